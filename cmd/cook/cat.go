@@ -27,19 +27,10 @@ func catCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		data, err := checkedBytes(entry)
+		data, err := entry.VerifiedBytes()
 		if err == nil {
 			_, err = os.Stdout.Write(data)
 		}
 		return err
 	})
-}
-
-// checkedBytes reads an entry as a stranger's, since people point these
-// commands at packs that they did not make.
-func checkedBytes(entry vfs.Entry) ([]byte, error) {
-	if err := entry.Verify(); err != nil {
-		return nil, err
-	}
-	return entry.Bytes()
 }

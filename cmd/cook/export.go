@@ -1,36 +1,19 @@
 package main
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/cooker/export"
 	"github.com/galley/galley/vfs"
 )
 
 func init() { commands = append(commands, exportCommand) }
 
-// exportOptions choose a part of an asset.
-type exportOptions struct {
-	lod, mip int
-}
-
-// exporter rebuilds a file of one type from a cooked asset.
-type exporter struct {
-	kind    asset.Kind
-	rebuild func(subject, exportOptions) ([]byte, error)
-}
-
-// exporters are keyed by extension. The file of each kind adds its own.
-var exporters = map[string]exporter{}
-
 func exportCommand() *cobra.Command {
-	var options exportOptions
+	var options export.Options
 	var output string
 	command := inspect(&cobra.Command{
 		Use:   "export ASSET -o FILE",
@@ -44,41 +27,22 @@ as it is.`,
   cook export palette.png --mip 2 -o small.png`,
 		Args: cobra.ExactArgs(1),
 	}, func(assets *vfs.Snapshot, args []string) error {
-		found, err := findSubject(assets, args[0])
+		entry, err := resolve(assets, args[0])
 		if err != nil {
 			return err
 		}
-		data, err := export(found, output, options)
+		data, err := export.Asset(assets, entry, output, options)
+		if _, wrong := errors.AsType[export.RequestError](err); wrong {
+			return cli.Usage(err)
+		}
 		if err != nil {
 			return err
 		}
 		return writeResult(output, true, data)
 	})
 	command.Flags().StringVarP(&output, "output", "o", "", "write `FILE`")
-	command.Flags().IntVar(&options.lod, "lod", 0, "export level of detail `N` of a model")
-	command.Flags().IntVar(&options.mip, "mip", 0, "export mip `N` of a texture")
+	command.Flags().IntVar(&options.LOD, "lod", 0, "export level of detail `N` of a model")
+	command.Flags().IntVar(&options.Mip, "mip", 0, "export mip `N` of a texture")
 	_ = command.MarkFlagRequired("output")
 	return command
-}
-
-// export rebuilds an asset in the format that a file's name asks for.
-func export(s subject, name string, options exportOptions) ([]byte, error) {
-	kind := s.entry.Kind()
-	if kind == asset.Raw {
-		return s.data, nil
-	}
-	var fitting []string
-	for _, extension := range slices.Sorted(maps.Keys(exporters)) {
-		if exporters[extension].kind != kind {
-			continue
-		}
-		if strings.HasSuffix(strings.ToLower(name), extension) {
-			return exporters[extension].rebuild(s, options)
-		}
-		fitting = append(fitting, extension)
-	}
-	if len(fitting) == 0 {
-		return nil, fmt.Errorf("%s is a %s, which has no file format of its own; export what it belongs to, or use `cook cat`", s.entry.Path(), kind)
-	}
-	return nil, cli.Usage(fmt.Errorf("%s is a %s, so the file's name must end in %s", s.entry.Path(), kind, strings.Join(fitting, " or ")))
 }

@@ -10,27 +10,13 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/galley/galley/cmd/cook/internal/describe"
 	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/cooker/export/goids"
-	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/vfs"
 )
 
 func init() { commands = append(commands, lsCommand) }
-
-// listing is what ls says of each asset, and what describe starts with.
-type listing struct {
-	Path string     `json:"path"`
-	ID   asset.ID   `json:"uuid"`
-	Kind asset.Kind `json:"kind"`
-	Hash asset.Hash `json:"hash"`
-	Size uint64     `json:"size"`
-}
-
-func list(entry vfs.Entry) (listing, error) {
-	item, err := entry.Item()
-	return listing{item.Path, item.ID, item.Kind, item.Hash, item.Size}, err
-}
 
 func lsCommand() *cobra.Command {
 	var goPackage string
@@ -46,9 +32,9 @@ func lsCommand() *cobra.Command {
 		if goPackage != "" {
 			return printIDs(goPackage, entries)
 		}
-		listings := make([]listing, len(entries))
+		listings := make([]describe.Listing, len(entries))
 		for i, entry := range entries {
-			if listings[i], err = list(entry); err != nil {
+			if listings[i], err = describe.List(entry); err != nil {
 				return err
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/cooker"
+	"github.com/galley/galley/cooker/export"
 	"github.com/galley/galley/cooker/override"
 	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/vfs"
@@ -62,19 +63,19 @@ func openModBase() (*vfs.Snapshot, error) {
 }
 
 func startOverride(ctx context.Context, base *vfs.Snapshot, name string, allCopies bool) error {
-	found, err := findSubject(base, name)
+	entry, err := resolve(base, name)
 	if err != nil {
 		return err
 	}
-	file, err := override.SourcePath(found.entry)
+	file, err := override.SourcePath(entry)
 	if err != nil {
 		return err
 	}
-	source, err := export(found, file, exportOptions{})
+	source, err := export.Asset(base, entry, file, export.Options{})
 	if err != nil {
 		return err
 	}
-	copies, err := override.Copies(base, found.entry)
+	copies, err := override.Copies(base, entry)
 	if err != nil {
 		return err
 	}

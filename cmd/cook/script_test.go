@@ -17,6 +17,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/galley/galley/cmd/cook/internal/describe"
 	"github.com/galley/galley/internal/corpus"
 )
 
@@ -95,7 +96,7 @@ func scriptReplace(ts *testscript.TestScript, _ bool, args []string) {
 // uuid NAME ASSET [FLAG...] sets $NAME to the id that the build gives an asset.
 func scriptUUID(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(ts.Exec("cook", append([]string{"describe", "--json"}, args[1:]...)...))
-	var described []listing
+	var described []describe.Listing
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &described))
 	ts.Setenv(args[0], described[0].ID.String())
 }

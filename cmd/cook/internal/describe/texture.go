@@ -1,4 +1,4 @@
-package main
+package describe
 
 import (
 	"encoding/json"
@@ -10,8 +10,6 @@ import (
 	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/vfs"
 )
-
-func init() { describers[asset.Texture] = describeTexture }
 
 // textureFacts describes one variant. A PSNR is left out where nothing was lost.
 type textureFacts struct {
@@ -44,9 +42,9 @@ var wrapNames = map[asset.Wrap]string{
 	asset.RepeatU | asset.RepeatV: "repeat",
 }
 
-func describeTexture(s subject) ([]byte, error) {
+func describeTexture(texture vfs.Entry) ([]byte, error) {
 	var variants []textureFacts
-	for _, entry := range s.entry.Variants() {
+	for _, entry := range texture.Variants() {
 		facts, err := describeVariant(entry)
 		if err != nil {
 			return nil, err
@@ -64,7 +62,7 @@ func describeVariant(entry vfs.Entry) (textureFacts, error) {
 	if err != nil {
 		return textureFacts{}, err
 	}
-	data, err := checkedBytes(entry)
+	data, err := entry.VerifiedBytes()
 	if err != nil {
 		return textureFacts{}, err
 	}

@@ -1,13 +1,10 @@
-package main
+package describe
 
 import (
 	"encoding/json"
 
-	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/shader"
 )
-
-func init() { describers[asset.Shader] = describeShader }
 
 type shaderBinding struct {
 	Group   uint32 `json:"group"`
@@ -28,8 +25,8 @@ type entryPoint struct {
 	Bindings         []shaderBinding `json:"bindings"`
 }
 
-func describeShader(s subject) ([]byte, error) {
-	cooked, err := shader.Open(s.data)
+func describeShader(data []byte) ([]byte, error) {
+	cooked, err := shader.Open(data)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package main
+package export
 
 import (
 	"errors"
@@ -6,13 +6,10 @@ import (
 	"strings"
 
 	"github.com/galley/galley/cooker/export/glb"
-	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/model"
 )
 
-func init() { exporters[".glb"] = exporter{asset.Model, exportModel} }
-
-func exportModel(s subject, options exportOptions) ([]byte, error) {
+func exportModel(s subject) ([]byte, error) {
 	m, err := model.Open(s.data)
 	if err != nil {
 		return nil, err
@@ -21,14 +18,14 @@ func exportModel(s subject, options exportOptions) ([]byte, error) {
 	for i := range int(m.Clips.Count) {
 		// A mod may have removed a clip.
 		if entry, found := s.assets.Find(s.entry.ID().Part(m.ClipName(i))); found {
-			data, err := checkedBytes(entry)
+			data, err := entry.VerifiedBytes()
 			if err != nil {
 				return nil, err
 			}
-			clips = append(clips, glb.Clip{Name: partTitle(m.ClipName(i)), Data: data})
+			clips = append(clips, glb.Clip{Name: path.Base(m.ClipName(i)), Data: data})
 		}
 	}
-	return glb.Encode(s.data, glb.Options{LOD: options.lod, Clips: clips, Texture: s.slotImage})
+	return glb.Encode(s.data, glb.Options{LOD: s.LOD, Clips: clips, Texture: s.slotImage})
 }
 
 // slotImage decodes the texture that one of the subject's slots points to.
@@ -41,11 +38,11 @@ func (s subject) slotImage(slot int) (glb.Image, error) {
 	if !found {
 		return glb.Image{}, errors.New(refs[slot].ID.String() + " is not among the mounted assets")
 	}
-	data, err := checkedBytes(entry)
+	data, err := entry.VerifiedBytes()
 	if err != nil {
 		return glb.Image{}, err
 	}
-	name := partTitle(entry.Path())
+	name := path.Base(entry.Path())
 	if entry.Parent().IsZero() {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}

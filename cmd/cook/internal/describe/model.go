@@ -1,18 +1,15 @@
-package main
+package describe
 
 import (
 	"encoding/json"
 	"math"
+	"path"
 	"slices"
-	"strings"
 
 	"github.com/galley/galley/cooker/mesh"
-	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 )
-
-func init() { describers[asset.Model] = describeModel }
 
 // modelFacts counts triangles as they are drawn, and vertices as they are stored.
 type modelFacts struct {
@@ -40,8 +37,8 @@ type lodFacts struct {
 	Error     float32 `json:"error"`
 }
 
-func describeModel(s subject) ([]byte, error) {
-	m, err := model.Open(s.data)
+func describeModel(data []byte) ([]byte, error) {
+	m, err := model.Open(data)
 	if err != nil {
 		return nil, err
 	}
@@ -58,13 +55,10 @@ func describeModel(s subject) ([]byte, error) {
 		facts.Materials = append(facts.Materials, m.Name(material.Name))
 	}
 	for i := range int(m.Clips.Count) {
-		facts.Clips = append(facts.Clips, partTitle(m.ClipName(i)))
+		facts.Clips = append(facts.Clips, path.Base(m.ClipName(i)))
 	}
 	return json.Marshal(facts)
 }
-
-// partTitle turns "clip/Walk", or a path that ends in it, into "Walk".
-func partTitle(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }
 
 func describeLODs(m *model.Model) []lodFacts {
 	levels := make([]lodFacts, m.Levels())

@@ -1,13 +1,10 @@
-package main
+package describe
 
 import (
 	"encoding/json"
 
-	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/clip"
 )
-
-func init() { describers[asset.Clip] = describeClip }
 
 // trackCounts sorts a clip's tracks by their form.
 type trackCounts struct {
@@ -18,8 +15,8 @@ type trackCounts struct {
 	Stepped int `json:"stepped"`
 }
 
-func describeClip(s subject) ([]byte, error) {
-	cooked, err := clip.Open(s.data)
+func describeClip(data []byte) ([]byte, error) {
+	cooked, err := clip.Open(data)
 	if err != nil {
 		return nil, err
 	}

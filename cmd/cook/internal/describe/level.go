@@ -1,18 +1,11 @@
-package main
+package describe
 
 import (
 	"encoding/json"
-	"fmt"
 
-	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/formats/vec"
 )
-
-func init() {
-	describers[asset.Level] = describeLevel
-	exporters[".level.toml"] = exporter{asset.Level, exportLevel}
-}
 
 type terrainFacts struct {
 	Size      [2]int32 `json:"size"`
@@ -21,8 +14,8 @@ type terrainFacts struct {
 	Grounds   []string `json:"grounds"`
 }
 
-func describeLevel(s subject) ([]byte, error) {
-	l, err := level.Open(s.data)
+func describeLevel(data []byte) ([]byte, error) {
+	l, err := level.Open(data)
 	if err != nil {
 		return nil, err
 	}
@@ -70,21 +63,4 @@ func countComponents(l *level.Level) map[string]int {
 		add(l.String(component.Name), int(component.Count))
 	}
 	return counts
-}
-
-func exportLevel(s subject, _ exportOptions) ([]byte, error) {
-	l, err := level.Open(s.data)
-	if err != nil {
-		return nil, err
-	}
-	refs := s.entry.Refs()
-	if int(l.Slots) > len(refs) {
-		return nil, fmt.Errorf("%s has %d reference slots, and the index fills %d", s.entry.Path(), l.Slots, len(refs))
-	}
-	return l.Source(func(slot level.Slot) string {
-		if target, found := s.assets.Find(refs[slot].ID); found {
-			return target.Path()
-		}
-		return refs[slot].ID.String()
-	}), nil
 }

@@ -1,0 +1,35 @@
+package export
+
+import (
+	"bytes"
+	"errors"
+	"image/png"
+
+	"github.com/galley/galley/formats/ktx2"
+)
+
+func exportPNG(s subject) ([]byte, error) {
+	return mipAsPNG(s.data, s.Mip)
+}
+
+// mipAsPNG decodes one level of a cooked texture.
+func mipAsPNG(cooked []byte, mip int) ([]byte, error) {
+	texture, err := ktx2.Open(cooked)
+	if err != nil {
+		return nil, err
+	}
+	picture, err := texture.Image(mip)
+	if err != nil {
+		return nil, RequestError{err}
+	}
+	var file bytes.Buffer
+	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture)
+	return file.Bytes(), err
+}
+
+func exportKTX2(s subject) ([]byte, error) {
+	if s.Mip != 0 {
+		return nil, RequestError{errors.New("a .ktx2 file holds every mip; export to .png to get one")}
+	}
+	return s.data, nil
+}
