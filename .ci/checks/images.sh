@@ -1,7 +1,8 @@
 #!/bin/sh
 # Compares our decoders with Pillow, on every image in the corpus and on the
-# kinds of JPEG, TGA and PNG that Pillow, libjpeg and zlib can write.
+# kinds of JPEG, TGA and PNG that Pillow, libjpeg and zlib can write. Pillow must also
+# read the PNG files that we write.
 set -eu
 /usr/bin/python3 -c 'import PIL' 2>/dev/null || apt-get -o DPkg::Lock::Timeout=300 install -y -qq python3-pil
 command -v cjpeg >/dev/null || apt-get -o DPkg::Lock::Timeout=300 install -y -qq libjpeg-turbo-progs
-PYTHON=/usr/bin/python3 go test -tags ci -count=1 -run TestAgainstPillow -v ./cooker/imagefile
+PYTHON=/usr/bin/python3 go test -tags ci -count=1 -run TestAgainstPillow -v ./cooker/imagefile ./cooker/export/png

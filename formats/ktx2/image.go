@@ -4,25 +4,50 @@ import (
 	"fmt"
 	"image"
 	"math"
+
+	"github.com/galley/galley/formats/bcn"
 )
 
 // Image decodes a level, for an engine that cannot upload blocks. A BC4 mask
 // comes back grey, and a BC5 normal with its Z in blue.
 func (t Texture) Image(level int) (*image.NRGBA, error) {
-	if level < 0 || level >= t.Levels {
-		return nil, fmt.Errorf("texture has no mip %d: its mips are 0 to %d", level, t.Levels-1)
+	if err := t.CheckLevel(level); err != nil {
+		return nil, err
 	}
 	width, height := t.LevelSize(level)
 	picture := image.NewNRGBA(image.Rect(0, 0, width, height))
+	return picture, t.Rows(picture.Pix, level, 0)
+}
+
+// CheckLevel returns an error that lists the levels, unless this is one of them.
+func (s Shape) CheckLevel(level int) error {
+	if level < 0 || level >= s.Levels {
+		return fmt.Errorf("texture has no mip %d: its mips are 0 to %d", level, s.Levels-1)
+	}
+	return nil
+}
+
+// Rows is Image for the whole rows that fill pixels, at four bytes a pixel. The
+// first is row y, which is a multiple of four.
+func (t Texture) Rows(pixels []byte, level, y int) error {
+	if err := t.CheckLevel(level); err != nil {
+		return err
+	}
+	width, height := t.LevelSize(level)
+	count := len(pixels) / (4 * width)
+	if y < 0 || y%bcn.BlockSide != 0 || count > height-y || len(pixels) != 4*width*count {
+		return fmt.Errorf("%d bytes from row %d are not whole rows from the top of a block, in a mip of %dx%d", len(pixels), y, width, height)
+	}
+	stored := t.Level(level)[t.Format.Size(width, y):]
 	blocks, compressed := t.Format.Blocks()
 	if !compressed {
-		copy(picture.Pix, t.Level(level))
-		return picture, nil
+		copy(pixels, stored)
+		return nil
 	}
-	if err := blocks.Decode(picture.Pix, picture.Stride, t.Level(level), width, height); err != nil {
-		return nil, err
+	if err := blocks.Decode(pixels, 4*width, stored, width, count); err != nil {
+		return err
 	}
-	switch pixels := picture.Pix; t.Format {
+	switch t.Format {
 	case BC4:
 		for i := 0; i < len(pixels); i += 4 {
 			pixels[i+1], pixels[i+2] = pixels[i], pixels[i]
@@ -32,7 +57,7 @@ func (t Texture) Image(level int) (*image.NRGBA, error) {
 			pixels[i+2] = normalZ(pixels[i], pixels[i+1])
 		}
 	}
-	return picture, nil
+	return nil
 }
 
 // normalZ completes a unit vector whose bytes map 0 to -1 and 255 to 1.
