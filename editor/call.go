@@ -64,7 +64,7 @@ type call struct {
 func (e *Editor) Call(ctx context.Context, name string, params json.RawMessage) (Answer, error) {
 	at := slices.IndexFunc(verbs(), func(v verb) bool { return v.name == name })
 	if at < 0 {
-		return Answer{}, fmt.Errorf("%w %.100q%s", ErrUnknownVerb, name, suggest.Hint(name, verbNames()))
+		return Answer{}, fmt.Errorf("%w %.100q%s", ErrUnknownVerb, name, suggest.Among(name, verbNames()))
 	}
 	run, err := verbs()[at].parse(params)
 	if err != nil {

@@ -146,7 +146,7 @@ func (l *library) resolve(name string, kind asset.Kind) (entry vfs.Entry, err er
 	if err != nil {
 		// A part of a path, such as "oak", is far from the whole by spelling.
 		if matches := l.search(name, kind); len(matches) > 0 {
-			err = fmt.Errorf("no asset is named %.200q%s", name, suggest.Hint("", []string{matches[0].Path()}))
+			err = fmt.Errorf("no asset is named %.200q%s", name, suggest.Offer(matches[0].Path()))
 		}
 	}
 	if err == nil && kind != 0 && entry.Kind() != kind {

@@ -58,7 +58,7 @@ func (c *call) recover(item *recoverItem) (changed, error) {
 	case name == "":
 		name = names[0]
 	case !slices.Contains(names, name):
-		return changed{}, fmt.Errorf("there is no autosave %.100q%s", name, suggest.Hint(name, names))
+		return changed{}, fmt.Errorf("there is no autosave %.100q%s", name, suggest.Among(name, names))
 	}
 	c.finish = func(kept, autosaved bool) {
 		if kept {

@@ -118,7 +118,7 @@ func misplaced(key string, schema *jsonschema.Schema) error {
 	if slices.Contains(all, key) {
 		return fmt.Errorf("%q belongs at another depth; an item has %s", key, strings.Join(schema.PropertyOrder, ", "))
 	}
-	return fmt.Errorf("unknown key %.100q%s", key, suggest.Hint(key, all))
+	return fmt.Errorf("unknown key %.100q%s", key, suggest.Among(key, all))
 }
 
 func keysOf(schema *jsonschema.Schema) []string {

@@ -65,7 +65,7 @@ type helpAnswer struct {
 func (c *call) help(item *helpItem) (helpAnswer, error) {
 	described := slices.DeleteFunc(c.describeVerbs(), func(v Verb) bool { return item.Verb != "" && v.Name != item.Verb })
 	if len(described) == 0 {
-		return helpAnswer{}, fmt.Errorf("there is no verb %.100q%s", item.Verb, suggest.Hint(item.Verb, verbNames()))
+		return helpAnswer{}, fmt.Errorf("there is no verb %.100q%s", item.Verb, suggest.Among(item.Verb, verbNames()))
 	}
 	return helpAnswer{Conventions, described}, nil
 }

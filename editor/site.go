@@ -71,7 +71,7 @@ func (w *world) site(rules *siteRules, usualSlope float32) (s *site, err error) 
 	}
 	for _, name := range rules.Grounds {
 		if known := w.groundNames(); !slices.Contains(known, name) {
-			return nil, fmt.Errorf("the terrain has no ground %.100q%s", name, suggest.Hint(name, known))
+			return nil, fmt.Errorf("the terrain has no ground %.100q%s", name, suggest.Among(name, known))
 		}
 	}
 	return s, nil

@@ -142,7 +142,7 @@ func (w *world) doubtPiece(entity *level.Entity) string {
 	}
 	types := w.library.types[entity.Class]
 	if _, known := types[entity.Type]; !known {
-		return fmt.Sprintf("the table of %s has no %.100q%s", tableOfClass[entity.Class], entity.Type, suggest.Hint(entity.Type, slices.Sorted(maps.Keys(types))))
+		return fmt.Sprintf("the table of %s has no %.100q%s", tableOfClass[entity.Class], entity.Type, suggest.Among(entity.Type, slices.Sorted(maps.Keys(types))))
 	}
 	if entity.Owner == 0 && entity.Class != level.Deposit {
 		return "a unit or a building needs an owner before the level can be played"

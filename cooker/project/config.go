@@ -106,7 +106,7 @@ func (r *reader) fields(table *tomltree.Node, known fields) {
 		if read := known[node.Key]; read != nil {
 			read(node)
 		} else {
-			r.fail(node, fmt.Errorf("unknown key %q%s", node.Key, suggest.Hint(node.Key, slices.Sorted(maps.Keys(known)))))
+			r.fail(node, fmt.Errorf("unknown key %q%s", node.Key, suggest.Among(node.Key, slices.Sorted(maps.Keys(known)))))
 		}
 	}
 }

@@ -37,7 +37,7 @@ func (c *Config) CheckProfile(name string) error {
 		return nil
 	}
 	return problem.Problem{
-		Message: fmt.Sprintf("no profile is named %q%s", name, suggest.Hint(name, c.Profiles())),
+		Message: fmt.Sprintf("no profile is named %q%s", name, suggest.Among(name, c.Profiles())),
 		Fix:     "each profile is a [profiles.NAME] table in " + ConfigName,
 	}
 }

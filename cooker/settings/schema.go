@@ -69,7 +69,7 @@ func (s Schema) Check(value Value) error {
 	for i, field := range s {
 		names[i] = field.Name
 	}
-	return fmt.Errorf("unknown setting %q%s", value.Name, suggest.Hint(value.Name, names))
+	return fmt.Errorf("unknown setting %q%s", value.Name, suggest.Among(value.Name, names))
 }
 
 var typeNames = [...]string{Bool: "true or false", Int: "a whole number", Number: "a number", String: "a string in quotes"}

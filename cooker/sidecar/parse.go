@@ -211,7 +211,7 @@ func (p *parser) topLevel(node *tomltree.Node) {
 			}
 		}
 	default:
-		hint := suggest.Hint(node.Key, []string{versionKey, folderKey, defaultsTable, assetsTable, tombstonesTable})
+		hint := suggest.Among(node.Key, []string{versionKey, folderKey, defaultsTable, assetsTable, tombstonesTable})
 		if strings.Contains(node.Key, ".") {
 			hint = "; a file's entry goes under a line [assets]"
 		}

@@ -54,7 +54,7 @@ func (d *decoder) err() error {
 
 func (d *decoder) unknown(n *node, where string, known ...string) {
 	if len(d.errors) <= maxErrors {
-		d.fail(n, "unknown key %q in %s%s", n.key, where, suggest.Hint(n.key, known))
+		d.fail(n, "unknown key %q in %s%s", n.key, where, suggest.Among(n.key, known))
 	}
 }
 

@@ -63,7 +63,7 @@ func (g *Game) unknownType(piece level.Piece) error {
 			names = append(names, t.Name)
 		}
 	}
-	return fmt.Errorf("%s is not in the tables%s", g.describe(piece), suggest.Hint(g.Level.String(piece.Type), names))
+	return fmt.Errorf("%s is not in the tables%s", g.describe(piece), suggest.Among(g.Level.String(piece.Type), names))
 }
 
 // Start is match.New, with errors in the level's own terms.

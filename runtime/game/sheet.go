@@ -124,7 +124,7 @@ func (s *sheet) choices(column string, known []string) []int {
 		if at := slices.Index(known, word); at >= 0 {
 			places = append(places, at)
 		} else {
-			s.fail(column, "there is no %q%s", word, suggest.Hint(word, known))
+			s.fail(column, "there is no %q%s", word, suggest.Among(word, known))
 		}
 	}
 	return places

@@ -70,7 +70,7 @@ func ParseOverlay(name string) (Overlay, error) {
 			return o.overlay, nil
 		}
 	}
-	return 0, fmt.Errorf("there is no overlay %q%s", name, suggest.Hint(name, OverlayNames()))
+	return 0, fmt.Errorf("there is no overlay %q%s", name, suggest.Among(name, OverlayNames()))
 }
 
 func (s *Session) drawOverlays(onScreen []*sim.Entity, last scene.Stats) {

@@ -80,7 +80,7 @@ func (v *Viewer) Play(name string) error {
 	if found < 0 && len(names) == 0 {
 		return fmt.Errorf("%s has no clips", v.path)
 	} else if found < 0 {
-		return fmt.Errorf("%s has no clip %q%s", v.path, name, suggest.Hint(name, names))
+		return fmt.Errorf("%s has no clip %q%s", v.path, name, suggest.Among(name, names))
 	}
 	v.clip, v.Seconds = found, 0
 	return nil

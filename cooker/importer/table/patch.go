@@ -137,7 +137,7 @@ func (c *cook) adoptColumns(base *table.Linked) (columns []table.Column, remove 
 	for _, next := range c.columns {
 		position, found := positions[next.Name]
 		if !found && len(c.problems) < maxProblems {
-			message := fmt.Sprintf("the base's table has no column %q%s", next.Name, suggest.Hint(next.Name, append(names, removeColumn)))
+			message := fmt.Sprintf("the base's table has no column %q%s", next.Name, suggest.Among(next.Name, append(names, removeColumn)))
 			c.fail(c.header.problem(next.field, message, "a mod changes cells and rows; new columns belong in a table of its own"))
 		}
 		columns = append(columns, base.ColumnAt(position))

@@ -130,7 +130,7 @@ func (c *cook) declare() {
 	for _, setting := range c.source.Settings.Under("columns") {
 		at := c.position(columnName(setting.Name))
 		if at < 0 {
-			message := fmt.Sprintf("a type is declared for %q, and no column has that name%s", setting.Name, suggest.Hint(setting.Name, c.header.cells))
+			message := fmt.Sprintf("a type is declared for %q, and no column has that name%s", setting.Name, suggest.Among(setting.Name, c.header.cells))
 			c.warnings = append(c.warnings, problem.Problem{Line: c.header.line, Message: message})
 			continue
 		}
