@@ -1,10 +1,11 @@
 package export
 
 import (
-	"bytes"
 	"errors"
-	"image/png"
+	"runtime"
 
+	"github.com/galley/galley/cooker/export/png"
+	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/ktx2"
 )
 
@@ -18,13 +19,10 @@ func mipAsPNG(cooked []byte, mip int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	picture, err := texture.Image(mip)
-	if err != nil {
+	if err := texture.CheckLevel(mip); err != nil {
 		return nil, RequestError{err}
 	}
-	var file bytes.Buffer
-	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture)
-	return file.Bytes(), err
+	return png.Mip(work.NewPool(runtime.GOMAXPROCS(0)), texture, mip)
 }
 
 func exportKTX2(s subject) ([]byte, error) {
