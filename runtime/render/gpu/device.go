@@ -14,7 +14,6 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/Zyko0/go-sdl3/bin/binsdl"
 	"github.com/Zyko0/go-sdl3/sdl"
 	puregogen "github.com/Zyko0/purego-gen"
 	"github.com/ebitengine/purego"
@@ -39,7 +38,7 @@ var exclusive sync.Mutex
 // Device is a GPU.
 type Device struct {
 	device  *sdl.GPUDevice
-	library interface{ Unload() }
+	library library
 	// staging has a buffer for uploads of each power of two.
 	staging  [keptStaging]*sdl.GPUTransferBuffer
 	samplers map[Sampler]*sdl.GPUSampler
@@ -67,15 +66,15 @@ func Open() (*Device, error) {
 func debugging() bool { return os.Getenv(DebugVariable) == "1" }
 
 func load() (*Device, error) {
-	// The binding ends the process if it has nowhere to unpack SDL.
-	folder, err := os.MkdirTemp("", "galley")
-	if err != nil {
-		return nil, fmt.Errorf("SDL cannot be unpacked to the temporary folder: %w", err)
-	}
-	_ = os.Remove(folder)
 	exclusive.Lock()
 	runtime.LockOSThread() // SDL keeps its errors and its command pools by thread.
-	d := &Device{library: binsdl.Load(), samplers: map[Sampler]*sdl.GPUSampler{}}
+	library, err := unpack()
+	if err != nil {
+		runtime.UnlockOSThread()
+		exclusive.Unlock()
+		return nil, err
+	}
+	d := &Device{library: library, samplers: map[Sampler]*sdl.GPUSampler{}}
 	_ = sdl.SetHint("SDL_NO_SIGNAL_HANDLERS", "1")
 	_ = sdl.SetHint("SDL_LOGGING", "*=error")
 	if debugging() {
