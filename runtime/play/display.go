@@ -51,10 +51,12 @@ func (s *Session) drawStocks(l *layout) {
 	if state.Supply >= state.SupplyLimit {
 		color = scene.Alarm
 	}
-	c.Text(at, fmt.Sprintf("Supply %d / %d", state.Supply, state.SupplyLimit), scene.TextSize, color)
+	at[0] += c.Text(at, fmt.Sprintf("Supply %d / %d", state.Supply, state.SupplyLimit), scene.TextSize, color)
 	seconds := w.Tick() / sim.Second
 	clock := fmt.Sprintf("F1: keys      %d:%02d", seconds/60, seconds%60)
-	c.Text(vec.Vec2{l.bar.Max[0] - c.Width(clock, scene.TextSize) - 1.5*gap*l.scale, at[1]}, clock, scene.TextSize, scene.Faint)
+	if left := l.bar.Max[0] - c.Width(clock, scene.TextSize) - 1.5*gap*l.scale; left > at[0]+gap*l.scale {
+		c.Text(vec.Vec2{left, at[1]}, clock, scene.TextSize, scene.Faint)
+	}
 }
 
 func (s *Session) drawDetail(l *layout) {

@@ -346,19 +346,40 @@ func TestEveryOverlayShowsAndNoneChangesTheMatch(t *testing.T) {
 func TestTheDisplayFitsEveryWindow(t *testing.T) {
 	s := sit(t, Options{})
 	s.selectAll()
-	for _, size := range [][2]int{{500, 360}, {640, 480}, {1000, 720}, {1280, 720}, {900, 1600}, {3840, 2160}} {
-		s.Scene(size[0], size[1], scene.Stats{})
-		l := s.layOut()
-		parts := []scene.Rect{l.bar, l.minimap, l.detail}
-		for _, b := range l.buttons {
-			parts = append(parts, b.place)
+	sides := []int{16, 100, 200, 280, 360, 480, 500, 720, 1000, 1600, 3840}
+	for _, extra := range []int{0, 60} { // Mods add buildings.
+		rules := s.world().Rules()
+		farm, _ := rules.Find(sim.Building, "farm")
+		for range extra {
+			rules.Types, s.stage.Looks = append(rules.Types, rules.Types[farm]), append(s.stage.Looks, s.stage.Looks[farm])
 		}
-		for i, a := range parts {
-			for _, corner := range a.Grow(-0.5).Corners() {
-				if !(scene.Rect{Max: s.view.Size}).Contains(corner) || slices.IndexFunc(parts, func(b scene.Rect) bool { return b.Contains(corner) }) != i {
-					t.Errorf("at %v, part %d lies at %v", size, i, a)
-				}
+		for _, width := range sides {
+			for _, height := range sides {
+				s.view.Size = vec.Vec2{float32(width), float32(height)}
+				s.expectApart(s.layOut())
 			}
+		}
+	}
+	keyed := slices.DeleteFunc(s.choices(), func(c choice) bool { return c.key != "F" })
+	if s.Scene(16, 16, scene.Stats{}); len(keyed) != 1 {
+		t.Errorf("%d buttons show the farm's key", len(keyed))
+	}
+}
+
+func (s table) expectApart(l layout) {
+	s.t.Helper()
+	parts := []scene.Rect{l.bar, l.minimap, l.detail}
+	for _, b := range l.buttons {
+		parts = append(parts, b.place)
+	}
+	for i, a := range parts {
+		a = a.Grow(-l.scale / 2)
+		overlaps := func(b scene.Rect) bool {
+			return a.Min[0] < b.Max[0] && b.Min[0] < a.Max[0] && a.Min[1] < b.Max[1] && b.Min[1] < a.Max[1]
+		}
+		if screen := (scene.Rect{Max: s.view.Size}); !screen.Contains(a.Min) || !screen.Contains(a.Max) || slices.ContainsFunc(parts[:i], overlaps) {
+			s.t.Errorf("at %v, part %d of %d lies at %v", s.view.Size, i, len(parts), a)
+			return
 		}
 	}
 }

@@ -16,6 +16,7 @@ var (
 func (s *Session) Scene(width, height int, last scene.Stats) *scene.Scene {
 	s.view = s.camera.place().View(width, height)
 	s.canvas.Reset(width, height)
+	s.canvas.Scale = s.layOut().scale
 	s.scene = scene.Scene{
 		Camera: s.view.Camera, Sun: scene.SunOf(&s.stage.Level), Terrain: s.stage.Setup.Level, KeepsTerrain: s.outdated, Seconds: float32(s.now() / float64(sim.Second)),
 		Instances: s.scene.Instances[:0], Marks: scene.Marks{Terrain: s.stage.terrain, Vertices: s.scene.Marks.Vertices[:0]}, Canvas: &s.canvas,

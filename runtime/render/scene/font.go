@@ -90,7 +90,7 @@ func (c *Canvas) layOut(text string, size float32, place func(g glyph, x float32
 		if count++; count > longestText {
 			break
 		}
-		g := c.font.glyph(glyphKey{max(character, ' '), int(size*c.Scale + 0.5)})
+		g := c.font.glyph(glyphKey{max(character, ' '), max(int(size*c.Scale+0.5), 1)})
 		place(g, width)
 		width += g.advance
 	}
