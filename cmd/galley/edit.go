@@ -16,6 +16,7 @@ import (
 	"github.com/galley/galley/cmd/internal/stackflags"
 	"github.com/galley/galley/editor"
 	"github.com/galley/galley/editor/control"
+	"github.com/galley/galley/runtime/load"
 	"github.com/galley/galley/runtime/render"
 	"github.com/galley/galley/runtime/render/scene"
 	"github.com/galley/galley/vfs"
@@ -24,9 +25,10 @@ import (
 func init() { commands = append(commands, editCommand) }
 
 type editFlags struct {
-	stack  stackflags.Flags
-	socket string
-	mcp    bool
+	stack   stackflags.Flags
+	shaders shaderFlags
+	socket  string
+	mcp     bool
 }
 
 func editCommand() *cobra.Command {
@@ -49,6 +51,7 @@ The verb "help" describes the others. Nothing is written until "save" or "rebuil
 		},
 	}
 	flags.stack.Add(command)
+	flags.shaders.add(command)
 	command.Flags().Bool("stdio", false, "serve JSON-RPC on standard input and output (the default)")
 	command.Flags().StringVar(&flags.socket, "socket", "", "serve JSON-RPC on a Unix socket at `PATH` that only you can open")
 	command.Flags().BoolVar(&flags.mcp, "mcp", false, "serve MCP on standard input and output")
@@ -67,7 +70,10 @@ func (f *editFlags) edit(ctx context.Context, name string) error {
 		mount = func() (*vfs.Stack, error) { return stack, nil }
 	}
 	drawings := make(mainThread)
-	e, err := editor.Open(ctx, editor.Options{Level: name, Profile: f.stack.Profile, Mount: mount, Draw: drawings.draw})
+	draw := func(assets *vfs.Snapshot, frame *scene.Scene, width, height int) (*image.NRGBA, error) {
+		return drawings.draw(assets, frame, width, height, f.shaders.trusts)
+	}
+	e, err := editor.Open(ctx, editor.Options{Level: name, Profile: f.stack.Profile, Mount: mount, Draw: draw})
 	if err != nil {
 		return err
 	}
@@ -121,12 +127,22 @@ func (f *editFlags) serve(ctx context.Context, e *editor.Editor) error {
 // mainThread takes work to the goroutine that runs the command, the only one on which macOS draws.
 type mainThread chan func()
 
-func (m mainThread) draw(assets *vfs.Snapshot, frame *scene.Scene, width, height int) (picture *image.NRGBA, err error) {
+// draw fails for an asset that cannot be used, since the caller may not see the
+// picture. A shader that is not trusted leaves the picture whole.
+func (m mainThread) draw(assets *vfs.Snapshot, frame *scene.Scene, width, height int, trust render.Trust) (picture *image.NRGBA, err error) {
+	var faults error
+	shot := render.Shot{Width: width, Height: height, Trust: trust, Warn: func(fault error) {
+		if errors.Is(fault, load.ErrUntrustedShader) {
+			warn(fault)
+		} else {
+			faults = errors.Join(faults, fault)
+		}
+	}}
 	done := make(chan struct{})
 	m <- func() {
 		defer close(done)
-		picture, err = render.Screenshot(assets, frame, render.Shot{Width: width, Height: height})
+		picture, err = render.Screenshot(assets, frame, shot)
 	}
 	<-done
-	return picture, err
+	return picture, errors.Join(err, faults)
 }

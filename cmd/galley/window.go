@@ -16,6 +16,7 @@ import (
 
 	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/runtime/load"
 	"github.com/galley/galley/runtime/render"
 	"github.com/galley/galley/runtime/render/gpu"
 	"github.com/galley/galley/runtime/render/scene"
@@ -30,11 +31,13 @@ type screenFlags struct {
 	screenshot    string
 	size          string
 	width, height int
+	shaders       shaderFlags
 }
 
 func (f *screenFlags) add(command *cobra.Command) {
 	command.Flags().StringVar(&f.screenshot, "screenshot", "", "draw one frame off screen to `FILE`.png, and exit")
 	command.Flags().StringVar(&f.size, "size", "1280x720", "make the window or the screenshot `WxH`")
+	f.shaders.add(command)
 }
 
 func (f *screenFlags) parse() error {
@@ -55,7 +58,7 @@ func (f *screenFlags) show(ctx context.Context, m mounted, title string, content
 	if f.screenshot != "" {
 		err = f.shoot(m.assets, content)
 	} else {
-		err = window.Run(ctx, m.stack, m.assets, content, window.Options{Title: title + " - Galley", Width: f.width, Height: f.height, Warn: warn, Reloaded: announce})
+		err = window.Run(ctx, m.stack, m.assets, content, window.Options{Title: title + " - Galley", Width: f.width, Height: f.height, Warn: warn, Trust: f.shaders.trusts, Reloaded: announce})
 	}
 	if errors.Is(err, gpu.ErrNoDisplay) {
 		err = fmt.Errorf("%w\n  --screenshot FILE.png needs none", err)
@@ -67,7 +70,7 @@ func (f *screenFlags) show(ctx context.Context, m mounted, title string, content
 }
 
 func (f *screenFlags) shoot(assets *vfs.Snapshot, content window.Content) error {
-	picture, err := render.Screenshot(assets, content.Scene(f.width, f.height, scene.Stats{}), render.Shot{Width: f.width, Height: f.height, Warn: warn})
+	picture, err := render.Screenshot(assets, content.Scene(f.width, f.height, scene.Stats{}), render.Shot{Width: f.width, Height: f.height, Warn: warn, Trust: f.shaders.trusts})
 	if err != nil {
 		return err
 	}
@@ -78,7 +81,28 @@ func (f *screenFlags) shoot(assets *vfs.Snapshot, content window.Content) error 
 	return writeFile(f.screenshot, file.Bytes())
 }
 
-func warn(err error) { fmt.Fprintln(os.Stderr, "warning:", cli.Lines(err.Error())) }
+// shaderFlags say whose shaders are run.
+type shaderFlags struct {
+	command *cobra.Command
+	all     bool
+}
+
+func (f *shaderFlags) add(command *cobra.Command) {
+	f.command = command
+	command.Flags().BoolVar(&f.all, "trust-shaders", false, "run the shaders of mods and patches too, which can crash or hang the GPU's driver")
+}
+
+// trusts takes the project's own build for the user's work, even if it is a mod.
+func (f *shaderFlags) trusts(layer *vfs.Layer) bool {
+	return f.all || layer.Sort == vfs.Build && !f.command.Flags().Changed("mount")
+}
+
+func warn(err error) {
+	if errors.Is(err, load.ErrUntrustedShader) {
+		err = fmt.Errorf("%w\n  --trust-shaders runs it", err)
+	}
+	fmt.Fprintln(os.Stderr, "warning:", cli.Lines(err.Error()))
+}
 
 func announce(assets *vfs.Snapshot, changed []asset.ID) {
 	const most = 3

@@ -2,7 +2,9 @@ package render
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/formats/shader"
 	"github.com/galley/galley/runtime/load"
 	"github.com/galley/galley/runtime/render/gpu"
@@ -30,21 +32,35 @@ func (p program) release(device *gpu.Device) {
 	}
 }
 
-// findShader treats the built-in shaders as the lowest mount.
+// Trust says whether to run the shaders of a mount that is not trusted. Nil runs none.
+type Trust func(*vfs.Layer) bool
+
+func (t Trust) runs(layer *vfs.Layer) bool { return layer.Trusted || t != nil && t(layer) }
+
+// findShader returns the highest that may be run. The built-in shaders are the lowest mount.
 func (r *Renderer) findShader(path string) (vfs.Entry, error) {
-	if entry, found := r.assets.FindPath(path); found {
+	entry, found := r.assets.FindPath(path)
+	if !found {
+		return r.builtIn.Resolve(path)
+	}
+	if r.Trust.runs(entry.Layer()) {
 		return entry, nil
+	}
+	if version := versionOf(entry, nil); !r.refused[version] {
+		r.refused[version] = true
+		r.warn(about(entry, load.ErrUntrustedShader))
+	}
+	for _, record := range slices.Backward(r.assets.History(path)) {
+		if record.Record() == pack.Asset && r.Trust.runs(record.Layer()) {
+			return record, nil
+		}
 	}
 	return r.builtIn.Resolve(path)
 }
 
 // loadProgram refuses a shader that cannot do all that its last version did.
 func (r *Renderer) loadProgram(entry vfs.Entry, last *program) (*program, error) {
-	var from vfs.Assets = r.builtIn
-	if _, overridden := r.assets.FindPath(entry.Path()); overridden {
-		from = r.assets
-	}
-	view, err := load.Shader(from, entry.Path())
+	view, err := load.AnyShader(entry)
 	if err != nil {
 		return nil, err
 	}

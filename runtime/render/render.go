@@ -22,6 +22,9 @@ var ErrNoDriver = gpu.ErrNoDriver
 
 // Renderer draws on one device, from the goroutine that opened it.
 type Renderer struct {
+	// Trust, if set before the first Draw, lets in shaders from mods.
+	Trust Trust
+
 	device  *gpu.Device
 	builtIn *vfs.Stack
 	warn    func(error)
@@ -31,6 +34,8 @@ type Renderer struct {
 	textures cache[asset.Ref, texture]
 	lands    cache[asset.ID, land]
 	programs cache[string, program]
+	// refused has each version of a shader that was not trusted, and has had its warning.
+	refused map[asset.Hash]bool
 
 	color, depth, resolved, shadowMap gpu.Texture
 	// The shadow pass cannot read the map that it draws, and has noShadow.
@@ -47,7 +52,7 @@ func New(device *gpu.Device, warn func(error)) (*Renderer, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Renderer{device: device, builtIn: builtIn, warn: warn}
+	r := &Renderer{device: device, builtIn: builtIn, warn: warn, refused: map[asset.Hash]bool{}}
 	err = errors.Join(
 		device.Paint(&r.white, gpu.RGBA8, 1, 1, scene.White[:]),
 		device.Reshape(&r.noShadow, gpu.Shape{Format: gpu.Depth, Width: 1, Height: 1, Use: gpu.Target}),
@@ -127,6 +132,8 @@ type Shot struct {
 	Width, Height int
 	// Warn is told of each asset that cannot be used. Without it, one is an error.
 	Warn func(error)
+	// Trust is the renderer's.
+	Trust Trust
 }
 
 // Screenshot draws one scene off screen. It needs no display, and opens a
@@ -146,6 +153,7 @@ func Screenshot(assets *vfs.Snapshot, s *scene.Scene, shot Shot) (*image.NRGBA, 
 		return nil, err
 	}
 	defer r.Close()
+	r.Trust = shot.Trust
 	target, _, err := r.Draw(assets, s, shot.Width, shot.Height)
 	if err = errors.Join(err, faults); err != nil {
 		return nil, err

@@ -7,18 +7,18 @@ import (
 	"image/color"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
-	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/runtime/game"
 	"github.com/galley/galley/runtime/input"
 	"github.com/galley/galley/runtime/load"
 	"github.com/galley/galley/runtime/play"
-	"github.com/galley/galley/runtime/render/builtin"
+	"github.com/galley/galley/runtime/render"
 	"github.com/galley/galley/runtime/render/gpu"
 	"github.com/galley/galley/runtime/render/scene"
 	"github.com/galley/galley/runtime/sim"
@@ -306,12 +306,23 @@ func TestAFrameLooksAtOnlySoManyNodes(t *testing.T) {
 	}
 }
 
-func TestNoTemporaryFolderIsAnError(t *testing.T) {
-	missing := filepath.Join(t.TempDir(), "missing")
-	t.Setenv("TMPDIR", missing)
-	t.Setenv("TMP", missing)
-	if _, err := gpu.Open(); !errors.Is(err, os.ErrNotExist) {
-		t.Errorf("the error is %v", err)
+func TestSDLNeedsOneFolderThatWillDo(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the folders are named as Linux names them")
+	}
+	cache := t.TempDir()
+	t.Setenv("TMPDIR", filepath.Join(cache, "missing"))
+	t.Setenv("XDG_CACHE_HOME", os.DevNull)
+	if _, err := gpu.Open(); !errors.Is(err, os.ErrNotExist) || !strings.Contains(err.Error(), "set TMPDIR") {
+		t.Errorf("with neither folder the error is %v", err)
+	}
+	t.Setenv("XDG_CACHE_HOME", cache)
+	if device, err := gpu.Open(); !errors.Is(err, render.ErrNoDriver) {
+		check(t, err)
+		device.Close()
+	}
+	if left, err := os.ReadDir(filepath.Join(cache, "galley")); err != nil || len(left) > 0 || os.TempDir() != filepath.Join(cache, "missing") {
+		t.Errorf("%v is left in the cache folder (%v), and the temporary folder is %s", left, err, os.TempDir())
 	}
 }
 
@@ -326,14 +337,48 @@ func TestAShaderThatNeverFittedGivesWayToTheBuiltInOne(t *testing.T) {
 	s.warnings = nil
 }
 
-func TestAGameCanRefuseAModsShaders(t *testing.T) {
-	s := newSlowStudio(t)
-	s.write("paint.png", solid(255, 0, 0))
-	mod := builtin.Mount()
-	mod.Trust, mod.Check = vfs.Untrusted, func(asset.Kind, []byte) error { return errors.New("no shaders here") }
-	s.cook(mod)
-	if got := s.middle("paint.png"); difference(got, color.NRGBA{255, 0, 0, 255}) > 2 || !strings.Contains(fmt.Sprint(s.warnings), "no shaders here") {
-		t.Errorf("the texture is %v, with warnings %v", got, s.warnings)
+func TestAModsShaderRunsOnlyIfTheGameTrustsIt(t *testing.T) {
+	source, err := os.ReadFile("builtin/assets/galley/flat.wgsl")
+	check(t, err)
+	// painting writes a shader that shows every texture in one colour.
+	painting := func(s *studio, rgb string) {
+		s.copy("builtin/assets/galley", "galley")
+		head, _, _ := strings.Cut(string(source), "fn show(")
+		s.write("galley/flat.wgsl", head+"fn show() -> @location(0) vec4f { return vec4f("+rgb+", 1.0); }")
 	}
-	s.warnings = nil
+	modder := &studio{t: t, dir: t.TempDir()}
+	painting(modder, "0.0, 0.0, 1.0")
+	modder.cook()
+	mod := vfs.Mount{Path: filepath.Join(modder.dir, "build", "desktop"), Name: "mod"}
+	for name, test := range map[string]struct {
+		own   bool
+		trust render.Trust
+		want  color.NRGBA
+	}{
+		"over the built-in one": {want: color.NRGBA{255, 0, 0, 255}},
+		"over the game's":       {own: true, want: color.NRGBA{0, 255, 0, 255}},
+		"trusted":               {trust: func(l *vfs.Layer) bool { return l.Name == "mod" }, want: color.NRGBA{0, 0, 255, 255}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStudio(t)
+			s.renderer.Trust = test.trust
+			if s.write("paint.png", solid(255, 0, 0)); test.own {
+				painting(s, "0.0, 1.0, 0.0")
+			}
+			for range 2 { // A second snapshot must not warn again.
+				s.cook(mod)
+				if got := s.middle("paint.png"); difference(got, test.want) > 2 {
+					t.Errorf("the texture is %v", got)
+				}
+			}
+			if _, err := load.Shader(s.assets, "galley/flat.wgsl"); !errors.Is(err, load.ErrUntrustedShader) {
+				t.Errorf("load.Shader gives %v", err)
+			}
+			if test.trust == nil && (len(s.warnings) != 1 || !errors.Is(s.warnings[0], load.ErrUntrustedShader)) {
+				t.Errorf("the warnings are %v", s.warnings)
+			} else if test.trust == nil {
+				s.warnings = nil
+			}
+		})
+	}
 }

@@ -34,6 +34,8 @@ type Options struct {
 	Width, Height int
 	// Warn, which must be set, is told of each asset that cannot be reloaded or drawn.
 	Warn func(error)
+	// Trust is the renderer's.
+	Trust render.Trust
 	// Reloaded, if set, is called once a frame with changed assets has been submitted.
 	Reloaded func(assets *vfs.Snapshot, changed []asset.ID)
 }
@@ -57,6 +59,7 @@ func Run(ctx context.Context, stack *vfs.Stack, opened *vfs.Snapshot, content Co
 		return err
 	}
 	defer renderer.Close()
+	renderer.Trust = options.Trust
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	l := &loop{Options: options, window: window, renderer: renderer, content: content, stack: stack, opened: opened, assets: opened}
