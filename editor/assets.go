@@ -1,12 +1,14 @@
 package editor
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/vec"
+	"github.com/galley/galley/internal/suggest"
 	"github.com/galley/galley/runtime/load"
 	"github.com/galley/galley/vfs"
 )
@@ -41,7 +43,7 @@ type facts struct {
 func (c *call) searchAssets(item *searchItem) (answer found, err error) {
 	var kind asset.Kind
 	if item.Kind != "" {
-		if kind, err = asset.ParseKind(strings.ToLower(item.Kind)); err != nil {
+		if kind, err = c.library.kind(item.Kind); err != nil {
 			return answer, err
 		}
 	}
@@ -55,6 +57,20 @@ func (c *call) searchAssets(item *searchItem) (answer found, err error) {
 		answer.Assets[i] = c.library.brief(entry)
 	}
 	return answer, nil
+}
+
+// kind reads the name of one of Galley's kinds, or of a studio's own that the build has.
+func (l *library) kind(name string) (asset.Kind, error) {
+	known := []asset.Kind{asset.Model, asset.Clip, asset.Texture, asset.Table, asset.Level, asset.Shader, asset.Raw}
+	kind, err := asset.ParseKind(strings.ToLower(name))
+	if err == nil && (slices.Contains(known, kind) || len(l.search("", kind)) > 0) {
+		return kind, nil
+	}
+	names := make([]string, len(known))
+	for i, kind := range known {
+		names[i] = kind.String()
+	}
+	return 0, fmt.Errorf("%.100q is not a kind%s", name, suggest.Among(name, names))
 }
 
 // search returns the assets with all of the words in their paths. With no kind it leaves out sub-assets.

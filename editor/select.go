@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -141,7 +142,11 @@ func (w *world) conditions(s *selector) (all []condition, err error) {
 		all = append(all, func(n *node) bool { return n.id >= s.IDRange[0] && n.id <= s.IDRange[1] })
 	}
 	if s.Type != "" {
-		all = append(all, func(n *node) bool { return n.entity.Type == string(s.Type) })
+		is, err := w.isOfType(string(s.Type))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, is)
 	}
 	if s.Owner != nil {
 		all = append(all, func(n *node) bool { return n.entity.Owner == *s.Owner })
@@ -184,13 +189,27 @@ func (w *world) usesModel(name string) (condition, error) {
 	return nil, err
 }
 
+// isOfType likewise takes a type that only the level has.
+func (w *world) isOfType(name string) (condition, error) {
+	is := func(n *node) bool { return n.entity != nil && n.entity.Type == name }
+	var known []string
+	for _, types := range w.library.types {
+		known = slices.AppendSeq(known, maps.Keys(types))
+	}
+	if slices.Contains(known, name) || slices.ContainsFunc(w.nodes, is) {
+		return is, nil
+	}
+	slices.Sort(known)
+	return nil, fmt.Errorf("no table or entity has the type %.100q%s", name, suggest.Among(name, known))
+}
+
 func (w *world) hasComponent(name string) (condition, error) {
 	known := []string{"name", "model", "unit", "building", "deposit", "amount", "owner", "obstacle", "light"}
 	for _, component := range w.doc.Schema() {
 		known = append(known, component.Name)
 	}
 	if !slices.Contains(known, name) {
-		return nil, fmt.Errorf("has cannot name %.100q%s (one of %s)", name, suggest.Hint(name, known), strings.Join(known, ", "))
+		return nil, fmt.Errorf("has cannot name %.100q%s", name, suggest.Among(name, known))
 	}
 	return func(n *node) bool { return has(n.entity, name) }, nil
 }

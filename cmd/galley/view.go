@@ -57,6 +57,9 @@ func (f *viewFlags) run(ctx context.Context, command *cobra.Command, m mounted) 
 	if err != nil {
 		return err
 	}
+	if doubt := viewer.Doubt(); doubt != nil {
+		warn(doubt)
+	}
 	viewer.Bare, viewer.Seconds = f.screenshot != "", float64(f.seconds)
 	if f.screenshot != "" && !command.Flags().Changed("time") {
 		viewer.Seconds = viewer.Duration() / 2

@@ -114,7 +114,7 @@ func (d *decoder) ref(n *node) Ref {
 func (d *decoder) choice(n *node, choices []string) int {
 	at := slices.Index(choices, n.text)
 	if at < 0 {
-		d.fail(n, "%q cannot be %q%s (one of %s)", n.key, n.text, suggest.Hint(n.text, choices), strings.Join(choices, ", "))
+		d.fail(n, "%q cannot be %q%s", n.key, n.text, suggest.Among(n.text, choices))
 	}
 	return max(at, 0)
 }

@@ -139,6 +139,12 @@ func open(assets *vfs.Snapshot, entry vfs.Entry, knownTables []asset.ID) (*Game,
 	if err := g.readRules(&sheets[0], &sheets[1], &sheets[2]); err != nil {
 		return nil, g.withMods(err)
 	}
+	// A save holds its figures by their fingerprint, which mending a name would change.
+	if knownTables == nil {
+		if err := g.checkNames(assets, &sheets[1], &sheets[2]); err != nil {
+			return nil, g.withMods(err)
+		}
+	}
 	if err := g.readMap(); err != nil {
 		return nil, g.withMods(fmt.Errorf("%s: %w", g.Path, err))
 	}

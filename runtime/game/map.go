@@ -39,11 +39,11 @@ func (g *Game) readMap() error {
 	for i, piece := range l.Pieces {
 		kind, known := g.Setup.Rules.Find(classes[piece.Class], l.String(piece.Type))
 		if !known {
-			return g.unknownType(piece)
+			return unknownType(l, piece, g.typeNames(classes[piece.Class]))
 		}
 		owner := sim.Player(l.Owners[piece.Entity] - 1)
 		if owner == sim.Nobody && piece.Class != level.Deposit {
-			return fmt.Errorf("%s needs an owner", g.describe(piece))
+			return fmt.Errorf("%s needs an owner", describe(l, piece))
 		}
 		board.Placements[i] = sim.Placement{Kind: kind, Owner: owner, At: PointAt(l.Transforms[piece.Entity].Translation), Health: piece.Amount}
 	}
@@ -51,26 +51,29 @@ func (g *Game) readMap() error {
 	return nil
 }
 
-func (g *Game) describe(piece level.Piece) string {
-	at := g.Level.Transforms[piece.Entity].Translation
-	return fmt.Sprintf("entity %d (%s %q at %g, %g)", g.Level.IDs[piece.Entity], piece.Class, g.Level.String(piece.Type), at[0], at[2])
+func describe(l *level.Level, piece level.Piece) string {
+	at := l.Transforms[piece.Entity].Translation
+	return fmt.Sprintf("entity %d (%s %q at %g, %g)", l.IDs[piece.Entity], piece.Class, l.String(piece.Type), at[0], at[2])
 }
 
-func (g *Game) unknownType(piece level.Piece) error {
-	var names []string
+func (g *Game) typeNames(class sim.Class) (names []string) {
 	for _, t := range g.Setup.Rules.Types {
-		if t.Class == classes[piece.Class] {
+		if t.Class == class {
 			names = append(names, t.Name)
 		}
 	}
-	return fmt.Errorf("%s is not in the tables%s", g.describe(piece), suggest.Among(g.Level.String(piece.Type), names))
+	return names
+}
+
+func unknownType(l *level.Level, piece level.Piece, known []string) error {
+	return fmt.Errorf("%s is not in the tables%s", describe(l, piece), suggest.Among(l.String(piece.Type), known))
 }
 
 // Start is match.New, with errors in the level's own terms.
 func (g *Game) Start(seed uint64, computers sim.PlayerSet) (*match.Match, error) {
 	started, err := match.New(g.Setup, seed, computers)
 	if misplaced, is := errors.AsType[*sim.PlacementError](err); is {
-		return nil, g.withMods(fmt.Errorf("%s: %s has no room: %s", g.Path, g.describe(g.Level.Pieces[misplaced.Index]), misplaced.Reason))
+		return nil, g.withMods(fmt.Errorf("%s: %s has no room: %s", g.Path, describe(&g.Level, g.Level.Pieces[misplaced.Index]), misplaced.Reason))
 	}
 	return started, err
 }

@@ -8,10 +8,11 @@ import (
 
 // Models returns the model of each of a level's entities: its own, or else that
 // of its row in the tables, or else zero. The level need not be playable.
-func Models(assets *vfs.Snapshot, l *level.Level, refs []asset.Ref) []asset.ID {
+// The models are whole even with an error, which is for the first entity whose type its table lacks.
+func Models(assets *vfs.Snapshot, l *level.Level, refs []asset.Ref) (_ []asset.ID, unknown error) {
 	models, g := make([]asset.ID, len(l.IDs)), Game{Level: *l, Refs: refs}
 	if int(l.Slots) > len(refs) {
-		return models
+		return models, nil
 	}
 	for index, class := range [len(tableNames)]level.Class{level.Deposit, level.Unit, level.Building} {
 		s, err := g.openTable(assets, index, nil)
@@ -23,8 +24,12 @@ func Models(assets *vfs.Snapshot, l *level.Level, refs []asset.Ref) []asset.ID {
 			byType[s.Key(s.row)] = s.model().ID
 		}
 		for _, piece := range l.Pieces {
-			if piece.Class == class {
-				models[piece.Entity] = byType[l.String(piece.Type)]
+			if piece.Class != class {
+				continue
+			}
+			id, known := byType[l.String(piece.Type)]
+			if models[piece.Entity] = id; !known && unknown == nil {
+				unknown = unknownType(l, piece, s.keys())
 			}
 		}
 	}
@@ -33,5 +38,5 @@ func Models(assets *vfs.Snapshot, l *level.Level, refs []asset.Ref) []asset.ID {
 			models[entity] = refs[slot].ID
 		}
 	}
-	return models
+	return models, unknown
 }

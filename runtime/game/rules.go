@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/runtime/sim"
 )
 
@@ -76,10 +75,10 @@ func (g *Game) readBuilding(s *sheet, t *sim.Type, units []string) {
 	for _, r := range s.choices("near", g.Setup.Rules.Resources) {
 		t.Near |= 1 << r
 	}
-	// Grounds are the level's own, so a table may name some that this one lacks.
+	// A table serves many levels, so it may name grounds that this one lacks.
 	// If it lacks them all, the rule does not apply.
 	for _, name := range s.words("ground") {
-		if at := slices.IndexFunc(g.Level.Grounds, func(ground level.Ground) bool { return g.Level.String(ground.Name) == name }); at >= 0 {
+		if at := slices.Index(groundNames(&g.Level), name); at >= 0 {
 			t.Grounds |= 1 << at
 		}
 	}

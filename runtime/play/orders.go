@@ -3,6 +3,7 @@ package play
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/galley/galley/formats/vec"
@@ -42,6 +43,15 @@ func (s *Session) choices() (list []choice) {
 		if building.Unfinished || building.Queued > 0 {
 			list = append(list, choice{verb: sim.Cancel, title: "Cancel", key: "X"})
 		}
+	}
+	// Mods cannot know each other's keys, so the first with one keeps it, and the others show none.
+	taken := map[string]bool{}
+	for i := range list {
+		key := strings.ToUpper(list[i].key)
+		if taken[key] {
+			list[i].key = ""
+		}
+		taken[key] = true
 	}
 	return list
 }

@@ -26,7 +26,8 @@ type stage struct {
 
 func newStage(assets *vfs.Snapshot, g *game.Game) *stage {
 	const usualHeight = 2
-	s := &stage{Game: *g, models: game.Models(assets, &g.Level, g.Refs)}
+	s := &stage{Game: *g}
+	s.models, _ = game.Models(assets, &g.Level, g.Refs) // A game has no entity of an unknown type.
 	s.Refs = slices.Clone(g.Refs)
 	s.Level, _ = level.Open(g.Level.Encode()) // It opened once already.
 	s.terrain = s.Level.Heightfield()

@@ -31,6 +31,7 @@ type subject struct {
 	clips     []clipFacts
 	// levels counts LODs or mips.
 	levels int
+	doubt  error
 }
 
 type clipFacts struct {
@@ -120,7 +121,11 @@ func (s *subject) readLevel(assets *vfs.Snapshot, refs []asset.Ref) error {
 		s.bounds = model.Box{Max: vec.Vec3{float32(l.Width), l.Height, float32(l.Depth)}}
 	}
 	s.levels, s.sun, s.home = usualLODs, scene.SunOf(&l), scene.Orbit{Yaw: 45, Pitch: 38, FieldOfView: 35}
-	for entity, id := range game.Models(assets, &l, refs) {
+	models, err := game.Models(assets, &l, refs)
+	if err != nil {
+		s.doubt = fmt.Errorf("%s: %w", s.path, err)
+	}
+	for entity, id := range models {
 		if id.IsZero() {
 			continue
 		}

@@ -106,6 +106,9 @@ func (v *Viewer) Duration() float64 {
 // Path returns that of the asset on show.
 func (v *Viewer) Path() string { return v.path }
 
+// Doubt says why a part of a level may be missing from the picture, or is nil.
+func (v *Viewer) Doubt() error { return v.doubt }
+
 // Reload reads the asset again, and keeps the camera. After an error the old version stays.
 func (v *Viewer) Reload(assets *vfs.Snapshot) error {
 	fresh, err := read(assets, v.id)
