@@ -200,7 +200,7 @@ func (p *pass) publish() (err error) {
 	}
 	p.published, err = publish.Publish(p.ctx, &publish.Build{
 		Dir: dir, StateFile: p.project.StatePath("outputs-" + p.Profile), Tool: p.tool, Header: p.header(), Items: p.items,
-		Object: p.object, Pool: p.pool, Disk: p.disk,
+		WriteBlob: p.writeBlob, Pool: p.pool, Disk: p.disk,
 	})
 	if err != nil {
 		return cmp.Or(p.storeErr, err)

@@ -18,8 +18,6 @@ import (
 	"time"
 
 	"github.com/galley/galley/cooker/importer"
-	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/internal/disk"
 )
 
 // changed returns a built project whose sources have since been edited, moved,
@@ -87,7 +85,6 @@ func TestEachFileOperationMayFail(t *testing.T) {
 const childVariable = "GALLEY_TEST_BUILD"
 
 func TestMain(m *testing.M) {
-	knownTool.Store(&asset.Hash{1}) // No process of a test need hash the binary.
 	if dir := os.Getenv(childVariable); dir != "" {
 		// Each operation is slowed, so that a kill lands anywhere among them.
 		options := Options{Dir: dir, Importers: []importer.Importer{notes{}}}
@@ -287,20 +284,5 @@ func TestAFolderThatCannotBeEnteredFailsTheBuild(t *testing.T) {
 	}
 	if _, err := Build(t.Context(), f.options); err == nil || !strings.HasPrefix(err.Error(), "assets/shut: cannot be read") || f.published()["shut/inner/a.txt"] != "a" {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestTheToolsHashIsRememberedAndItsDamageIsHarmless(t *testing.T) {
-	want, err := Tool()
-	f := newFixture(t, nil)
-	f.must(err)
-	for step := range 3 {
-		if got, err := loadTool(f.path("tool"), disk.Disk{}); err != nil || got != want {
-			t.Fatalf("step %d: %s, %v", step, got, err)
-		}
-		if state := []byte(f.files("tool")[""]); step == 1 {
-			state[len(state)-1] ^= 1
-			f.write("tool", string(state))
-		}
 	}
 }

@@ -48,6 +48,10 @@ func (p *pass) runImporter(t *task) error {
 }
 
 func (p *pass) probeAndCook(t *task, inputs *recorder) error {
+	if t.importer.spec.Verbatim && t.part == "" && t.size >= leftInSource && t.Content == t.node.file.Hash {
+		main := cache.Blob{Kind: t.importer.spec.Kind, Version: t.Version, Hash: t.Content, Size: t.size}
+		return p.finish(t, &cache.Outcome{Main: main, InSource: true})
+	}
 	probe, err := p.probe(t, inputs)
 	if err != nil {
 		return err
@@ -77,11 +81,15 @@ func (p *pass) probeAndCook(t *task, inputs *recorder) error {
 	if err := checkParts(&outcome); err != nil {
 		return err
 	}
+	return p.finish(t, &outcome)
+}
+
+func (p *pass) finish(t *task, outcome *cache.Outcome) error {
 	p.fresh.Store(cache.ResultKey(t.key, outcome.Inputs), true)
-	if err := cache.Save(p.store, t.key, &outcome); err != nil {
+	if err := cache.Save(p.store, t.key, outcome); err != nil {
 		return p.stop(err)
 	}
-	t.Outcome, t.state = outcome, cooked
+	t.Outcome, t.state = *outcome, cooked
 	return nil
 }
 
@@ -99,22 +107,6 @@ func (p *pass) sourceBytes(t *task) ([]byte, error) {
 		data = scan.WithLF(data)
 	}
 	return data, err
-}
-
-func (p *pass) keep(part importer.Part) cache.Blob {
-	hash, err := p.store.PutObject(part.Data)
-	if err != nil {
-		_ = p.stop(err)
-	}
-	return cache.Blob{Part: part.Name, Kind: part.Kind, Version: part.Version, Hash: hash, Size: int64(len(part.Data))}
-}
-
-func (b *build) object(hash asset.Hash) ([]byte, bool) {
-	local, err := b.openStore()
-	if err != nil {
-		return nil, false
-	}
-	return local.Object(hash)
 }
 
 // checkParts refuses sub-assets whose names would share an id or a path.

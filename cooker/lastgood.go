@@ -1,12 +1,14 @@
 package cooker
 
 import (
+	"bytes"
 	"path"
 	"slices"
 
 	"github.com/galley/galley/cooker/publish"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/vfs"
 )
 
 // isAway reports whether a folder has lost its assets.toml, or is gone with it,
@@ -47,8 +49,35 @@ func (p *pass) keepLastGood() {
 			kept[item.ID] = true
 		}
 	}
-	p.items = append(p.items, slices.DeleteFunc(before, func(item pack.Item) bool {
+	before = slices.DeleteFunc(before, func(item pack.Item) bool {
 		wanted := kept[item.ID] || item.Record == pack.Alias && kept[item.Target]
 		return !wanted || liveIDs[item.ID] || livePaths[asset.FoldPath(item.Path)] || p.lost[item.Hash]
-	})...)
+	})
+	p.items = append(p.items, before...)
+	p.rescue(before)
+}
+
+// rescue copies to the store the blobs that only the published build still has,
+// such as that of a large sound which is gone. One that it cannot read is lost.
+func (p *pass) rescue(items []pack.Item) {
+	local, err := p.openStore()
+	if err != nil {
+		return
+	}
+	items = slices.DeleteFunc(items, func(item pack.Item) bool { return !item.Record.HasBlob() || local.Has(item.Hash) })
+	if len(items) == 0 {
+		return
+	}
+	published, err := vfs.Open(p.project.BuildDir(p.Profile))
+	if err != nil {
+		return
+	}
+	defer func() { _ = published.Close() }()
+	for _, item := range items {
+		if entry, found := published.FindRef(asset.Ref{ID: item.ID, Variant: item.Variant}); found {
+			if data, err := entry.Fetch(); err == nil {
+				_, _ = local.PutObject(bytes.Clone(data)) // The store reports its own failure.
+			}
+		}
+	}
 }

@@ -18,7 +18,7 @@ import (
 const memoPrefix = "memo-"
 
 func (b *build) loadMemo(profile string) *statefile.File {
-	return statefile.Load(b.project.StatePath(memoPrefix+profile), "2")
+	return statefile.Load(b.project.StatePath(memoPrefix+profile), "3")
 }
 
 // memoContext packs the start of the tool's hash with that of the cache's name,
@@ -140,7 +140,7 @@ func (j *job) keys(tool asset.Hash, profile string) []store.Key {
 
 // keysInUse returns the cache keys behind the last build of every profile.
 func (b *build) keysInUse() (keys []store.Key) {
-	tool, err := rememberedTool(b.project.StatePath("tool"), b.disk)
+	tool, err := Tool()
 	if err != nil {
 		return nil
 	}

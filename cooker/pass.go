@@ -29,6 +29,8 @@ type pass struct {
 	// byID finds a source by its id or an alias, and byPartID also by those of
 	// its parts. Few projects need either, so they are made on first use.
 	byID, byPartID func() map[asset.ID]target
+	// inSource finds the source that is itself the blob with a hash.
+	inSource func() map[asset.Hash]*node
 
 	memory *semaphore.Weighted
 	// fresh holds the result key of each outcome that this pass cooked.
@@ -58,6 +60,7 @@ func newPass(b *build) *pass {
 	p.tally = sync.OnceValue(p.count)
 	p.byID = sync.OnceValue(p.indexIDs)
 	p.byPartID = sync.OnceValue(p.indexPartIDs)
+	p.inSource = sync.OnceValue(p.indexInSource)
 	return p
 }
 
@@ -110,7 +113,7 @@ func (p *pass) scan() error {
 }
 
 func (p *pass) loadState() (err error) {
-	p.tool, err = rememberedTool(p.project.StatePath("tool"), p.disk)
+	p.tool, err = Tool()
 	p.context, p.memo = memoContext(p.tool, p.CacheDir), p.loadMemo(p.Profile)
 	return err
 }

@@ -20,6 +20,8 @@ type Outcome struct {
 	Warnings problem.List
 	// Overruled is the role that replaced a tentative one.
 	Overruled asset.Role
+	// InSource says that the main blob is the source itself, and is in no store.
+	InSource bool
 }
 
 // Input is something that an import read. A zero Hash says that it was absent.
@@ -38,9 +40,11 @@ type Blob struct {
 	Version uint16
 }
 
-// Objects lists the hash of each blob.
-func (o *Outcome) Objects() []asset.Hash {
-	hashes := []asset.Hash{o.Main.Hash}
+// Objects lists the hash of each blob that a store keeps.
+func (o *Outcome) Objects() (hashes []asset.Hash) {
+	if !o.InSource {
+		hashes = append(hashes, o.Main.Hash)
+	}
 	for _, blobs := range [][]Blob{o.Parts, o.Images} {
 		for i := range blobs {
 			hashes = append(hashes, blobs[i].Hash)
@@ -53,6 +57,7 @@ func (o *Outcome) Objects() []asset.Hash {
 func (o *Outcome) Write(w *wire.Writer) {
 	o.Main.write(w)
 	w.Bool(o.Patch)
+	w.Bool(o.InSource)
 	w.Uint(uint64(o.Overruled))
 	w.Int(len(o.Inputs))
 	for _, input := range o.Inputs {
@@ -79,7 +84,7 @@ func (o *Outcome) Write(w *wire.Writer) {
 func (o *Outcome) Read(r *wire.Reader) {
 	*o = Outcome{}
 	o.Main.read(r)
-	o.Patch, o.Overruled = r.Bool(), asset.Role(r.Uint())
+	o.Patch, o.InSource, o.Overruled = r.Bool(), r.Bool(), asset.Role(r.Uint())
 	for range r.Count() {
 		input := Input{Input: readInputName(r)}
 		r.Raw(input.Hash[:])

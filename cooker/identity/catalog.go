@@ -107,18 +107,6 @@ func (f *Folder) Settings(place int) settings.Values {
 	return f.Defaults.With(f.schemas.qualify(f.scanned.Files[place].Kind, f.Details(place).Settings)...)
 }
 
-// Digest changes with the folder's IDs, Defaults and details.
-func (f *Folder) Digest() asset.Hash {
-	w := make(wire.Writer, 0, 16*len(f.IDs)+256)
-	writeList(&w, f.IDs, writeID)
-	writeList(&w, f.Defaults, writeValue)
-	for i := range f.detailed {
-		w.Int(f.detailed[i].place)
-		writeDetails(&w, &f.detailed[i].Details)
-	}
-	return asset.Sum(w)
-}
-
 // Former finds the source that once had a path, and returns its folder and its
 // place there, or nil. A live file at that path wins, so look for one first.
 func (c *Catalog) Former(assetPath string) (*scan.Folder, int) {

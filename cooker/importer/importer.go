@@ -37,6 +37,10 @@ type Spec struct {
 	// Text says that CRLF and LF mean the same. A source that looks like text
 	// then arrives, and is keyed, with LF alone.
 	Text bool
+	// Verbatim says that the blob is always the source's own bytes, with nothing
+	// beside it. A large source is then shipped from where it lies, without a
+	// call of Probe or a copy in any cache.
+	Verbatim bool
 	// Settings are the same for all importers of one kind.
 	Settings settings.Schema
 }

@@ -36,13 +36,13 @@ type Build struct {
 	// Items are in an order that keeps a source's items together, and that an
 	// edit disturbs little. Publish sets their Segment and Offset.
 	Items []pack.Item
-	// Object returns a blob that has to be written.
-	Object func(asset.Hash) ([]byte, bool)
-	Pool   *work.Pool
-	Disk   disk.Disk
+	// WriteBlob writes the bytes of an item that the folder lacks, or returns a LostError.
+	WriteBlob func(io.Writer, *pack.Item) error
+	Pool      *work.Pool
+	Disk      disk.Disk
 }
 
-// LostError lists the blobs that Object did not have. Nothing was published.
+// LostError lists the blobs that WriteBlob did not have. Nothing was published.
 type LostError []asset.Hash
 
 func (e LostError) Error() string {

@@ -3,12 +3,15 @@ package publish
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"io"
 	"math/bits"
 	"os"
+
+	"github.com/zeebo/blake3"
 
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
@@ -87,8 +90,6 @@ func (f firsts) slot(hash *asset.Hash) *uint32 {
 	}
 }
 
-var errLost = errors.New("lost")
-
 func (f *Folder) writeSegment(ctx context.Context, s *segment) error {
 	name := pack.SegmentName(s.name)
 	if f.known.sound(name) != "" {
@@ -96,7 +97,10 @@ func (f *Folder) writeSegment(ctx context.Context, s *segment) error {
 	}
 	if !s.matches(f.path(name)) {
 		err := f.replace(ctx, name, func(w io.Writer) error { return f.copyBlobs(ctx, w, s) })
-		if errors.Is(err, errLost) {
+		if lost, someLost := errors.AsType[LostError](err); someLost {
+			f.mutex.Lock()
+			defer f.mutex.Unlock()
+			f.lost = append(f.lost, lost...)
 			return nil // The other segments go on, so that all that is lost is known at once.
 		} else if err != nil {
 			return err
@@ -106,26 +110,24 @@ func (f *Folder) writeSegment(ctx context.Context, s *segment) error {
 	return nil
 }
 
-func padding(size uint64) []byte { return make([]byte, blob.Align(size)-size) }
+var zeros [blob.Alignment]byte
 
-func (f *Folder) copyBlobs(ctx context.Context, w io.Writer, s *segment) (err error) {
+func padding(size uint64) []byte { return zeros[:blob.Align(size)-size] }
+
+func (f *Folder) copyBlobs(ctx context.Context, w io.Writer, s *segment) error {
 	buffered := bufio.NewWriterSize(w, 128<<10)
+	var allLost LostError
 	for _, item := range s.blobs {
-		if ctx.Err() != nil {
-			return ctx.Err()
+		err := cmp.Or(f.build.WriteBlob(buffered, item), ctx.Err())
+		if lost, isLost := errors.AsType[LostError](err); isLost {
+			allLost = append(allLost, lost...)
+		} else if err != nil {
+			return err
 		}
-		data, found := f.build.Object(item.Hash)
-		if !found || uint64(len(data)) != item.Size {
-			f.mutex.Lock()
-			f.lost, err = append(f.lost, item.Hash), errLost
-			f.mutex.Unlock()
-		}
-		// A failure to write comes back from Flush.
-		_, _ = buffered.Write(data)
-		_, _ = buffered.Write(padding(item.Size))
+		_, _ = buffered.Write(padding(item.Size)) // A failure comes back from Flush.
 	}
-	if err != nil {
-		return err
+	if allLost != nil {
+		return allLost
 	}
 	return buffered.Flush()
 }
@@ -141,10 +143,12 @@ func (s *segment) matches(name string) bool {
 		return false
 	}
 	buffered := bufio.NewReaderSize(file, 128<<10)
+	hasher, chunk := blake3.New(), make([]byte, 128<<10)
 	for _, item := range s.blobs {
-		data := make([]byte, blob.Align(item.Size))
-		_, err := io.ReadFull(buffered, data)
-		if err != nil || asset.Sum(data[:item.Size]) != item.Hash || !bytes.Equal(data[item.Size:], padding(item.Size)) {
+		hasher.Reset()
+		_, _ = io.CopyBuffer(hasher, io.LimitReader(buffered, int64(item.Size)), chunk) // A part of the blob has another hash.
+		after := chunk[:len(padding(item.Size))]
+		if _, err := io.ReadFull(buffered, after); err != nil || asset.Hash(hasher.Sum(nil)) != item.Hash || !bytes.Equal(after, padding(item.Size)) {
 			return false
 		}
 	}

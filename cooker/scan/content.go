@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,9 +10,8 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/zeebo/blake3"
-
 	"github.com/galley/galley/cooker/problem"
+	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/internal/stamp"
@@ -28,23 +26,10 @@ var ErrChanged = errors.New("changed while it was being cooked")
 var (
 	errTooLarge = fmt.Errorf("is larger than the limit of %d GiB for one file", MaxFileSize>>30)
 	errPointer  = problem.Problem{Message: "is a Git LFS pointer, not the file itself", Fix: "run `git lfs install && git lfs pull`"}
-	crlf, lf    = []byte("\r\n"), []byte("\n")
 )
-
-// looksLikeText is git's test, so that it holds for each file whose line ends
-// a checkout may change.
-func looksLikeText(start []byte) bool { return bytes.IndexByte(start[:min(len(start), 8000)], 0) < 0 }
 
 func isPointer(data []byte) bool {
 	return len(data) < 1024 && bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/"))
-}
-
-// WithLF returns data as TextHash sees it.
-func WithLF(data []byte) []byte {
-	if !looksLikeText(data) || !bytes.Contains(data, crlf) {
-		return data
-	}
-	return bytes.ReplaceAll(data, crlf, lf)
 }
 
 // Read returns exactly the bytes that the scan hashed, or ErrChanged. They must
@@ -56,30 +41,56 @@ func (f *Folder) Read(file *File) ([]byte, error) {
 	if file.held != nil {
 		return slices.Clip(*file.held), nil
 	}
-	opened, err := stamp.Open(f.DiskPathOf(file))
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, ErrChanged
-	} else if err != nil {
+	opened, err := f.open(file)
+	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = opened.Close() }()
-	data, _, err := readUpTo(opened, file.Size)
+	data, err := readWhole(opened, file.Size)
 	if err == nil && asset.Sum(data) != file.Hash {
 		return nil, ErrChanged
 	}
 	return data, err
 }
 
-// readUpTo reads one byte more than size if it can, which tells a file that
-// ends there from one that goes on.
-func readUpTo(file io.Reader, size int64) (data []byte, ended bool, err error) {
-	data = make([]byte, size+1, blob.Align(uint64(size+1)))
-	n, err := io.ReadFull(file, data)
-	if atEnd(err) {
-		return data[:n], true, nil
+// Copy is Read into w, in constant memory. After an error, what w got is void.
+func (f *Folder) Copy(ctx context.Context, w io.Writer, file *File) error {
+	if file.held != nil {
+		_, err := w.Write(*file.held)
+		return err
 	}
-	return data[:n], false, err
+	opened, err := f.open(file)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = opened.Close() }()
+	copied, err := hashStream(ctx, io.TeeReader(opened, w))
+	if err == nil && copied.exact != file.Hash {
+		return ErrChanged
+	}
+	return err
 }
+
+func (f *Folder) open(file *File) (*os.File, error) {
+	opened, err := stamp.Open(f.DiskPathOf(file))
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, ErrChanged
+	}
+	return opened, err
+}
+
+// readWhole reads a file that had some size. It asks for one byte more, which it
+// gets only if the file has grown.
+func readWhole(file io.Reader, size int64) ([]byte, error) {
+	data := make([]byte, size+1, blob.Align(uint64(size+1)))
+	n, err := io.ReadAtLeast(file, data, max(int(size), 1))
+	if atEnd(err) {
+		err = nil
+	}
+	return data[:n], err
+}
+
+func atEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
 
 // ReadFile reads a file under the rules for sources, whether or not it is in a tree.
 func ReadFile(name string) ([]byte, error) {
@@ -100,16 +111,13 @@ func ReadFile(name string) ([]byte, error) {
 	return data, err
 }
 
-const (
-	chunkSize = 256 << 10
-	// heldBytes is how much of what a scan hashed it keeps, so that the jobs that
-	// follow need not read and hash it again.
-	heldBytes = 64 << 20
-)
+// heldBytes is how much of what a scan hashed it keeps, so that the jobs that
+// follow need not read and hash it again.
+const heldBytes = 64 << 20
 
-// hash sets a file's hashes. It keeps the bytes if they fit in room, and
-// otherwise takes constant memory.
-func (f *File) hash(ctx context.Context, name string, room *atomic.Int64) error {
+// hash sets a file's hashes, and its size to that of what they cover. It keeps
+// the bytes if they fit in room, and otherwise takes constant memory.
+func (f *File) hash(ctx context.Context, name string, room *atomic.Int64, pool *work.Pool) error {
 	if f.Size > MaxFileSize {
 		return errTooLarge
 	}
@@ -122,60 +130,25 @@ func (f *File) hash(ctx context.Context, name string, room *atomic.Int64) error 
 	}
 	defer func() { _ = file.Close() }()
 	hold := f.Size <= room.Load() && room.Add(-f.Size) >= 0
-	size := min(f.Size, chunkSize)
-	if hold {
-		size = f.Size
+	var data []byte
+	var found sums
+	if f.Size <= chunkSize {
+		data, found, err = hashSmall(file, f.Size)
+	} else if hold {
+		data, found, err = hashWhileReading(file, f.Size, pool)
 	}
-	data, ended, err := readUpTo(file, size)
-	switch {
-	case err != nil:
-		return err
-	case !ended:
-		f.Hash, f.TextHash, err = hashStream(ctx, io.MultiReader(bytes.NewReader(data), file))
-		return err
-	case isPointer(data):
+	// What is neither small nor held is still to be read, as is a file that has grown.
+	if err == nil && (data == nil || found.size > f.Size) {
+		found, err = hashStream(ctx, io.MultiReader(bytes.NewReader(data), file))
+		hold = false
+	}
+	if isPointer(data) {
 		return errPointer
+	} else if err != nil {
+		return err
 	}
-	f.Hash = asset.Sum(data)
-	f.TextHash = f.Hash
-	if plain := WithLF(data); len(plain) != len(data) {
-		f.TextHash = asset.Sum(plain)
-	}
-	if hold {
+	if f.Hash, f.TextHash, f.Size = found.exact, found.text, found.size; hold {
 		f.held = &data
 	}
 	return nil
-}
-
-func atEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
-
-func hashStream(ctx context.Context, file io.Reader) (exact, text asset.Hash, err error) {
-	chunk := make([]byte, chunkSize)
-	exactHasher := blake3.New()
-	var textHasher *blake3.Hasher // nil while it would equal exactHasher
-	for carried, isText, first, ended := 0, false, true, false; !ended; first = false {
-		n, err := io.ReadFull(file, chunk[carried:])
-		if ended = atEnd(err); !ended && cmp.Or(err, ctx.Err()) != nil {
-			return exact, text, cmp.Or(err, ctx.Err())
-		}
-		data := chunk[:carried+n]
-		isText = isText || first && looksLikeText(data)
-		// A CR at the end waits for the chunk that may bring its LF.
-		if carried = 0; isText && !ended && data[len(data)-1] == '\r' {
-			carried, data = 1, data[:len(data)-1]
-		}
-		if isText && textHasher == nil && bytes.Contains(data, crlf) {
-			textHasher = exactHasher.Clone()
-		}
-		_, _ = exactHasher.Write(data)
-		if textHasher != nil {
-			_, _ = textHasher.Write(bytes.ReplaceAll(data, crlf, lf))
-		}
-		chunk[0] = '\r'
-	}
-	exactHasher.Sum(exact[:0])
-	if text = exact; textHasher != nil {
-		textHasher.Sum(text[:0])
-	}
-	return exact, text, nil
 }

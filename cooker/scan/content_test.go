@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/scratch"
 )
@@ -29,8 +30,8 @@ func TestStreamedHashesEqualThoseOfTheWholeFile(t *testing.T) {
 			// The file may also have grown since it was listed.
 			for _, file := range []File{{Size: int64(size)}, {Size: int64(size / 2)}} {
 				var room atomic.Int64
-				room.Store(chunkSize + 1)
-				if err := file.hash(t.Context(), name, &room); err != nil || file.Hash != asset.Sum(data) || file.TextHash != asset.Sum(WithLF(data)) {
+				room.Store(2*chunkSize - 1)
+				if err := file.hash(t.Context(), name, &room, work.NewPool(2)); err != nil || file.Size != int64(size) || file.Hash != asset.Sum(data) || file.TextHash != asset.Sum(WithLF(data)) {
 					t.Errorf("%d bytes of %q: wrong hashes, or %v", size, alphabet, err)
 				}
 			}

@@ -107,7 +107,7 @@ func (h *hashes) refresh(ctx context.Context, p *project.Project, tree *Tree, op
 	room.Store(heldBytes)
 	options.Pool.For(len(unknown), func(i int) {
 		file := unknown[i].file
-		file.Err = file.hash(ctx, unknown[i].folder.DiskPathOf(file), &room)
+		file.Err = file.hash(ctx, unknown[i].folder.DiskPathOf(file), &room, options.Pool)
 	})
 	return ctx.Err()
 }

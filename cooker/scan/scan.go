@@ -14,7 +14,6 @@ import (
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/disk"
-	"github.com/galley/galley/internal/wire"
 )
 
 // Options say how to scan.
@@ -41,10 +40,7 @@ func Scan(ctx context.Context, p *project.Project, options Options) (*Tree, erro
 	if err := hashes.save(tree, options.Disk); err != nil {
 		return nil, err
 	}
-	options.Pool.For(len(tree.Folders), func(i int) {
-		tree.markCollisions(tree.Folders[i])
-		tree.Folders[i].digest()
-	})
+	options.Pool.For(len(tree.Folders), func(i int) { tree.markCollisions(tree.Folders[i]) })
 	for _, folder := range tree.Folders {
 		tree.Problems = append(tree.Problems, folder.problems()...)
 	}
@@ -99,25 +95,6 @@ func namesake(file *File, folders []*Folder) string {
 
 func (f *File) fail(err error) {
 	f.Err, f.Hash, f.TextHash = err, asset.Hash{}, asset.Hash{}
-}
-
-func (f *Folder) digest() {
-	w := make(wire.Writer, 0, 64*(len(f.Files)+1))
-	w.Bool(f.Ignored)
-	w.Bool(f.Err != nil)
-	w.Bool(f.Sidecar != nil)
-	if f.Sidecar != nil {
-		w.Raw(f.Sidecar.Hash[:])
-	}
-	for i := range f.Files {
-		if file := &f.Files[i]; file.Class == Source || file.Class == Ignored {
-			w.String(file.Name)
-			w.Uint(uint64(file.Class))
-			w.Uint(uint64(file.Kind))
-			w.Raw(file.TextHash[:])
-		}
-	}
-	f.Digest = asset.Sum(w)
 }
 
 func (f *Folder) problems() problem.List {

@@ -46,9 +46,6 @@ type Folder struct {
 	Ignored bool
 	// Err says why the folder could not be listed. What it holds is unknown.
 	Err error
-	// Digest changes with the name, class, kind, TextHash or readability of any
-	// file other than an input or an unshipped one, and with the sidecar's bytes.
-	Digest asset.Hash
 
 	folded   string
 	allRaw   bool

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/galley/galley/formats/blob"
@@ -29,6 +30,10 @@ type logWriter struct {
 	flushed   uint64
 	lastFlush time.Time
 	err       error
+	// writing counts the one large write that may go on behind the caller, who
+	// meanwhile publishes the same bytes or cooks on. It leaves its result in lateErr.
+	writing sync.WaitGroup
+	lateErr error
 }
 
 func createLog(dir string, d disk.Disk) (*logWriter, error) {
@@ -46,6 +51,7 @@ func (w *logWriter) size() uint64 { return w.flushed + uint64(len(w.buffer)) }
 // ReadAt reads one entry's data, which is all in the file or all in the buffer.
 func (w *logWriter) ReadAt(data []byte, offset int64) (int, error) {
 	if uint64(offset) < w.flushed {
+		w.writing.Wait()
 		return w.file.ReadAt(data, offset)
 	}
 	return copy(data, w.buffer[uint64(offset)-w.flushed:]), nil
@@ -72,8 +78,10 @@ func (w *logWriter) add(added entry, data []byte) error {
 
 func (w *logWriter) append(data []byte) {
 	if len(data) >= bufferSize {
-		w.flush()
-		w.write(data)
+		if w.flush(); w.err == nil {
+			w.writing.Go(func() { _, w.lateErr = w.file.Write(data) })
+		}
+		w.flushed += uint64(len(data))
 	} else {
 		w.buffer = append(w.buffer, data...)
 	}
@@ -81,15 +89,12 @@ func (w *logWriter) append(data []byte) {
 }
 
 func (w *logWriter) flush() {
-	w.write(w.buffer)
-	w.buffer, w.lastFlush = w.buffer[:0], time.Now()
-}
-
-func (w *logWriter) write(data []byte) {
-	if w.err == nil && len(data) > 0 {
-		_, w.err = w.file.Write(data)
+	w.writing.Wait()
+	if w.err = cmp.Or(w.err, w.lateErr); w.err == nil && len(w.buffer) > 0 {
+		_, w.err = w.file.Write(w.buffer)
 	}
-	w.flushed += uint64(len(data))
+	w.flushed += uint64(len(w.buffer))
+	w.buffer, w.lastFlush = w.buffer[:0], time.Now()
 }
 
 func (w *logWriter) finish() error {

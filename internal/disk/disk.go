@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -64,7 +65,13 @@ func (d Disk) Append(name string, data []byte) error {
 type File struct {
 	disk Disk
 	file *os.File
+	// eager starts the disk on each stretch as it is written, so that a sync
+	// at the end has little left to wait for.
+	eager            bool
+	written, started int64
 }
+
+const stretchSize = 1 << 20
 
 // Create makes a file that must not exist yet.
 func (d Disk) Create(name string) (*File, error) {
@@ -80,9 +87,18 @@ func (d Disk) Create(name string) (*File, error) {
 }
 
 func (f *File) Write(data []byte) (n int, err error) {
-	err = f.disk.do("write", f.file.Name(), func() (err error) {
-		n, err = f.file.Write(data)
-		return err
+	err = f.disk.do("write", f.file.Name(), func() error {
+		for stretch := range slices.Chunk(data, stretchSize) {
+			wrote, err := f.file.Write(stretch)
+			if n, f.written = n+wrote, f.written+int64(wrote); err != nil {
+				return err
+			}
+			if whole := f.written - f.written%stretchSize; f.eager && whole > f.started {
+				startWriting(f.file, f.started, whole-f.started)
+				f.started = whole
+			}
+		}
+		return nil
 	})
 	return n, err
 }
@@ -123,6 +139,7 @@ func (d Disk) Replace(name string, durability Durability, write func(io.Writer) 
 	if old, missing := os.Stat(name); missing == nil {
 		_ = file.file.Chmod(old.Mode().Perm()) // Some file systems have no permissions to keep.
 	}
+	file.eager = durability == Durable
 	err = write(file)
 	if err == nil && durability == Durable {
 		err = d.do("sync", temporary, file.file.Sync)

@@ -14,7 +14,7 @@ type Importer struct{}
 
 // Spec implements importer.Importer.
 func (Importer) Spec() importer.Spec {
-	return importer.Spec{Name: "raw", Kind: asset.Raw, Version: 1, Extensions: []string{
+	return importer.Spec{Name: "raw", Kind: asset.Raw, Version: 1, Verbatim: true, Extensions: []string{
 		".wav", ".ogg", ".mp3", ".flac", ".opus", ".aif", ".aiff", ".m4a",
 		".ttf", ".otf", ".ttc", ".woff", ".woff2", ".fnt",
 		".txt", ".json",
