@@ -103,6 +103,9 @@ func (w *writer) play(cooked *clip.Clip, channels []*channel) {
 				value := pose.Get(c.property, c.node)
 				c.values = append(c.values, value[:c.property.Lanes()]...)
 			}
+			if frame == 0 && c.moving {
+				c.values = slices.Grow(c.values, last*len(c.values))
+			}
 		}
 	}
 }

@@ -4,12 +4,17 @@ package glb
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"math"
+	"runtime"
 	"slices"
 	"strconv"
 
 	"github.com/qmuntal/gltf"
 
+	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/model"
 )
@@ -49,7 +54,7 @@ func Encode(data []byte, options Options) ([]byte, error) {
 	if levels := cooked.Levels(); options.LOD < 0 || options.LOD >= levels {
 		return nil, fmt.Errorf("the model has no LOD %d: its levels are 0 to %d", options.LOD, levels-1)
 	}
-	w := &writer{model: &cooked, doc: &gltf.Document{Asset: gltf.Asset{Version: "2.0", Generator: "Galley"}}}
+	w := &writer{model: &cooked, pool: work.NewPool(runtime.GOMAXPROCS(0)), doc: &gltf.Document{Asset: gltf.Asset{Version: "2.0", Generator: "Galley"}}}
 	if err := w.addMaterials(options.Texture); err != nil {
 		return nil, err
 	}
@@ -59,21 +64,39 @@ func Encode(data []byte, options Options) ([]byte, error) {
 	if err := w.addClips(options.Clips); err != nil {
 		return nil, err
 	}
-	if len(w.binary) > 0 {
-		w.doc.Buffers = []*gltf.Buffer{{ByteLength: len(w.binary), Data: w.binary}}
-	}
-	var file bytes.Buffer
-	if err := gltf.NewEncoder(&file).Encode(w.doc); err != nil {
-		return nil, fmt.Errorf("writing glTF: %w", err)
-	}
-	return file.Bytes(), nil
+	return w.file()
 }
 
 // writer builds a document whose node i is the model's node i.
 type writer struct {
-	model  *model.Model
-	doc    *gltf.Document
-	binary []byte
+	model *model.Model
+	doc   *gltf.Document
+	pool  *work.Pool
+	// pieces are the binary chunk, of size bytes in all.
+	pieces [][]byte
+	size   int
+}
+
+// file joins the document and the pieces, which are thus copied only once.
+func (w *writer) file() ([]byte, error) {
+	const version, headerSize, chunkHeaderSize = 2, 12, 8
+	words := func(values ...uint32) []byte { return blob.Bytes(values) }
+	if w.size > 0 {
+		w.doc.Buffers = []*gltf.Buffer{{ByteLength: w.size}}
+		w.pieces = slices.Insert(w.pieces, 0, words(uint32(w.size)), []byte("BIN\x00"))
+		w.size += chunkHeaderSize
+	}
+	text, err := json.Marshal(w.doc)
+	if err != nil {
+		return nil, fmt.Errorf("writing glTF: %w", err)
+	}
+	text = append(text, "   "[:-len(text)&3]...)
+	total := int64(headerSize + chunkHeaderSize + len(text) + w.size)
+	if total > math.MaxUint32 {
+		return nil, errors.New("the model and its textures take over 4 GiB, which a GLB file cannot hold")
+	}
+	head := [][]byte{[]byte("glTF"), words(version, uint32(total), uint32(len(text))), []byte("JSON"), text}
+	return bytes.Join(append(head, w.pieces...), nil), nil
 }
 
 // extend adds an extension's object to a list of them, which may be nil.
@@ -87,9 +110,11 @@ func extend[T any](w *writer, list *gltf.Extensions, name string, object T) {
 	}
 }
 
+// view adds a buffer view, and keeps data.
 func (w *writer) view(data []byte, target gltf.Target) int {
-	w.doc.BufferViews = append(w.doc.BufferViews, &gltf.BufferView{ByteOffset: len(w.binary), ByteLength: len(data), Target: target})
-	w.binary = append(append(w.binary, data...), make([]byte, -len(data)&3)...)
+	w.doc.BufferViews = append(w.doc.BufferViews, &gltf.BufferView{ByteOffset: w.size, ByteLength: len(data), Target: target})
+	padding := make([]byte, -len(data)&3)
+	w.pieces, w.size = append(w.pieces, data, padding), w.size+len(data)+len(padding)
 	return len(w.doc.BufferViews) - 1
 }
 
@@ -112,11 +137,12 @@ func (w *writer) boundedFloats(values []float32, kind gltf.AccessorType, target 
 		return index
 	}
 	a, lanes := w.doc.Accessors[index], kind.Components()
-	for i, value := range values {
-		if i < lanes {
-			a.Min, a.Max = append(a.Min, float64(value)), append(a.Max, float64(value))
+	for lane, first := range values[:lanes] {
+		low, high := first, first
+		for i := lane; i < len(values); i += lanes {
+			low, high = min(low, values[i]), max(high, values[i])
 		}
-		a.Min[i%lanes], a.Max[i%lanes] = min(a.Min[i%lanes], float64(value)), max(a.Max[i%lanes], float64(value))
+		a.Min, a.Max = append(a.Min, float64(low)), append(a.Max, float64(high))
 	}
 	return index
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/model"
+	"github.com/galley/galley/formats/vec"
 )
 
 // addMeshes returns each mesh's index in the document, or nil for one with
@@ -64,7 +65,7 @@ func (w *writer) geometry(p *model.Primitive, level, targets int) gltf.Primitive
 
 // compact renumbers indices over just the vertices that they use, and lists those.
 func compact(indices []uint32, vertexCount uint32) (used []int) {
-	numbers := make([]uint32, vertexCount)
+	numbers, used := make([]uint32, vertexCount), make([]int, 0, min(int(vertexCount), len(indices)))
 	for i, index := range indices {
 		if numbers[index] == 0 {
 			used = append(used, int(index))
@@ -95,20 +96,32 @@ func attributeName(attribute model.Attribute) string {
 	return semantics[attribute.Semantic].name + strconv.Itoa(int(attribute.Set))
 }
 
+// gather decodes the first lanes of each vertex in a list.
+func (w *writer) gather(vertices []int, lanes int, decode func(vertex int) vec.Vec4) []float32 {
+	const run = 1 << 15
+	values := make([]float32, len(vertices)*lanes)
+	w.pool.Ranges(len(vertices), run, func(first, end int) {
+		for i := first; i < end; i++ {
+			value := decode(vertices[i])
+			copy(values[i*lanes:], value[:lanes])
+		}
+	})
+	return values
+}
+
 func (w *writer) attribute(p *model.Primitive, attribute model.Attribute, used []int) int {
 	column, _ := w.model.Column(p.Vertices, attribute.Semantic, int(attribute.Set))
 	vertices, kind := w.model.Vertices(p), semantics[attribute.Semantic].kind
-	values := make([]float32, 0, len(used)*kind.Components())
-	for _, i := range used {
-		value := column.At(i)
+	values := w.gather(used, kind.Components(), func(i int) (value vec.Vec4) {
 		switch attribute.Semantic {
 		case model.Normal:
-			*(*[3]float32)(value[:]) = vertices.Normal(i)
+			*(*vec.Vec3)(value[:]) = vertices.Normal(i)
+			return value
 		case model.Tangent:
-			value = vertices.Tangent(i)
+			return vertices.Tangent(i)
 		}
-		values = append(values, value[:kind.Components()]...)
-	}
+		return column.At(i)
+	})
 	if attribute.Semantic != model.Joints {
 		return w.boundedFloats(values, kind, gltf.TargetArrayBuffer)
 	}
@@ -126,11 +139,7 @@ func (w *writer) target(p *model.Primitive, target int, used []int) gltf.Primiti
 		if !found {
 			continue
 		}
-		deltas := make([]float32, 0, 3*len(used))
-		for _, i := range used {
-			delta := column.Vec3(target*int(p.VertexCount) + i)
-			deltas = append(deltas, delta[:]...)
-		}
+		deltas := w.gather(used, 3, func(i int) vec.Vec4 { return column.At(target*int(p.VertexCount) + i) })
 		attributes[semantics[semantic].name] = w.boundedFloats(deltas, gltf.AccessorVec3, gltf.TargetArrayBuffer)
 	}
 	// A target cannot be empty. An accessor with no data is all zero.
