@@ -4,12 +4,12 @@ import (
 	"hash/crc32"
 
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/runtime/sim/internal/wire"
+	"github.com/galley/galley/runtime/sim/internal/codec"
 )
 
 // AppendState appends all that Restore needs beside the rules and the map.
 func (w *World) AppendState(buffer []byte) []byte {
-	c := wire.Writer(buffer)
+	c := codec.Writer(buffer)
 	w.carry(&c)
 	return c.Bytes()
 }
@@ -26,14 +26,14 @@ func (w *World) Checksum() uint32 {
 	return crc32.ChecksumIEEE(w.scratch)
 }
 
-func (w *World) carry(c *wire.Codec) {
+func (w *World) carry(c *codec.Codec) {
 	c.Word(&w.seed)
 	c.Word((*uint64)(&w.random))
-	wire.Int(c, &w.tick)
+	codec.Int(c, &w.tick)
 	for i := range w.players {
 		p := &w.players[i]
 		for r := range w.rules.Resources {
-			wire.Int(c, &p.Stock[r])
+			codec.Int(c, &p.Stock[r])
 		}
 		c.Bool(&p.Defeated)
 		c.Bool(&p.settled)
@@ -43,70 +43,70 @@ func (w *World) carry(c *wire.Codec) {
 			}
 		}
 	}
-	wire.Length(c, &w.entities, MaxEntities)
+	codec.Length(c, &w.entities, MaxEntities)
 	for slot := range w.entities {
 		w.entities[slot].Handle.Slot = uint32(slot)
 		w.entities[slot].carry(c)
 	}
 }
 
-func (e *Entity) carry(c *wire.Codec) {
-	wire.Int(c, &e.Handle.Generation)
-	wire.Int(c, &e.Class)
+func (e *Entity) carry(c *codec.Codec) {
+	codec.Int(c, &e.Handle.Generation)
+	codec.Int(c, &e.Class)
 	if e.Class == Vacant {
 		return
 	}
-	wire.Int(c, &e.Kind)
-	wire.Int(c, &e.Placement)
+	codec.Int(c, &e.Kind)
+	codec.Int(c, &e.Placement)
 	e.Position.carry(c)
-	wire.Int(c, &e.Health)
-	wire.Int(c, &e.Activity)
-	wire.Int(c, &e.KnownBy)
+	codec.Int(c, &e.Health)
+	codec.Int(c, &e.Activity)
+	codec.Int(c, &e.KnownBy)
 	if e.Class == Deposit {
 		return
 	}
-	wire.Int(c, &e.Owner)
+	codec.Int(c, &e.Owner)
 	e.Facing.carry(c)
-	wire.Int(c, &e.Since)
-	wire.Int(c, &e.Order)
+	codec.Int(c, &e.Since)
+	codec.Int(c, &e.Order)
 	e.Target.carry(c)
 	e.Goal.carry(c)
-	wire.Int(c, &e.ReadyAt)
-	wire.Int(c, &e.Progress)
+	codec.Int(c, &e.ReadyAt)
+	codec.Int(c, &e.Progress)
 	if e.Class == Unit {
 		e.Waypoint.carry(c)
-		wire.Int(c, &e.replanIn)
-		wire.Int(c, &e.stalled)
-		wire.Int(c, &e.Load)
-		wire.Int(c, &e.Cargo)
+		codec.Int(c, &e.replanIn)
+		codec.Int(c, &e.stalled)
+		codec.Int(c, &e.Load)
+		codec.Int(c, &e.Cargo)
 		c.Bool(&e.summoned)
 		return
 	}
 	c.Bool(&e.Unfinished)
-	wire.Int(c, &e.Queued)
+	codec.Int(c, &e.Queued)
 	for i := range min(e.Queued, MaxQueue) {
-		wire.Int(c, &e.Queue[i])
+		codec.Int(c, &e.Queue[i])
 	}
 }
 
-func (p *Point) carry(c *wire.Codec) {
-	wire.Int(c, &p.X)
-	wire.Int(c, &p.Z)
+func (p *Point) carry(c *codec.Codec) {
+	codec.Int(c, &p.X)
+	codec.Int(c, &p.Z)
 }
 
-func (h *Handle) carry(c *wire.Codec) {
-	wire.Int(c, &h.Slot)
-	wire.Int(c, &h.Generation)
+func (h *Handle) carry(c *codec.Codec) {
+	codec.Int(c, &h.Slot)
+	codec.Int(c, &h.Generation)
 }
 
 // Fingerprint identifies all that a world reads of its rules and its map. It
 // is the same for any assets, in any release, that give the same figures.
 func Fingerprint(rules *Rules, board *Map) asset.Hash {
-	writer := wire.Writer(nil)
+	writer := codec.Writer(nil)
 	c := &writer
 	numbers := func(values ...int32) {
 		for _, value := range values {
-			wire.Int(c, &value)
+			codec.Int(c, &value)
 		}
 	}
 	numbers(int32(len(rules.Resources)), int32(len(rules.Types)))

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/galley/galley/runtime/sim/internal/wire"
+	"github.com/galley/galley/runtime/sim/internal/codec"
 )
 
 // MaxTick is the latest tick that can be restored, after more than a year of play.
@@ -17,22 +17,22 @@ func Restore(rules *Rules, board *Map, state []byte) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := wire.Reader(state)
+	c := codec.Reader(state)
 	w.carry(&c)
 	if err := c.Finish(); err != nil {
 		return nil, err
 	}
 	if w.tick < 0 || w.tick > MaxTick {
-		return nil, fmt.Errorf("%w: the tick is out of range", wire.ErrDamaged)
+		return nil, fmt.Errorf("%w: the tick is out of range", codec.ErrDamaged)
 	}
 	for p := range w.players {
 		if rules.validateStock("a stock", &w.players[p].Stock) != nil {
-			return nil, fmt.Errorf("%w: a stock is out of range", wire.ErrDamaged)
+			return nil, fmt.Errorf("%w: a stock is out of range", codec.ErrDamaged)
 		}
 	}
 	for slot := range w.entities {
 		if e := &w.entities[slot]; e.Class != Vacant && !w.admit(e) {
-			return nil, fmt.Errorf("%w: entity %d is not one that these rules allow", wire.ErrDamaged, slot)
+			return nil, fmt.Errorf("%w: entity %d is not one that these rules allow", codec.ErrDamaged, slot)
 		}
 	}
 	w.obstacles.grown = false

@@ -92,7 +92,7 @@ func openHeightmap(source *importer.Source, terrain *level.TerrainSpec) (*imagef
 	failure := problem.Problem{Line: terrain.Heightmap.Line}
 	data, err := read(source, name)
 	if errors.Is(err, fs.ErrNotExist) {
-		failure.Message, failure.Fix = fmt.Sprintf("heightmap %q not found", name), "name an image of this project, by its path under assets/ or its uuid"
+		failure.Message, failure.Fix = fmt.Sprintf("heightmap %q not found", name), "name an image of this project, by its path under assets/ or its uuid; a mod needs its own copy of the source, since its base holds only the cooked texture"
 		return nil, failure
 	}
 	var file *imagefile.File

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 
-	"github.com/galley/galley/runtime/sim/internal/wire"
+	"github.com/galley/galley/runtime/sim/internal/codec"
 )
 
 // Version is that of the saves and replays that this package writes.
@@ -26,13 +26,13 @@ var (
 
 const versionSize, checksumSize = 4, 4
 
-func (e envelope) write(body func(*wire.Codec)) []byte {
-	c := wire.Writer(binary.LittleEndian.AppendUint32([]byte(e.magic), Version))
+func (e envelope) write(body func(*codec.Codec)) []byte {
+	c := codec.Writer(binary.LittleEndian.AppendUint32([]byte(e.magic), Version))
 	body(&c)
 	return binary.LittleEndian.AppendUint32(c.Bytes(), crc32.ChecksumIEEE(c.Bytes()))
 }
 
-func (e envelope) read(data []byte, body func(*wire.Codec)) error {
+func (e envelope) read(data []byte, body func(*codec.Codec)) error {
 	if !bytes.HasPrefix(data, []byte(e.magic)) {
 		for _, other := range [...]envelope{saveFile, replayFile} {
 			if bytes.HasPrefix(data, []byte(other.magic)) {
@@ -43,7 +43,7 @@ func (e envelope) read(data []byte, body func(*wire.Codec)) error {
 	}
 	start, end := len(e.magic)+versionSize, len(data)-checksumSize
 	if end < start {
-		return wire.ErrDamaged
+		return codec.ErrDamaged
 	}
 	switch version := binary.LittleEndian.Uint32(data[len(e.magic):]); {
 	case version != Version:
@@ -51,9 +51,9 @@ func (e envelope) read(data []byte, body func(*wire.Codec)) error {
 	case len(data) > MaxFileSize:
 		return fmt.Errorf("it is larger than the limit of %d MiB", MaxFileSize>>20)
 	case crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]):
-		return wire.ErrDamaged
+		return codec.ErrDamaged
 	}
-	c := wire.Reader(data[start:end])
+	c := codec.Reader(data[start:end])
 	body(&c)
 	return c.Finish()
 }

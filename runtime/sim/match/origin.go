@@ -7,7 +7,7 @@ import (
 
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/runtime/sim"
-	"github.com/galley/galley/runtime/sim/internal/wire"
+	"github.com/galley/galley/runtime/sim/internal/codec"
 )
 
 // Assets names what a setup was read from, by uuid, so that it is found again
@@ -37,14 +37,14 @@ func (s Setup) origin() Origin { return Origin{s.Assets, sim.Fingerprint(s.Rules
 // maxListed bounds the tables and the mods that a file may list.
 const maxListed = 4096
 
-func (o *Origin) carry(c *wire.Codec) {
+func (o *Origin) carry(c *codec.Codec) {
 	c.Fixed(o.Fingerprint[:])
 	c.Fixed(o.Level[:])
-	wire.Length(c, &o.Tables, maxListed)
+	codec.Length(c, &o.Tables, maxListed)
 	for i := range o.Tables {
 		c.Fixed(o.Tables[i][:])
 	}
-	wire.Length(c, &o.Mods, maxListed)
+	codec.Length(c, &o.Mods, maxListed)
 	for i := range o.Mods {
 		c.String(&o.Mods[i].ID)
 		c.String(&o.Mods[i].Version)

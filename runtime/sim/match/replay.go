@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/galley/galley/runtime/sim"
-	"github.com/galley/galley/runtime/sim/internal/wire"
+	"github.com/galley/galley/runtime/sim/internal/codec"
 )
 
 // Replay is a match's start and every command since, the computer's included.
@@ -29,7 +29,7 @@ func (m *Match) Record() *Replay {
 }
 
 func (r *Replay) log(world *sim.World, commands []sim.Command) {
-	c, checksum := wire.Writer(r.entries), world.Checksum()
+	c, checksum := codec.Writer(r.entries), world.Checksum()
 	carryTick(&c, &commands, &checksum)
 	r.entries = c.Bytes()
 }
@@ -37,20 +37,20 @@ func (r *Replay) log(world *sim.World, commands []sim.Command) {
 // maxCommands is the most that a replay holds for one tick.
 const maxCommands = 4 * sim.MaxEntities
 
-func carryTick(c *wire.Codec, commands *[]sim.Command, checksum *uint32) {
-	wire.Length(c, commands, maxCommands)
+func carryTick(c *codec.Codec, commands *[]sim.Command, checksum *uint32) {
+	codec.Length(c, commands, maxCommands)
 	for i := range *commands {
 		command := &(*commands)[i]
-		wire.Int(c, &command.Verb)
-		wire.Int(c, &command.Player)
-		wire.Int(c, &command.Kind)
+		codec.Int(c, &command.Verb)
+		codec.Int(c, &command.Player)
+		codec.Int(c, &command.Kind)
 		for _, handle := range [...]*sim.Handle{&command.Subject, &command.Target} {
-			wire.Int(c, &handle.Slot)
-			wire.Int(c, &handle.Generation)
+			codec.Int(c, &handle.Slot)
+			codec.Int(c, &handle.Generation)
 		}
-		wire.Int(c, &command.At.X)
-		wire.Int(c, &command.At.Z)
-		wire.Int(c, &command.Amount)
+		codec.Int(c, &command.At.X)
+		codec.Int(c, &command.At.Z)
+		codec.Int(c, &command.Amount)
 	}
 	var bytes [checksumSize]byte
 	binary.LittleEndian.PutUint32(bytes[:], *checksum)
@@ -71,7 +71,7 @@ func ReadReplay(data []byte) (*Replay, error) {
 	return replay, nil
 }
 
-func (r *Replay) carry(c *wire.Codec) {
+func (r *Replay) carry(c *codec.Codec) {
 	r.Origin.carry(c)
 	c.Word(&r.seed)
 	c.Blob(&r.start)
@@ -96,9 +96,9 @@ func (r *Replay) Play(ctx context.Context, setup Setup) (*sim.World, error) {
 	}
 	var commands []sim.Command
 	var checksum uint32
-	for c := wire.Reader(r.entries); len(c.Bytes()) > 0; {
+	for c := codec.Reader(r.entries); len(c.Bytes()) > 0; {
 		if carryTick(&c, &commands, &checksum); c.Failed() {
-			return nil, wire.ErrDamaged
+			return nil, codec.ErrDamaged
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err

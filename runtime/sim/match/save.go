@@ -3,7 +3,7 @@ package match
 import (
 	"github.com/galley/galley/runtime/sim"
 	"github.com/galley/galley/runtime/sim/ai"
-	"github.com/galley/galley/runtime/sim/internal/wire"
+	"github.com/galley/galley/runtime/sim/internal/codec"
 )
 
 // Save is a match at rest.
@@ -35,17 +35,17 @@ func ReadSave(data []byte) (*Save, error) {
 	return save, nil
 }
 
-func (s *Save) carry(c *wire.Codec) {
+func (s *Save) carry(c *codec.Codec) {
 	s.Origin.carry(c)
-	wire.Int(c, &s.Computers)
-	wire.Length(c, &s.memories, sim.MaxPlayers)
+	codec.Int(c, &s.Computers)
+	codec.Length(c, &s.memories, sim.MaxPlayers)
 	for i := range s.memories {
 		memory := &s.memories[i]
-		wire.Int(c, &memory.Stance)
-		wire.Int(c, &memory.Waves)
-		wire.Int(c, &memory.LastWave)
-		wire.Int(c, &memory.Scout.Slot)
-		wire.Int(c, &memory.Scout.Generation)
+		codec.Int(c, &memory.Stance)
+		codec.Int(c, &memory.Waves)
+		codec.Int(c, &memory.LastWave)
+		codec.Int(c, &memory.Scout.Slot)
+		codec.Int(c, &memory.Scout.Generation)
 	}
 	c.Blob(&s.state)
 }
@@ -60,7 +60,7 @@ func (s *Save) Resume(setup Setup, computers sim.PlayerSet) (*Match, error) {
 		return nil, err
 	}
 	if len(s.memories) != setup.Map.Players {
-		return nil, wire.ErrDamaged
+		return nil, codec.ErrDamaged
 	}
 	m := around(world, setup, computers)
 	for p, computer := range m.computers {

@@ -1,6 +1,7 @@
-// Package wire is the byte encoding of saves and replays. One function
-// describes a record to a Codec, and so serves for both writing and reading.
-package wire
+// Package codec is the byte encoding of saves and replays, which is frozen, unlike
+// that of the cooker's disposable records. One function describes a record to a
+// Codec, and so serves for both writing and reading.
+package codec
 
 import (
 	"encoding/binary"
