@@ -57,9 +57,9 @@ func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Mi
 func printReport(report probe.Report) error {
 	if !global.JSON {
 		fmt.Printf("%d units, %d of them with a target; %d deaths in %d ticks\n\n", report.Units, report.Fighting, report.Deaths, probe.Ticks)
-		fmt.Printf("%-13s %9s %10s\n", "system", "ms a tick", "work")
+		fmt.Printf("%-13s %9s %11s %10s\n", "system", "ms a tick", "slowest 1%", "work")
 		for _, system := range report.Systems {
-			fmt.Printf("%-13s %9.3f %10d\n", system.Name, milliseconds(system.Mean), system.Work)
+			fmt.Printf("%-13s %9.3f %11.3f %10d\n", system.Name, milliseconds(system.Mean), milliseconds(system.Slow), system.Work)
 		}
 		fmt.Printf("%-13s %9.3f   (99%% within %.3f, worst %.3f)\n", "tick", milliseconds(report.Mean), milliseconds(report.P99), milliseconds(report.Worst))
 		return nil

@@ -98,7 +98,7 @@ func TestTheSkirmishIsTheSameFromBothSides(t *testing.T) {
 func TestAProbeIsARealBattle(t *testing.T) {
 	_, m := skirmish()
 	report, err := probe.Run(t.Context(), m, 200)
-	if err != nil || report.Units < 190 || report.Fighting < 100 || report.Deaths < 100 || len(report.Systems) != 13 {
+	if err != nil || report.Units < 190 || report.Fighting < 100 || report.Deaths < 100 || len(report.Systems) != 14 {
 		t.Errorf("%+v: %v", report, err)
 	}
 }

@@ -2,6 +2,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +38,8 @@ type Report struct {
 // System is one system's share.
 type System struct {
 	Name string
-	Mean time.Duration
+	// Slow is the mean over the ticks that took P99 or longer.
+	Mean, Slow time.Duration
 	// Work is the number of things that it did, in all ticks together.
 	Work int
 }
@@ -56,43 +58,53 @@ func Run(ctx context.Context, m *match.Match, units int) (Report, error) {
 	b.prepare()
 	var report Report
 	var last time.Time
+	// spent holds each system's time, tick after tick.
+	var spent []time.Duration
 	next := 0
 	m.Observer = func(system string, work int) {
 		now := time.Now()
 		if next == len(report.Systems) {
 			report.Systems = append(report.Systems, System{Name: system})
 		}
-		report.Systems[next].Mean += now.Sub(last)
 		report.Systems[next].Work += work
-		next, last = next+1, now
+		spent, next, last = append(spent, now.Sub(last)), next+1, now
 	}
-	times := make([]time.Duration, Ticks)
-	for tick := range times {
+	for range Ticks {
 		if err := ctx.Err(); err != nil {
 			return Report{}, err
 		}
 		living, fighting := b.direct()
-		start := time.Now()
-		next, last = 0, start
+		next, last = 0, time.Now()
 		m.Step()
-		times[tick] = time.Since(start)
 		report.Units, report.Fighting, report.Deaths = report.Units+living, report.Fighting+fighting, report.Deaths+b.deaths()
 	}
-	report.summarise(times)
+	report.summarise(slices.Collect(slices.Chunk(spent, len(report.Systems))))
 	return report, report.check()
 }
 
-func (r *Report) summarise(times []time.Duration) {
-	slices.Sort(times)
-	for _, spent := range times {
-		r.Mean += spent
-	}
-	count := len(times)
-	r.Mean, r.P99, r.Worst = r.Mean/time.Duration(count), times[count*99/100], times[count-1]
-	r.Units, r.Fighting = r.Units/count, r.Fighting/count
+func (r *Report) summarise(ticks [][]time.Duration) {
+	slices.SortFunc(ticks, func(a, b []time.Duration) int { return cmp.Compare(sum(a), sum(b)) })
+	slow := ticks[len(ticks)*99/100:]
+	r.P99, r.Worst = sum(slow[0]), sum(slow[len(slow)-1])
+	r.Units, r.Fighting = r.Units/len(ticks), r.Fighting/len(ticks)
 	for i := range r.Systems {
-		r.Systems[i].Mean /= time.Duration(count)
+		r.Systems[i].Mean, r.Systems[i].Slow = meanOf(ticks, i), meanOf(slow, i)
+		r.Mean += r.Systems[i].Mean
 	}
+}
+
+func sum(times []time.Duration) (total time.Duration) {
+	for _, spent := range times {
+		total += spent
+	}
+	return total
+}
+
+func meanOf(ticks [][]time.Duration, system int) (total time.Duration) {
+	for _, tick := range ticks {
+		total += tick[system]
+	}
+	return total / time.Duration(len(ticks))
 }
 
 // ErrIdle is wrapped by the error for a system that had nothing to do.

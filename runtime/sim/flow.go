@@ -33,11 +33,13 @@ type router struct {
 	obstacles *obstacles
 	fields    []field
 	clock     uint64
+	spare     []uint32
 }
 
 func (r *router) reserve(o *obstacles) {
 	r.regionGraph, r.obstacles, o.changes = newRegionGraph(o), o, o.changes[:0]
 	room, rim := len(r.Regions)+headroom/4, 8*int(r.Columns()+r.Rows())
+	r.spare = make([]uint32, 0, room)
 	r.fields = make([]field, min(max(cacheRegions/room, 4*cacheWays), 2*len(r.Regions)+cacheWays, 1024))
 	distances, frontiers := make([]uint32, room*len(r.fields)), make([]uint64, 2*rim*len(r.fields))
 	for i := range r.fields {
@@ -47,22 +49,60 @@ func (r *router) reserve(o *obstacles) {
 	}
 }
 
-// refresh drops the fields that the obstacles' changes have made wrong: all of
-// them if the graph has changed, and otherwise those whose goal is near a change.
+// refresh drops the fields that the obstacles' changes have made wrong: those
+// whose goal is near one, and if the graph has changed, those that have spread to one.
 func (r *router) refresh() {
 	o := r.obstacles
 	if len(o.changes) == 0 {
 		return
 	}
-	same := r.update(o)
+	same, allKnown := r.update(o), len(o.changes) < cap(o.changes)
 	for i := range r.fields {
 		f := &r.fields[i]
 		near := func(area Rect) bool { return blocksOf(area).overlaps(blocksOf(f.goal.Grow(1))) }
-		if !same || slices.ContainsFunc(o.changes, near) {
+		reached := func(area Rect) bool { return r.hasReached(f, blocksOf(area).Grow(1)) }
+		switch {
+		case f.goal == Rect{}:
+		case !allKnown || slices.ContainsFunc(o.changes, near) || !same && slices.ContainsFunc(o.changes, reached):
 			f.goal = Rect{}
+		case !same:
+			r.renumber(f)
 		}
 	}
 	o.changes = o.changes[:0]
+}
+
+// hasReached reports whether a field from before the last update has a distance in any of some blocks.
+func (r *router) hasReached(f *field, blocks Rect) bool {
+	for block := range blocks.Cells {
+		for at, end := regionsIn(&r.former, block); at < end; at++ {
+			if f.distance(at) != unreached {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// renumber moves a field, all of whose blocks are as they were, to the regions' numbers since the last update.
+func (r *router) renumber(f *field) {
+	low := min(f.low, f.high)
+	r.spare = append(r.spare[:0], f.inverse[low:f.high]...)
+	clear(f.inverse[low:f.high])
+	f.inverse = slices.Grow(f.inverse[:0], len(r.Regions))[:len(r.Regions)]
+	for i, inverse := range r.spare {
+		if inverse != 0 {
+			f.inverse[r.successors[low+region(i)]] = inverse
+		}
+	}
+	if low < f.high {
+		f.low, f.high = r.successors[low], r.successors[f.high-1]+1
+	}
+	for _, q := range f.frontier {
+		for i, item := range q.items[q.head:] {
+			q.items[q.head+i] = item>>32<<32 | uint64(r.successors[region(item)])
+		}
+	}
 }
 
 // fieldTo returns the field that leads to a footprint, or to an open cell. All

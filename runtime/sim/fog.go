@@ -5,54 +5,6 @@ import "math/bits"
 // FogTicks is how often sight is worked out again.
 const FogTicks = 4
 
-// bitmap holds a bit for each cell, in rows of whole words.
-type bitmap struct {
-	words  []uint64
-	stride int32
-	size   Cell
-}
-
-func newBitmap(board *Map) bitmap {
-	size := board.Bounds().Max
-	// A spare word in each row lets a span be written as two words without a test.
-	stride := (size.X+63)/64 + 1
-	return bitmap{make([]uint64, stride*size.Z), stride, size}
-}
-
-func (b *bitmap) has(c Cell) bool {
-	return uint32(c.X) < uint32(b.size.X) && uint32(c.Z) < uint32(b.size.Z) && b.words[c.Z*b.stride+c.X>>6]>>uint(c.X&63)&1 != 0
-}
-
-// discs holds, for each radius, the cells of each row of a disc, from bit 0.
-var discs = func() (all [MaxSight + 1][]uint64) {
-	for radius := range all {
-		for z := -radius; z <= radius; z++ {
-			var row uint64
-			for x := -radius; x <= radius; x++ {
-				if x*x+z*z <= radius*radius+radius {
-					row |= 1 << (x + radius)
-				}
-			}
-			all[radius] = append(all[radius], row)
-		}
-	}
-	return all
-}()
-
-// stamp sets the cells within radius of one on the map.
-func (b *bitmap) stamp(centre Cell, radius int32) {
-	left, top := centre.X-radius, centre.Z-radius
-	rows := discs[radius][max(-top, 0):min(2*radius+1, b.size.Z-top)]
-	cut, shift := uint(max(-left, 0))&63, uint(max(left, 0))&63
-	at := max(top, 0)*b.stride + max(left, 0)>>6
-	for _, row := range rows {
-		row >>= cut
-		b.words[at] |= row << shift
-		b.words[at+1] |= row >> 1 >> (63 - shift)
-		at += b.stride
-	}
-}
-
 func (w *World) updateFog() int {
 	if w.tick%FogTicks != 0 {
 		return 0
@@ -66,16 +18,15 @@ func (w *World) look() {
 	for p := range w.players {
 		clear(w.players[p].visible.words)
 	}
-	for _, list := range [...][]uint32{w.units.slots, w.buildings.slots} {
-		for _, slot := range list {
-			e := &w.entities[slot]
-			sight := w.typeOf(e).Sight
-			if e.Class == Building && e.Unfinished {
-				// A foundation is no way to spy from afar.
-				sight = min(sight, w.typeOf(e).Size/2)
-			}
-			w.players[e.Owner].visible.stamp(e.Position.Cell(), sight)
+	w.stampUnits()
+	for _, slot := range w.buildings.slots {
+		e := &w.entities[slot]
+		c, sight := e.Position.Cell(), w.typeOf(e).Sight
+		if e.Unfinished {
+			// A foundation is no way to spy from afar.
+			sight = min(sight, w.typeOf(e).Size/2)
 		}
+		w.players[e.Owner].visible.stamp(c, 1<<(c.X&63), sight)
 	}
 	for p := range Player(len(w.players)) {
 		w.explore(p)

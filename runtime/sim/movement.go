@@ -18,7 +18,7 @@ func (w *World) move() int {
 	for i, slot := range w.units.slots {
 		e := &w.entities[slot]
 		e.Previous = e.Position
-		push := w.crowd.bodies[w.crowd.ranks[i]].push
+		push := w.crowd.unsorted[i].push
 		switch {
 		case e.Activity == Walking:
 			// Turning the push a little to one side lets those who meet head on pass.

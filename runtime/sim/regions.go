@@ -19,7 +19,9 @@ type regionGraph struct {
 	grid.Grid
 	// former is the grid before the last update, whose unchanged blocks are copied.
 	former grid.Grid
-	nodes  []node
+	// successors has the present number of each of former's regions, if its block is unchanged.
+	successors []region
+	nodes      []node
 	// steps holds the links of each region that has been asked for its own.
 	steps []link
 	// before and after are the links around a change.
@@ -41,6 +43,7 @@ func newRegionGraph(o *obstacles) regionGraph {
 	room := len(r.Regions) + headroom
 	r.Regions, r.nodes, r.steps = slices.Grow(r.Regions, headroom), make([]node, 0, room), make([]link, 0, 8*room)
 	r.former = grid.Grid{Width: r.Width, Depth: r.Depth, Open: slices.Clone(r.Open), Regions: make([]uint64, 0, room), First: slices.Clone(r.First)}
+	r.successors = make([]region, 0, room)
 	r.before, r.after = make([]link, 0, headroom), make([]link, 0, headroom)
 	r.unlink()
 	return r
@@ -55,10 +58,17 @@ func (r *regionGraph) update(o *obstacles) bool {
 	r.Connect(&r.former)
 	r.after = r.appendAround(r.after[:0], o.changes)
 	same := len(o.changes) < cap(o.changes) && slices.Equal(r.before, r.after)
-	if !same {
-		r.unlink()
+	if same {
+		return true
 	}
-	return same
+	r.unlink()
+	r.successors = r.successors[:0]
+	for block, first := range r.First[:len(r.Open)] {
+		for i := range r.former.First[block+1] - r.former.First[block] {
+			r.successors = append(r.successors, first+i)
+		}
+	}
+	return false
 }
 
 // appendAround appends the links of the regions in and around some areas. Each
@@ -90,13 +100,15 @@ func (r *regionGraph) unlink() {
 	}
 }
 
-func (r *regionGraph) regionsOf(block Cell) (first, end region) {
-	columns := r.Columns()
-	if uint32(block.X) >= uint32(columns) || uint32(block.Z) >= uint32(r.Rows()) {
+func (r *regionGraph) regionsOf(block Cell) (first, end region) { return regionsIn(&r.Grid, block) }
+
+func regionsIn(g *grid.Grid, block Cell) (first, end region) {
+	columns := uint32(g.Width+7) >> 3
+	if uint32(block.X) >= columns || uint32(block.Z) >= uint32(g.Depth+7)>>3 {
 		return 0, 0
 	}
-	index := block.Z*columns + block.X
-	return r.First[index], r.First[index+1]
+	index := uint32(block.Z)*columns + uint32(block.X)
+	return g.First[index], g.First[index+1]
 }
 
 // regionAt returns the region of a cell, if it is open.

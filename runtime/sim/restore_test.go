@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/galley/galley/formats/grid"
 	"github.com/galley/galley/runtime/sim"
 	"github.com/galley/galley/runtime/sim/internal/fixture"
 )
@@ -50,6 +51,34 @@ func TestARestoredWorldGoesOnAsTheOriginal(t *testing.T) {
 				t.Fatalf("seed %d: the restored world differs at tick %d", seed, w.Tick())
 			}
 		}
+	}
+}
+
+// The crowd is solved on another core, and fields outlive the walls that come and go far from them.
+func TestALargeBattleAmongChangingWalls(t *testing.T) {
+	const side, want = 150, "106f70e12a3a2c1ef4de81f28f4fb4b8c1833ad7b8266796524296ba74249cb1"
+	random := rand.New(rand.NewPCG(5, 1))
+	anywhere := func() sim.Point { return at(random.Int32N(side), random.Int32N(side)) }
+	board := fixture.Plain(side)
+	board.Terrain = grid.New(side, side, func(int32, int32) bool { return random.IntN(4) > 0 })
+	w := start(t, board)
+	var commands []sim.Command
+	for i := range 3000 {
+		commands = append(commands, sim.Command{Verb: sim.Spawn, Player: sim.Player(i % 2), Kind: fixture.Soldier + sim.Kind(i/2%2), At: anywhere()})
+	}
+	for range 80 {
+		w.Step(commands, nil)
+		commands = append(commands[:0], sim.Command{Verb: sim.Spawn, Kind: fixture.Tree, At: anywhere()})
+		for _, e := range w.Entities() {
+			if e.Class == sim.Deposit && random.IntN(30) == 0 {
+				commands = append(commands, sim.Command{Verb: sim.Destroy, Target: e.Handle})
+			} else if e.Class == sim.Unit && e.Order == sim.NoOrder {
+				commands = append(commands, sim.Command{Verb: sim.Move, Player: e.Owner, Subject: e.Handle, At: at(e.Position.Cell().X/50*50+9, e.Position.Cell().Z/50*50+9)})
+			}
+		}
+	}
+	if got := w.Hash().String(); got != want {
+		t.Errorf("the hash is %s, so stored replays of large battles would no longer play", got)
 	}
 }
 

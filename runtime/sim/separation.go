@@ -16,7 +16,8 @@ type body struct {
 }
 
 // crowd sorts units into square buckets, each as wide as the widest unit. The
-// buckets wrap round, so their number follows the units and not the map.
+// buckets wrap round, so their number follows the units and not the map. It
+// shares nothing with the world, so it can be solved while other systems run.
 type crowd struct {
 	shift uint8 // of a Length, to give a bucket
 	// bodies are by bucket, and unsorted are the same in the order of World.units.
@@ -27,17 +28,23 @@ type crowd struct {
 	// sideShift is the log of the buckets in a row.
 	sideShift uint8
 	pairs     [256]pair
+
+	// solveAside is solve for another goroutine, which leaves its count in overlaps.
+	solveAside func()
+	overlaps   chan int
 }
 
 // pair is two bodies that overlap.
 type pair struct{ one, other uint32 }
 
-func newCrowd(rules *Rules) crowd {
+func newCrowd(rules *Rules) *crowd {
 	widest := Metre
 	for i := range rules.Types {
 		widest = max(widest, 2*rules.Types[i].Radius)
 	}
-	return crowd{shift: uint8(bits.Len32(uint32(widest - 1)))}
+	c := &crowd{shift: uint8(bits.Len32(uint32(widest - 1))), overlaps: make(chan int, 1)}
+	c.solveAside = func() { c.overlaps <- c.solve() }
+	return c
 }
 
 func sideShiftFor(units int) uint8 { return uint8(max(bits.Len(uint(units))+2, 8) / 2) }
@@ -52,11 +59,35 @@ func (c *crowd) bucket(at Point) uint32 {
 	return uint32(at.Z>>(c.shift&31)<<(c.sideShift&31)+at.X>>(c.shift&31)) & uint32(len(c.starts)-2)
 }
 
-// separate works out how overlapping units push each other apart. It only sums
-// the pushes, for move to apply, so that no unit gains by its slot.
+// largeCrowd is how many units make it worth waking another core.
+const largeCrowd = 2000
+
+// gatherCrowd copies out the units. No system from here to separate adds one or moves one.
+func (w *World) gatherCrowd() int {
+	c := w.crowd
+	c.reserve(len(w.units.slots))
+	for _, slot := range w.units.slots {
+		e := &w.entities[slot]
+		c.unsorted = append(c.unsorted, body{at: e.Position, radius: w.typeOf(e).Radius})
+	}
+	if len(c.unsorted) >= largeCrowd {
+		go c.solveAside()
+	}
+	return len(c.unsorted)
+}
+
+// separate has the crowd's pushes ready for move, and returns the number of overlaps.
 func (w *World) separate() int {
-	c := &w.crowd
-	w.sortCrowd()
+	if len(w.crowd.unsorted) >= largeCrowd {
+		return <-w.crowd.overlaps
+	}
+	return w.crowd.solve()
+}
+
+// solve works out how overlapping units push each other apart. It only sums
+// the pushes, so that no unit gains by its slot.
+func (c *crowd) solve() int {
+	c.sort()
 	buckets, overlaps, found := uint32(len(c.starts)-1), 0, 0
 	for i := range uint32(len(c.bodies)) {
 		// Each pair is met once: this bucket and the next, and three in the next row.
@@ -72,31 +103,36 @@ func (w *World) separate() int {
 			overlaps, found = overlaps+found, 0
 		}
 	}
+	for i, rank := range c.ranks {
+		c.unsorted[i].push = c.bodies[rank].push
+	}
 	return overlaps
 }
 
-// sortCrowd is a counting sort by bucket.
-func (w *World) sortCrowd() {
-	c, count := &w.crowd, len(w.units.slots)
-	c.reserve(count)
+// sort is a counting sort by bucket. Each loop is short, so that its cache misses overlap.
+func (c *crowd) sort() {
+	count := len(c.unsorted)
 	c.sideShift = sideShiftFor(count)
 	c.bodies, c.ranks, c.starts = c.bodies[:count], c.ranks[:count], c.starts[:1<<(2*c.sideShift)+1]
-	clear(c.starts)
-	for i, slot := range w.units.slots {
-		e := &w.entities[slot]
-		c.unsorted = append(c.unsorted, body{at: e.Position, radius: w.typeOf(e).Radius})
-		c.ranks[i] = c.bucket(e.Position)
-		c.starts[c.ranks[i]]++
+	bodies, unsorted, ranks, starts := c.bodies, c.unsorted, c.ranks, c.starts
+	clear(starts)
+	for i := range unsorted {
+		ranks[i] = c.bucket(unsorted[i].at)
+	}
+	for _, bucket := range ranks {
+		starts[bucket]++
 	}
 	total := uint32(0)
-	for bucket, size := range c.starts {
+	for bucket, size := range starts {
 		total += size
-		c.starts[bucket] = total
+		starts[bucket] = total
 	}
-	for i, one := range c.unsorted {
-		start := &c.starts[c.ranks[i]]
-		*start--
-		c.ranks[i], c.bodies[*start] = *start, one
+	for i, bucket := range ranks {
+		starts[bucket]--
+		ranks[i] = starts[bucket]
+	}
+	for i, rank := range ranks {
+		bodies[rank] = unsorted[i]
 	}
 }
 

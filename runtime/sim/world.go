@@ -35,7 +35,8 @@ type World struct {
 	obstacles   obstacles
 	router      router
 	enemies     enemyIndex
-	crowd       crowd
+	crowd       *crowd
+	lookouts    lookouts
 	scratch     []byte
 }
 
@@ -98,7 +99,7 @@ func empty(rules *Rules, board *Map) (*World, error) {
 	}
 	w := &World{
 		rules: rules, board: board, players: make([]PlayerState, board.Players),
-		obstacles: newObstacles(&board.Terrain), enemies: newEnemyIndex(board), crowd: newCrowd(rules),
+		obstacles: newObstacles(&board.Terrain), enemies: newEnemyIndex(board), crowd: newCrowd(rules), lookouts: newLookouts(rules, board),
 	}
 	for p := range w.players {
 		w.players[p].visible, w.players[p].explored = newBitmap(board), newBitmap(board)
@@ -120,6 +121,7 @@ func (w *World) reserve() {
 	w.events = slices.Grow(w.events, headroom)
 	w.enemies.entries = slices.Grow(w.enemies.entries, cap(w.units.slots))
 	w.crowd.reserve(cap(w.units.slots))
+	w.lookouts.marked = slices.Grow(w.lookouts.marked, cap(w.units.slots))
 	w.router.reserve(&w.obstacles)
 }
 
@@ -132,6 +134,7 @@ var systems = [...]struct {
 	run  func(*World) int
 }{
 	{"production", (*World).produce},
+	{"crowd", (*World).gatherCrowd},
 	{"targeting", (*World).chooseTargets},
 	{"combat", (*World).fight},
 	{"harvest", (*World).harvest},
