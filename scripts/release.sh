@@ -21,11 +21,23 @@ identity=$("$work/reference" --version | sed -n 's/^tool identity //p')
 [ ${#identity} = 64 ]
 stamps="-s -w -X $module/cooker.stampedTool=$identity -X $module/cmd/internal/cli.version=$version"
 
+# notices prints the licences of Go and of each module that the binaries link.
+notices() {
+	{
+		echo "Go $(go env GOROOT)"
+		go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/cook ./cmd/galley | sort -u
+	} | while read -r name dir; do
+		printf '== %s\n\n' "$name"
+		find "$dir" -maxdepth 1 -type f \( -iname '*licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) | sort | while read -r file; do cat "$file" && echo; done
+	done
+}
+
 for target; do
 	name=galley-$version-${target/\//-}
 	mkdir "$work/$name"
 	GOOS=${target%/*} GOARCH=${target#*/} go build -ldflags "$stamps" -o "$work/$name" ./cmd/cook ./cmd/galley
-	cp -r LICENSE README.md BUILD.md docs "$work/$name"
+	GOOS=${target%/*} GOARCH=${target#*/} notices >"$work/$name/NOTICES"
+	git ls-files -z LICENSE README.md BUILD.md assets docs examples include | tar -c --null -T - | tar -x -C "$work/$name"
 	if [[ $target = windows/* ]]; then
 		rm -f "$dist/$name.zip"
 		(cd "$work" && zip -qr "$dist/$name.zip" "$name")

@@ -4,6 +4,6 @@
 # reproducible.sh does as much for cooked clips.
 set -eu
 command -v qemu-aarch64-static >/dev/null || apt-get -o DPkg::Lock::Timeout=300 install -y -qq qemu-user-static
-set -- ./formats/vec ./formats/clip ./cmd/internal/sampleart
+set -- ./formats/vec ./formats/clip ./scripts/sampleart
 GOARCH=arm64 go test -exec qemu-aarch64-static "$@"
 GOAMD64=v3 go test -tags purego "$@"

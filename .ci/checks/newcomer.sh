@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Uses Galley from outside its checkout: installed from a clone, from two new
-# modules, and from C.
+# Uses Galley from outside its checkout: installed from a git URL and from a
+# release archive, completed by a shell, from two new modules, and from C.
 set -euo pipefail
-command -v g++ >/dev/null || apt-get -o DPkg::Lock::Timeout=300 install -y -qq g++ >/dev/null
+apt-get -o DPkg::Lock::Timeout=300 install -y -qq g++ bash-completion >/dev/null
 root=$PWD
 module=$(go list -m)
 work=$(mktemp -d)
@@ -13,25 +13,59 @@ before=$(cat include/galley.h)
 go -C tools run ./cheader
 [ "$before" = "$(cat include/galley.h)" ] || { echo "include/galley.h was stale"; exit 1; }
 
-git clone -q "file://$root" "$work/clone"
-GOBIN="$work/bin" go -C "$work/clone" install ./cmd/cook
+DIST="$work/dist" scripts/release.sh v0.1.0 "$(go env GOOS)/$(go env GOARCH)" >/dev/null
+tar -C "$work" -xf "$work"/dist/*.tar.gz
+release=$(echo "$work"/galley-v0.1.0-*)
+grep -q 'Apache License' "$release/NOTICES"
+"$release/cook" -C "$release" build --frozen 2>/dev/null
+"$release/galley" -C "$release" play --headless --ticks 100
+
+# From here on, Go fetches the module from a tagged copy of the checkout, into a
+# module cache of its own, and git can reach nothing but files.
+git init -q "$work/origin"
+git ls-files -z | tar -c --null -T - | tar -x -C "$work/origin"
+git -C "$work/origin" add -A
+git -C "$work/origin" -c user.name=CI -c user.email=ci@example.com commit -qm Release
+git -C "$work/origin" tag v0.1.0
+GOPROXY="file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY)"
+export GOPROXY GONOPROXY=$module GOSUMDB=off GOMODCACHE=$work/modules GOFLAGS="$GOFLAGS -modcacherw" GIT_ALLOW_PROTOCOL=file
+export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$work/origin.insteadOf" GIT_CONFIG_VALUE_0="https://$module"
+
+cd "$work"
+GOBIN="$work/bin" go install "$module/cmd/...@v0.1.0" 2>install.log || { cat install.log; exit 1; }
+[ "$(echo bin/*)" = "bin/cook bin/galley" ]
 cook=$work/bin/cook
+[ "$("$cook" --version | head -n 1)" = "cook v0.1.0" ]
+[ "$("$release/cook" --version | head -n 1)" = "cook v0.1.0" ]
 mkdir "$work/game"
-cp -r assets "$work/game/"
+cp -r "$root/assets" "$work/game/"
 cp -r --no-preserve=mode "$GALLEY_CORPUS/kits/kenney-city" "$work/game/assets/"
 cd "$work/game"
 "$cook" pack -o game.pak 2>/dev/null
+"$release/cook" pack -o again.pak --frozen 2>/dev/null
+cmp game.pak again.pak
+
+# completes LINE prints what bash offers after a tab.
+completes() {
+	PATH="$work/bin:$PATH" COMP_LINE=$1 bash -c '
+		. /usr/share/bash-completion/bash_completion && . <(cook completion bash)
+		read -ra COMP_WORDS <<<"$COMP_LINE"
+		COMP_POINT=${#COMP_LINE} COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+		__start_cook 2>/dev/null
+		echo "${COMPREPLY[@]}"'
+}
+[ "$(completes 'cook desc')" = describe ]
+[ "$(completes 'cook describe units/wor')" = units/worker.glb ]
 
 # new_module EXAMPLE builds an example as a module of its own.
 new_module() {
 	cp -r "$root/examples/$1" "$work/$1"
-	cp "$root/go.sum" "$work/$1/"
 	mkdir "$work/$1/ids"
 	"$cook" ls --go ids >"$work/$1/ids/ids.go"
 	(
 		cd "$work/$1"
 		go mod init "example.com/$1" 2>/dev/null
-		go mod edit -require "$module@v0.0.0" -replace "$module=$root"
+		go get "$module@v0.1.0" 2>/dev/null
 		go build -mod=mod -o "$work/bin/" ./...
 	)
 }

@@ -14,6 +14,7 @@ func inspect(command *cobra.Command, run func(assets *vfs.Snapshot, args []strin
 	// These commands are pointed at strangers' packs, so even the lowest is checked.
 	flags := stackflags.Flags{Verify: true}
 	flags.Add(command)
+	flags.Complete(command, locateBuild)
 	command.GroupID = inspecting
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		stack, err := flags.Open(locateBuild)

@@ -48,6 +48,7 @@ func repair(ctx context.Context, action func(*identity.Repair) ([]identity.Chang
 	if err != nil {
 		return err
 	}
+	cli.TuneHeap()
 	var changes []identity.Change
 	err = cooker.Maintain(ctx, cooker.Options{Progress: newProgress().show}, func(w *cooker.Workspace) (err error) {
 		changes, err = action(&identity.Repair{Options: w.Identity, Dir: dir, References: w.References, Parts: w.Parts})

@@ -22,6 +22,7 @@ func whyCommand() *cobra.Command {
 		Example: "  cook why props/crate.glb",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
+			cli.TuneHeap()
 			why, err := cooker.Why(command.Context(), options, args[0])
 			if err != nil {
 				return err

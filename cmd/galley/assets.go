@@ -27,6 +27,7 @@ func withAssets(command *cobra.Command, run func(context.Context, *vfs.Snapshot)
 func withStack(command *cobra.Command, run func(context.Context, mounted) error) *cobra.Command {
 	var flags stackflags.Flags
 	flags.Add(command)
+	flags.Complete(command, stackflags.LocateNearest)
 	command.RunE = func(*cobra.Command, []string) error {
 		stack, err := flags.Open(stackflags.LocateNearest)
 		if err != nil {

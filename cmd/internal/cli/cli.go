@@ -30,6 +30,9 @@ const (
 // it writes is safe against being killed at any moment.
 const stopGrace = 700 * time.Millisecond
 
+// DirectoryFlag is the long name of -C.
+const DirectoryFlag = "directory"
+
 // version is set by the linker in a release.
 var version string
 
@@ -73,7 +76,7 @@ func Main(root *cobra.Command, global *Global) int {
 	var dir string
 	started := false
 	root.Version, root.SilenceErrors, root.SilenceUsage = Version(), true, true
-	root.PersistentFlags().StringVarP(&dir, "directory", "C", "", "run as if started in `DIR`")
+	root.PersistentFlags().StringVarP(&dir, DirectoryFlag, "C", "", "run as if started in `DIR`")
 	root.PersistentFlags().BoolVar(&global.JSON, "json", false, "print one JSON value, and all else to standard error")
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())

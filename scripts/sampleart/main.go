@@ -1,6 +1,6 @@
 // Command sampleart writes the sample game's models and textures.
 //
-//	go run ./cmd/internal/sampleart assets
+//	go run ./scripts/sampleart assets
 //
 // It gives the same bytes on every machine. A unit of length is a metre, which
 // is one cell of the map. Models stand on y = 0, centred, and face +Z.

@@ -19,8 +19,8 @@ func TestCommittedArtIsTheGeneratorsOutput(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := os.ReadFile(filepath.Join("../../../assets", name)); !bytes.Equal(got, want) {
-			t.Errorf("assets/%s differs (%v); run: go run ./cmd/internal/sampleart assets", name, err)
+		if got, err := os.ReadFile(filepath.Join("../../assets", name)); !bytes.Equal(got, want) {
+			t.Errorf("assets/%s differs (%v); run: go run ./scripts/sampleart assets", name, err)
 		}
 		total += len(want)
 	}
