@@ -2,6 +2,7 @@ package cooker
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/galley/galley/cooker/identity"
@@ -33,7 +34,7 @@ func (w *Workspace) References(tree *scan.Tree, catalog *identity.Catalog) ([]id
 		return nil, err
 	}
 	p.makeFolders()
-	tasks := p.planSources()
+	tasks := slices.DeleteFunc(p.planSources(), func(t *task) bool { return t.importer.spec.Verbatim })
 	p.pool.For(len(tasks), func(i int) {
 		t, inputs := tasks[i], &recorder{pass: p, node: tasks[i].node}
 		if len(t.node.previous) > 0 {

@@ -13,14 +13,11 @@ import (
 // This file looks after inputs, such as a model's .bin, in a move. They have no
 // id, so no build can follow one.
 
-// rename has two paths on disk.
-type rename struct{ from, to string }
-
 // inputMoves returns the inputs that go with a source: those in or below its
 // folder that nothing else reads. It refuses a move that would leave some source
 // without an input, or with another file in its place.
-func (r *Repair) inputMoves(a *attempt, from, to string) ([]rename, error) {
-	references, err := r.references(a)
+func (a *attempt) inputMoves(from, to string) ([]rename, error) {
+	references, err := a.references()
 	if err != nil {
 		return nil, err
 	}
@@ -46,12 +43,12 @@ func (r *Repair) inputMoves(a *attempt, from, to string) ([]rename, error) {
 			continue
 		}
 		place := join(path.Dir(to), name)
-		move := rename{a.diskPath(reference.File, true), a.diskPath(place, false)}
+		move := rename{reference.File, place}
 		if there := a.scanned(place); there != nil && there.Hash != a.scanned(reference.File).Hash {
 			return nil, problem.Problem{Path: project.Display(place), Message: "already exists, and the model would read it in place of " + project.Display(reference.File), Fix: "choose another folder"}
 		}
 		shared := slices.ContainsFunc(readers[reference.File], func(reader string) bool { return reader != reference.From })
-		if _, err := os.Lstat(move.to); err != nil && !shared && !a.onDisk(place) && !slices.Contains(renames, move) {
+		if _, err := os.Lstat(a.diskPath(place, false)); err != nil && !shared && !a.onDisk(place) && !slices.Contains(renames, move) {
 			renames = append(renames, move)
 		}
 	}

@@ -21,12 +21,12 @@ import (
 // meanwhile becomes an alias. Old may be a uuid. Two names of sub-assets, as in
 // "hero.glb#clip/Walk", make the old one an alias of the new.
 func (r *Repair) Move(ctx context.Context, old, name string) ([]Change, error) {
-	a, err := r.try(ctx, decisions{})
+	a, err := r.start(ctx, old, name)
 	if err != nil {
 		return nil, err
 	}
 	if id, err := asset.ParseID(old); err == nil && !slices.ContainsFunc(r.readings(old), a.known) {
-		return r.moveID(ctx, a, id, name)
+		return a.moveID(id, name)
 	}
 	froms, tos := r.readings(old), r.readings(name)
 	for i := range tos {
@@ -38,19 +38,19 @@ func (r *Repair) Move(ctx context.Context, old, name string) ([]Change, error) {
 		// The lines that a question prints start at assets/, wherever they are typed.
 		asked := slices.ContainsFunc(a.questions, func(q Question) bool { return q.Path == from && slices.Contains(q.Candidates, tos[i]) })
 		if a.hasLeft(from) && a.onDisk(tos[i]) && (asked || !slices.ContainsFunc(froms[:i], a.onDisk)) {
-			return r.follow(ctx, decidedMove{from: subject{path: from}, to: a.arrival(from, tos[i]), revive: true})
+			return a.follow(decidedMove{from: subject{path: from}, to: a.arrival(from, tos[i]), revive: true})
 		}
 	}
 	i := slices.IndexFunc(froms, a.known)
 	switch {
 	case i < 0:
-		return r.moveUnknown(a, old, name)
+		return a.moveUnknown(old, name)
 	case tos[i] == "":
 		return nil, outside(name)
 	case !a.onDisk(froms[i]):
 		return nil, problem.Problem{Path: project.Display(froms[i]), Message: fmt.Sprintf("is missing, and %s does not exist either", project.Display(tos[i]))}
 	}
-	return r.moveFiles(ctx, a, froms[i], tos[i], strings.HasSuffix(filepath.ToSlash(name), "/"))
+	return a.moveFiles(froms[i], tos[i], strings.HasSuffix(filepath.ToSlash(name), "/"))
 }
 
 // hasLeft reports whether a path had sources and has none now.
@@ -71,8 +71,8 @@ func (a *attempt) arrival(from, to string) string {
 	return to
 }
 
-func (r *Repair) moveID(ctx context.Context, a *attempt, id asset.ID, name string) ([]Change, error) {
-	holder, tos := a.holder(id), r.readings(name)
+func (a *attempt) moveID(id asset.ID, name string) ([]Change, error) {
+	holder, tos := a.holder(id), a.repair.readings(name)
 	to := cmp.Or(tos...)
 	if i := slices.IndexFunc(tos, a.onDisk); i >= 0 {
 		to = tos[i]
@@ -83,63 +83,71 @@ func (r *Repair) moveID(ctx context.Context, a *attempt, id asset.ID, name strin
 	case to == "":
 		return nil, outside(name)
 	case holder.file != nil && holder.read != nil && !holder.wasDead && holder.origin.find(holder.read.Name) == holder.file:
-		return r.moveFiles(ctx, a, holder.file.path(), to, false)
+		return a.moveFiles(holder.file.path(), to, false)
 	}
-	return r.follow(ctx, decidedMove{from: subject{id: id}, to: a.arrival(holder.path(), to), revive: true})
+	return a.follow(decidedMove{from: subject{id: id}, to: a.arrival(holder.path(), to), revive: true})
 }
 
 // moveUnknown serves a sub-asset, and a move that a build has followed already.
-func (r *Repair) moveUnknown(a *attempt, old, name string) ([]Change, error) {
-	for _, from := range r.readings(old) {
+func (a *attempt) moveUnknown(old, name string) ([]Change, error) {
+	for _, from := range a.repair.readings(old) {
 		for i := range len(from) {
 			if f := a.fileAt(from[:i]); strings.HasPrefix(from[i:], asset.PartSeparator) && f != nil {
-				return r.renamePart(a, f, from[i+1:], name)
+				return a.renamePart(f, from[i+1:], name)
 			}
 		}
 		for _, record := range a.records {
-			if record.file != nil && slices.Contains(record.Was, from) && slices.Contains(r.readings(name), record.path()) {
+			if record.file != nil && slices.Contains(record.Was, from) && slices.Contains(a.repair.readings(name), record.path()) {
 				return []Change{}, nil
 			}
 		}
 	}
-	return nil, a.unknown(old, r.readings(old), "if a build has seen the move, the id has followed already")
+	return nil, a.unknown(old, a.repair.readings(old), "if a build has seen the move, the id has followed already")
 }
 
 // moveFiles first settles what is there, so that a move that is cut short is a
 // plain one that any build follows.
-func (r *Repair) moveFiles(ctx context.Context, a *attempt, from, to string, into bool) ([]Change, error) {
+func (a *attempt) moveFiles(from, to string, into bool) ([]Change, error) {
 	if folder := a.tree.Folder(to); into || folder != nil && folder != a.tree.Folder(from) {
 		to = join(to, path.Base(from))
 	}
 	if err := cmp.Or(a.blocked(from), a.blocked(to), a.checkDestination(from, to)); err != nil {
 		return nil, err
 	}
-	source, destination := a.diskPath(from, true), a.diskPath(to, false)
-	if there, err := os.Lstat(destination); err == nil {
-		if here, err := os.Lstat(source); err != nil || !os.SameFile(here, there) {
+	if there, err := os.Lstat(a.diskPath(to, false)); err == nil {
+		if here, err := os.Lstat(a.diskPath(from, true)); err != nil || !os.SameFile(here, there) {
 			return nil, exists(to)
 		}
 	}
-	inputs, err := r.inputMoves(a, from, to)
+	inputs, err := a.inputMoves(from, to)
 	if err != nil {
 		return nil, err
 	}
-	if a, err = r.try(ctx, decisions{mint: from}); err != nil {
+	if err := a.try(decisions{mint: from}); err != nil {
 		return nil, err
 	}
-	if err := a.commit(a.plan); err != nil {
+	if err := a.save(); err != nil {
 		return nil, err
 	}
 	// The source goes first, since it can find an input that is left behind.
-	for _, move := range append([]rename{{source, destination}}, inputs...) {
-		if err := r.Scan.Disk.MkdirAll(filepath.Dir(move.to)); err != nil {
-			return nil, err
-		}
-		if err := r.Scan.Disk.Rename(move.from, move.to); err != nil {
+	for _, move := range append([]rename{{from, to}}, inputs...) {
+		if err := a.rename(move); err != nil {
 			return nil, err
 		}
 	}
-	return r.follow(ctx, decidedMove{from: subject{path: from}, to: to})
+	return a.follow(decidedMove{from: subject{path: from}, to: to})
+}
+
+// rename has two asset paths.
+type rename struct{ from, to string }
+
+func (a *attempt) rename(move rename) error {
+	a.touched = append(a.touched, move.from, move.to)
+	destination := a.diskPath(move.to, false)
+	if err := a.Scan.Disk.MkdirAll(filepath.Dir(destination)); err != nil {
+		return err
+	}
+	return a.Scan.Disk.Rename(a.diskPath(move.from, true), destination)
 }
 
 func exists(assetPath string) error {
@@ -179,9 +187,8 @@ func (a *attempt) diskPath(assetPath string, whole bool) string {
 }
 
 // follow moves the ids of files that are at their new place.
-func (r *Repair) follow(ctx context.Context, move decidedMove) ([]Change, error) {
-	a, err := r.try(ctx, decisions{moves: []decidedMove{move}})
-	if err != nil {
+func (a *attempt) follow(move decidedMove) ([]Change, error) {
+	if err := a.try(decisions{moves: []decidedMove{move}}); err != nil {
 		return nil, err
 	}
 	changes := a.report(moved, func(c change) bool {
@@ -190,19 +197,19 @@ func (r *Repair) follow(ctx context.Context, move decidedMove) ([]Change, error)
 	if len(changes) == 0 && move.revive {
 		return nil, cmp.Or(a.blocked(move.to), error(problem.Problem{Path: project.Display(move.to), Message: "has no file that can take an id from " + move.from.String()}))
 	}
-	if err := a.commit(a.plan); err != nil {
+	if err := a.save(); err != nil {
 		return nil, err
 	}
-	return changes, r.dropUnusedPaths(a)
+	return changes, a.dropUnusedPaths()
 }
 
 // dropUnusedPaths spares the next build from changing what was just written.
-func (r *Repair) dropUnusedPaths(a *attempt) error {
-	if r.References == nil || len(a.tree.Problems) > 0 {
+func (a *attempt) dropUnusedPaths() error {
+	if a.repair.References == nil || len(a.tree.Problems) > 0 {
 		return nil
 	}
 	c := a.catalog()
-	references, err := r.References(a.tree, c)
+	references, err := a.repair.References(a.tree, c)
 	if err != nil {
 		return err
 	}

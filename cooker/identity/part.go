@@ -22,7 +22,7 @@ type Parts struct {
 }
 
 // renamePart takes the new name in full, or as "#clip/Stroll" or "clip/Stroll".
-func (r *Repair) renamePart(a *attempt, f *file, old, typed string) ([]Change, error) {
+func (a *attempt) renamePart(f *file, old, typed string) ([]Change, error) {
 	source, name := "", typed
 	if i := strings.LastIndex(typed, asset.PartSeparator); i >= 0 {
 		source, name = typed[:i], typed[i+1:]
@@ -39,20 +39,20 @@ func (r *Repair) renamePart(a *attempt, f *file, old, typed string) ([]Change, e
 	case f.record == nil || f.record.ID.IsZero() || f.folder.held:
 		return nil, problem.Problem{Path: project.Display(f.path()), Message: "has no id yet", Fix: "run `cook build` first"}
 	}
-	if err := r.checkRenamed(a, f, old, name); err != nil {
+	if err := a.checkRenamed(f, old, name); err != nil {
 		return nil, err
 	}
 	f.record.RenamePart(old, name)
 	whole := f.path() + asset.PartSeparator
-	return []Change{{Path: whole + name, From: whole + old, ID: f.record.ID.Part(old)}}, a.commit(a.plan)
+	return []Change{{Path: whole + name, From: whole + old, ID: f.record.ID.Part(old)}}, a.save()
 }
 
 // checkRenamed catches a mistyped name, whose alias would keep no id alive.
-func (r *Repair) checkRenamed(a *attempt, f *file, old, name string) error {
-	if r.Parts == nil {
+func (a *attempt) checkRenamed(f *file, old, name string) error {
+	if a.repair.Parts == nil {
 		return nil
 	}
-	parts, err := r.Parts(a.tree, a.preview(), f.path())
+	parts, err := a.repair.Parts(a.tree, a.preview(), f.path())
 	refusal := problem.Problem{Path: project.Display(f.path()), Fix: "rename the part in the file first, and then give both names exactly"}
 	switch {
 	case err != nil:

@@ -28,13 +28,13 @@ type Removal struct {
 // tombstones; those of a folder go to its parent. In a folder it deletes sources
 // and their inputs, and leaves other files, such as a .blend.
 func (r *Repair) Remove(ctx context.Context, removal Removal) ([]Change, error) {
-	a, err := r.try(ctx, decisions{})
+	a, err := r.start(ctx, removal.Names...)
 	if err != nil {
 		return nil, err
 	}
 	d := decisions{allMissing: removal.Missing && len(removal.Names) == 0}
 	for _, name := range removal.Names {
-		named, err := r.subject(a, name, removal.Missing)
+		named, err := a.subject(name, removal.Missing)
 		if err != nil {
 			return nil, err
 		}
@@ -43,19 +43,19 @@ func (r *Repair) Remove(ctx context.Context, removal Removal) ([]Change, error) 
 		}
 	}
 	if !removal.Missing && !removal.Force {
-		if err := r.checkUnused(a, d.deletions); err != nil {
+		if err := a.checkUnused(d.deletions); err != nil {
 			return nil, err
 		}
 	}
 	if !removal.Missing {
-		if err := r.deleteFiles(ctx, d); err != nil {
+		if err := a.deleteFiles(d); err != nil {
 			return nil, err
 		}
 	}
-	if a, err = r.try(ctx, d); err != nil {
+	if err := a.try(d); err != nil {
 		return nil, err
 	}
-	if err := a.commit(a.plan); err != nil {
+	if err := a.save(); err != nil {
 		return nil, err
 	}
 	for _, folder := range slices.Backward(a.tree.Folders) {
@@ -67,8 +67,8 @@ func (r *Repair) Remove(ctx context.Context, removal Removal) ([]Change, error) 
 }
 
 // subject finds what a typed name means.
-func (r *Repair) subject(a *attempt, name string, missing bool) (subject, error) {
-	readings := r.readings(name)
+func (a *attempt) subject(name string, missing bool) (subject, error) {
+	readings := a.repair.readings(name)
 	i := slices.IndexFunc(readings, a.known)
 	if id, err := asset.ParseID(name); err == nil && !id.IsZero() && i < 0 {
 		holder := a.holder(id)
@@ -97,8 +97,8 @@ func (a *attempt) lacksFiles(assetPath string) bool {
 	})
 }
 
-func (r *Repair) checkUnused(a *attempt, subjects []subject) error {
-	references, err := r.references(a)
+func (a *attempt) checkUnused(subjects []subject) error {
+	references, err := a.references()
 	if err != nil {
 		return err
 	}
@@ -132,13 +132,14 @@ func (r *Repair) checkUnused(a *attempt, subjects []subject) error {
 }
 
 // deleteFiles first settles what is there, so that tombstones get the latest hashes.
-func (r *Repair) deleteFiles(ctx context.Context, d decisions) error {
-	a, err := r.try(ctx, decisions{deletions: d.deletions})
+func (a *attempt) deleteFiles(d decisions) error {
+	err := a.try(decisions{deletions: d.deletions})
 	if err != nil {
 		return err
 	}
 	var names []string
 	for _, named := range d.deletions {
+		a.touched = append(a.touched, named.path)
 		if folder, place := a.tree.Find(named.path); folder != nil {
 			names = append(names, folder.DiskPathOf(&folder.Files[place]))
 		}
@@ -151,11 +152,11 @@ func (r *Repair) deleteFiles(ctx context.Context, d decisions) error {
 		}
 	}
 	if len(names) > 0 {
-		err = a.commit(a.plan)
+		err = a.save()
 	}
 	for _, name := range names {
 		if err == nil {
-			err = r.Scan.Disk.Remove(name)
+			err = a.Scan.Disk.Remove(name)
 		}
 	}
 	return err

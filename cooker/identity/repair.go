@@ -47,33 +47,72 @@ type Change struct {
 	ID   asset.ID `json:"uuid"`
 }
 
-// attempt is a plan for the whole project that has not been written.
+// attempt is one repair, with its latest plan, which may not have been written.
 type attempt struct {
+	repair *Repair
 	*survey
 	*plan
+	ctx context.Context
+	// named is all that the typed names may mean. Folders that have nothing to
+	// do with them, and in which nothing has happened, stay unread.
+	named []subject
+	// touched has the paths that the repair has changed since its last scan.
+	touched []string
 }
 
-// try scans the project and reconciles it under some decisions.
-func (r *Repair) try(ctx context.Context, d decisions) (*attempt, error) {
+// start scans the project, and plans as if nothing were asked.
+func (r *Repair) start(ctx context.Context, names ...string) (*attempt, error) {
+	a := &attempt{repair: r, ctx: ctx, named: []subject{}}
+	for _, name := range names {
+		id, _ := asset.ParseID(name)
+		for _, reading := range r.readings(name) {
+			a.named = append(a.named, subject{reading, id})
+		}
+	}
 	tree, err := scan.Scan(ctx, r.Project, r.Scan)
 	if err != nil {
 		return nil, err
 	}
-	options := r.Options
+	a.survey = &survey{tree: tree}
+	return a, a.try(decisions{})
+}
+
+// try replaces the plan with one under some decisions, for the files as they now are.
+func (a *attempt) try(d decisions) (err error) {
+	tree, options := a.tree, a.repair.Options
+	if len(a.touched) > 0 {
+		changed := func(folderPath string) bool {
+			return slices.ContainsFunc(a.touched, func(touched string) bool { return overlap(touched, folderPath) })
+		}
+		if tree, err = scan.Rescan(a.ctx, options.Project, options.Scan, tree, changed); err != nil {
+			return err
+		}
+	}
 	options.Frozen, options.KeepMissing = false, true
-	s := newSurvey(tree, options)
-	w, err := s.world(true)
+	a.survey, a.touched = newSurvey(tree, options, a.listings), nil
+	w, err := a.survey.world(a.named)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if tree.Folders[0].Err != nil {
-		return nil, tree.Problems
+		return tree.Problems
 	}
-	defer s.head.close()
+	defer a.head.close()
 	w.decisions = d
 	w.partial = true
-	p := reconcile(w)
-	return &attempt{s, p}, p.problems.Err()
+	a.plan = reconcile(w)
+	return a.problems.Err()
+}
+
+// save writes the plan.
+func (a *attempt) save() error {
+	outcomes := a.outcomes(a.plan)
+	for _, o := range outcomes {
+		if o.changed {
+			a.touched = append(a.touched, join(o.path, scan.SidecarName))
+		}
+	}
+	return a.commit(a.plan, outcomes)
 }
 
 // catalog returns the attempt as a Catalog. Sources that have no id yet get one
@@ -97,11 +136,11 @@ func (a *attempt) preview() *Catalog {
 	return a.catalog()
 }
 
-func (r *Repair) references(a *attempt) ([]Reference, error) {
-	if r.References == nil {
+func (a *attempt) references() ([]Reference, error) {
+	if a.repair.References == nil {
 		return nil, nil
 	}
-	return r.References(a.tree, a.preview())
+	return a.repair.References(a.tree, a.preview())
 }
 
 // report lists the changes of one kind to what a person named.
@@ -182,6 +221,13 @@ func (a *attempt) unknown(typed string, readings []string, fix string) error {
 	for _, r := range a.records {
 		paths = append(paths, r.path())
 	}
+	for i, folder := range a.tree.Folders {
+		for place := range folder.Files {
+			if file := &folder.Files[place]; a.listings[i] == nil && file.Class == scan.Source {
+				paths = append(paths, folder.PathOf(file))
+			}
+		}
+	}
 	return problem.Problem{Path: project.Display(readings[i]), Message: "no asset is or was there" + suggest.Hint(readings[i], paths), Fix: fix}
 }
 
@@ -193,7 +239,7 @@ func outside(typed string) error {
 func (a *attempt) blocked(assetPath string) error {
 	var problems problem.List
 	for _, question := range a.questions {
-		if slices.ContainsFunc(question.held(), func(folder string) bool { return within(folder, assetPath) || within(assetPath, folder) }) {
+		if slices.ContainsFunc(question.held(), func(folder string) bool { return overlap(folder, assetPath) }) {
 			problems = append(problems, question.problem())
 		}
 	}

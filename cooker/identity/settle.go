@@ -47,8 +47,8 @@ type Asker func(Question) (string, error)
 // has been written. It wraps scan.ErrChanged instead if a sidecar changed since
 // the scan.
 func Settle(tree *scan.Tree, options Options) (*Catalog, error) {
-	s := newSurvey(tree, options)
-	w, err := s.world(false)
+	s := newSurvey(tree, options, nil)
+	w, err := s.world(nil)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func Settle(tree *scan.Tree, options Options) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.commit(p); err != nil {
+	if err := s.commit(p, s.outcomes(p)); err != nil {
 		return nil, err
 	}
 	catalog := newCatalog(s)
@@ -109,8 +109,7 @@ func (s *survey) answer(w *world, question Question) bool {
 	return true
 }
 
-func (s *survey) commit(p *plan) error {
-	outcomes := s.outcomes(p)
+func (s *survey) commit(p *plan, outcomes []*outcome) error {
 	if !s.Frozen {
 		if err := s.write(p, outcomes); err != nil {
 			return err

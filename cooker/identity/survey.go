@@ -31,14 +31,21 @@ type survey struct {
 	// unlisted are the folders whose contents are unknown.
 	unlisted []*scan.Folder
 	head     head
+	// earlier has, by path, what an earlier survey read, to spare parsing it again.
+	earlier map[string]*listing
 }
 
-func newSurvey(tree *scan.Tree, options Options) *survey {
+func newSurvey(tree *scan.Tree, options Options, earlier []*listing) *survey {
 	count := len(tree.Folders)
 	s := &survey{
 		Options: options, tree: tree, schemas: newSchemas(options.Schemas), state: statefile.Load(options.Project.StatePath(stateName), stateVersion),
 		folders: make([]Folder, count), agreements: make([]agreement, count), listings: make([]*listing, count),
-		head: head{root: options.Project.Root},
+		head: head{root: options.Project.Root}, earlier: map[string]*listing{},
+	}
+	for _, l := range earlier {
+		if l != nil && l.sidecar != nil {
+			s.earlier[l.path] = l
+		}
 	}
 	s.Scan.Pool.For(count, func(i int) { s.compare(tree.Folders[i]) })
 	for _, folder := range tree.Folders {
@@ -95,20 +102,23 @@ func (s *survey) vanished(stale bool) []*memory {
 	return memories
 }
 
-// world reads the folders that changed, or all of them, and those that these
-// may concern. It returns nil if there is nothing to reconcile.
-func (s *survey) world(all bool) (*world, error) {
-	w := &world{memories: s.vanished(all), kindOf: s.kindOf, count: s.counter(), sources: s.sourceCounter(), checkedOut: s.head.hash, keepMissing: s.KeepMissing}
-	if !all && len(w.memories) == 0 && !slices.Contains(s.agreements, unsettled) {
+// world reads the folders that changed, those that a repair names, and those
+// that these may concern. It returns nil if there is nothing to reconcile.
+func (s *survey) world(named []subject) (*world, error) {
+	w := &world{memories: s.vanished(named != nil), kindOf: s.kindOf, count: s.counter(), sources: s.sourceCounter(), checkedOut: s.head.hash, keepMissing: s.KeepMissing}
+	if named == nil && len(w.memories) == 0 && !slices.Contains(s.agreements, unsettled) {
 		return nil, nil
 	}
 	w.asked = map[string]bool{}
 	w.keepMissing = w.keepMissing || slices.ContainsFunc(s.unlisted, func(folder *scan.Folder) bool { return !folder.Ignored })
 	concerned := s.concerned()
-	if err := s.admit(w, func(i int) bool { return all || concerned[i] }); err != nil {
+	if named != nil {
+		s.addNamed(concerned, named, w.memories)
+	}
+	if err := s.admit(w, func(i int) bool { return concerned[i] }); err != nil {
 		return nil, err
 	}
-	ids := sync.OnceValue(w.ids)
+	ids := sync.OnceValue(func() map[asset.ID]bool { return w.ids(named) })
 	sharesAnID := func(i int) bool {
 		encoded := s.state.Get(s.tree.Folders[i].Path)
 		return encoded != "" && holdsAny(encoded, ids())
@@ -133,6 +143,21 @@ func (s *survey) concerned() []bool {
 		concerned[i] = s.agreements[i] == unsettled || s.folders[i].loose || countSources(folder) == 0 && (changedBelow[i] || len(s.folders[i].defaults) > 0)
 	}
 	return concerned
+}
+
+// addNamed marks the folders in and above what a repair names, those that were
+// once gone, and those to which the tombstones of one that is gone may go.
+func (s *survey) addNamed(concerned []bool, named []subject, vanished []*memory) {
+	above := map[string]bool{".": true}
+	for _, m := range vanished {
+		for folderPath := m.path; folderPath != "."; folderPath = path.Dir(folderPath) {
+			above[asset.FoldPath(folderPath)] = true
+		}
+	}
+	for i, folder := range s.tree.Folders {
+		concerned[i] = concerned[i] || above[asset.FoldPath(folder.Path)] || isStale(s.state.Get(folder.Path)) ||
+			slices.ContainsFunc(named, func(one subject) bool { return overlap(one.path, folder.Path) })
+	}
 }
 
 func countSources(folder *scan.Folder) (count int) {
@@ -183,7 +208,9 @@ func (s *survey) list(folder *scan.Folder) (*listing, error) {
 		return l, nil
 	}
 	data, err := folder.Read(folder.Sidecar)
-	if err == nil {
+	if old := s.earlier[l.path]; err == nil && old != nil && old.digest == folder.Sidecar.Hash {
+		l.stored, l.sidecar = old.stored, old.sidecar
+	} else if err == nil {
 		l.stored = storedOf(data)
 		l.sidecar, err = sidecar.Parse(data)
 	}
@@ -196,9 +223,14 @@ func (s *survey) list(folder *scan.Folder) (*listing, error) {
 	return l, nil
 }
 
-// ids returns every id that the world's sidecars and memories hold.
-func (w *world) ids() map[asset.ID]bool {
+// ids returns every id that is named, or that the world's sidecars and memories hold.
+func (w *world) ids(named []subject) map[asset.ID]bool {
 	ids := map[asset.ID]bool{}
+	for _, one := range named {
+		if !one.id.IsZero() {
+			ids[one.id] = true
+		}
+	}
 	add := func(e *sidecar.Entry) {
 		for _, id := range e.IDs() {
 			ids[id] = true

@@ -134,6 +134,9 @@ func within(outer, inner string) bool {
 	return found
 }
 
+// overlap reports whether either of two paths is, or lies in, the other.
+func overlap(a, b string) bool { return a != "" && b != "" && (within(a, b) || within(b, a)) }
+
 func samePath(a, b string) bool { return a == b || asset.FoldPath(a) == asset.FoldPath(b) }
 
 // tail returns the last few elements of a path, folded, or "" if it has fewer.

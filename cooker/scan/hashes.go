@@ -119,7 +119,7 @@ func (h *hashes) save(tree *Tree, d disk.Disk) error {
 		if !folder.stale {
 			continue
 		}
-		w = w[:0]
+		w, folder.stale = w[:0], false
 		for file := range folder.hashed {
 			if !file.stamp.Settled(h.now) {
 				continue

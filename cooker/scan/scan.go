@@ -30,17 +30,36 @@ type Options struct {
 // Scan lists and hashes a project's sources. The caller holds the project's
 // lock. Trouble with single files is in the tree, not in the error.
 func Scan(ctx context.Context, p *project.Project, options Options) (*Tree, error) {
-	hashes := openHashes(p)
-	w := &walker{ctx: ctx, project: p, options: options, hashes: hashes, linked: map[string]bool{}}
+	return (&walker{ctx: ctx, project: p, options: options, hashes: openHashes(p)}).scan()
+}
+
+// Rescan is Scan for a caller that has itself changed a few things since. It
+// takes over each folder of old that changed does not name, with all below it,
+// so old is of no more use.
+func Rescan(ctx context.Context, p *project.Project, options Options, old *Tree, changed func(folderPath string) bool) (*Tree, error) {
+	w := &walker{ctx: ctx, project: p, options: options, hashes: old.hashes}
+	// Links, and names that collide, tie folders to others.
+	if !old.hasLinks && len(old.Problems) == 0 {
+		w.unchanged = func(folder *Folder) *Folder {
+			if before := old.Folder(folder.Path); before != nil && before.Dir == folder.Dir && !changed(folder.Path) {
+				return before
+			}
+			return nil
+		}
+	}
+	return w.scan()
+}
+
+func (w *walker) scan() (*Tree, error) {
 	tree := newTree(w.walkRoot())
-	tree.LinkedInto = w.linkedInto
-	if err := hashes.refresh(ctx, p, tree, options); err != nil {
+	tree.LinkedInto, tree.hashes, tree.hasLinks = w.linkedInto, w.hashes, len(w.linked) > 1 || len(w.linkedInto) > 0
+	if err := w.hashes.refresh(w.ctx, w.project, tree, w.options); err != nil {
 		return nil, err
 	}
-	if err := hashes.save(tree, options.Disk); err != nil {
+	if err := w.hashes.save(tree, w.options.Disk); err != nil {
 		return nil, err
 	}
-	options.Pool.For(len(tree.Folders), func(i int) { tree.markCollisions(tree.Folders[i]) })
+	w.options.Pool.For(len(tree.Folders), func(i int) { tree.markCollisions(tree.Folders[i]) })
 	for _, folder := range tree.Folders {
 		tree.Problems = append(tree.Problems, folder.problems()...)
 	}

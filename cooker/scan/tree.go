@@ -26,6 +26,8 @@ type Tree struct {
 
 	// byFolded has several folders where their paths differ only by case.
 	byFolded map[string][]*Folder
+	hashes   *hashes
+	hasLinks bool
 }
 
 // Folder is one folder under assets/, or that folder itself.

@@ -28,10 +28,12 @@ type walker struct {
 	project *project.Project
 	options Options
 	hashes  *hashes
+	// unchanged, if set, returns an earlier listing that stands for a folder, or nil.
+	unchanged func(*Folder) *Folder
 
 	mutex sync.Mutex
 	// linked holds the real place of assets/ and of each folder that a link added.
-	linked     map[string]bool
+	linked     []string
 	linkedInto []string
 }
 
@@ -53,7 +55,15 @@ func (w *walker) walk(folder *Folder) {
 	entries, folder.Err = stamp.List(folder.Dir)
 	folder.Files = w.files(folder, entries)
 	w.hashes.recall(folder)
-	w.options.Pool.For(len(folder.children), func(i int) { w.walk(folder.children[i]) })
+	w.options.Pool.For(len(folder.children), func(i int) {
+		if w.unchanged != nil {
+			if before := w.unchanged(folder.children[i]); before != nil {
+				folder.children[i], before.Parent = before, folder
+				return
+			}
+		}
+		w.walk(folder.children[i])
+	})
 }
 
 // files returns a folder's Files, and gives it its sidecar and its children.
@@ -195,12 +205,12 @@ func (w *walker) follow(link string) stamp.Entry {
 func (w *walker) claim(folder string) bool {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	for other := range w.linked {
+	for _, other := range w.linked {
 		if within(other, folder) || within(folder, other) {
 			return false
 		}
 	}
-	w.linked[folder] = true
+	w.linked = append(w.linked, folder)
 	return true
 }
 
