@@ -36,7 +36,7 @@ exactly as NEW.pak does. Above anything else it is refused.`,
   cook diff game-1.0.pak game-1.1.pak -o patch-1.1.pak --compress`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := refuseOverwriting(output, args); err != nil {
+			if err := cli.KeepInputs(command, args...); err != nil {
 				return err
 			}
 			diff, err := patch.Compare(args[0], args[1])
@@ -89,16 +89,6 @@ func printDiffResult(diff *patch.Diff, lost problem.List) (err error) {
 		return cli.ErrReported
 	}
 	return err
-}
-
-func refuseOverwriting(output string, inputs []string) error {
-	written, _ := os.Stat(output)
-	for _, input := range inputs {
-		if read, err := os.Stat(input); err == nil && os.SameFile(written, read) {
-			return cli.Usage(fmt.Errorf("-o names %s, which is being compared; give the patch a name of its own", input))
-		}
-	}
-	return nil
 }
 
 func printDiff(diff *patch.Diff) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/cooker/report"
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/vfs"
@@ -39,6 +40,7 @@ func reportCommand() *cobra.Command {
 		}
 		return writeResult(output, false, page.Bytes())
 	})
+	command.PreRunE = func(command *cobra.Command, _ []string) error { return cli.KeepInputs(command, since) }
 	command.Flags().StringVarP(&output, "output", "o", "", "write the page to `FILE`")
 	command.Flags().StringVar(&since, "since", "", "also show what grew since `OLD.pak`")
 	_ = command.MarkFlagRequired("output")

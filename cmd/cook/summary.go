@@ -36,13 +36,16 @@ func printReport(report *cooker.Report, took time.Duration) error {
 	return nil
 }
 
+// indent sets the later lines of a message in by two spaces, unless they are.
+var indent = strings.NewReplacer("\n  ", "\n  ", "\n", "\n  ")
+
 // printProblems writes a list to standard error. Severity is "notice", "warning" or "error".
 func printProblems(severity string, problems problem.List) {
 	w := bufio.NewWriter(os.Stderr)
 	annotate := newAnnotator()
 	for _, p := range problems {
 		annotate.write(w, severity, p)
-		p.Path, p.Message = cli.Text(p.Path), strings.ReplaceAll(p.Message, "\n", "\n  ")
+		p.Path, p.Message = cli.Text(p.Path), indent.Replace(p.Message)
 		fmt.Fprintf(w, "%s: %s\n", severity, cli.Lines(p.Error()))
 	}
 	_ = w.Flush()

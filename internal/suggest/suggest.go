@@ -53,7 +53,7 @@ func Among(typed string, choices []string) string {
 // folders or extensions, or in that one is part of the other.
 func compare(typed, name string) (distance int, alike bool) {
 	slips := min(mostSlips, 1+len(typed)/3)
-	related := stem(typed) == stem(name) || holds(name, typed) || holds(typed, name) && len(typed) <= 3*len(name)
+	related := stem(typed) == stem(name) || holds(last(name), typed) || holds(typed, name) && len(typed) <= 3*len(name)
 	if len(name) > 2*longest || !related && max(len(name)-len(typed), len(typed)-len(name)) > slips {
 		return 0, false
 	}
@@ -65,9 +65,11 @@ func holds(whole, part string) bool {
 	return len(part) >= shortestPart && strings.Contains(whole, part)
 }
 
+func last(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
 // stem returns a path's last element without its extension.
 func stem(name string) string {
-	name = name[strings.LastIndexAny(name, `/\`)+1:]
+	name = last(name)
 	if dot := strings.LastIndexByte(name, '.'); dot > 0 && len(name)-dot <= len(".gltf") {
 		return name[:dot]
 	}

@@ -16,6 +16,7 @@ func TestOnlyALikeNameIsOffered(t *testing.T) {
 		"props/trees/oka.glb":     "props/trees/oak.glb",
 		`old\oak.gltf`:            "props/trees/oak.glb",
 		"worker":                  "units/worker.glb",
+		"trees":                   "",
 		"xy":                      "",
 		"compression":             "",
 		"props/trees/willow.glb":  "",

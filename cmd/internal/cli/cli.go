@@ -86,6 +86,9 @@ func Main(root *cobra.Command, global *Global) int {
 		started = err == nil
 		return err
 	}
+	for _, command := range root.Commands() {
+		explainArguments(command)
+	}
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
@@ -95,7 +98,7 @@ func Main(root *cobra.Command, global *Global) int {
 		return statusInterrupted
 	}
 	if !errors.Is(err, ErrReported) {
-		fmt.Fprintln(os.Stderr, "error:", Lines(err.Error()))
+		fmt.Fprintln(os.Stderr, "error:", Lines(strings.TrimSpace(strings.ReplaceAll(err.Error(), "\n\t", "\n  "))))
 		global.printError(err)
 	}
 	if _, wrong := errors.AsType[WrongCall](err); wrong || !started {

@@ -3,11 +3,13 @@
 package stackflags
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,10 +28,13 @@ type Flags struct {
 	Mods    string
 	// Verify is not a flag. It sets vfs.Mount.Verify.
 	Verify bool
+
+	command *cobra.Command
 }
 
 // Add gives a command the flags.
 func (f *Flags) Add(command *cobra.Command) {
+	f.command = command
 	command.Flags().StringVar(&f.Profile, "profile", "desktop", "read the project's build of profile `P`")
 	command.Flags().StringArrayVar(&f.Mounts, "mount", nil, "read the pack, build folder, folder or zip at `PATH` instead (repeat, lowest first)")
 	command.Flags().StringVar(&f.Mods, "mods", "", "mount each .pak in `DIR`, its subfolders and its zips on top")
@@ -56,17 +61,34 @@ func (f *Flags) Open(locate Locate) (*vfs.Stack, error) {
 		mounts[i] = vfs.Mount{Path: path, Verify: f.Verify}
 	}
 	stack, err := vfs.New(mounts...)
-	if err != nil || f.Mods == "" {
-		return stack, err
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(f.mountMods(stack), cli.KeepInputs(f.command, filesOf(stack)...)); err != nil {
+		return nil, errors.Join(err, stack.Close())
+	}
+	return stack, nil
+}
+
+func (f *Flags) mountMods(stack *vfs.Stack) error {
+	if f.Mods == "" {
+		return nil
 	}
 	warnings, err := mods.Mount(stack, f.Mods)
 	for _, warning := range warnings {
 		fmt.Fprintln(os.Stderr, "warning:", cli.Text(warning))
 	}
-	if err != nil {
-		return nil, errors.Join(err, stack.Close())
+	return err
+}
+
+// filesOf returns each layer's name, and for a mod that is named ZIP:MEMBER its zip.
+func filesOf(stack *vfs.Stack) (names []string) {
+	assets := stack.Snapshot()
+	defer assets.Release()
+	for _, layer := range assets.Layers() {
+		names = append(names, layer.Name, layer.Name[:max(0, strings.LastIndexByte(layer.Name, ':'))])
 	}
-	return stack, nil
+	return names
 }
 
 // LocateNearest is a Locate for the project at or above the working folder. Of
