@@ -170,12 +170,8 @@ func readPicture(path string) (picture, error) {
 	if err != nil {
 		return picture{}, err
 	}
-	rows, err := file.Rows()
-	if err != nil {
-		return picture{}, err
-	}
-	p := picture{strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), file.Width, file.Height, make([]byte, 4*file.Width*file.Height)}
-	return p, rows.Read(p.pixels)
+	pixels, err := file.Pixels()
+	return picture{strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), file.Width, file.Height, pixels}, err
 }
 
 // psnr decodes blocks and compares their colour channels. An exact match counts

@@ -59,6 +59,16 @@ func Open(data []byte) (*File, error) {
 // Rows starts to decode from the top. It may be called again.
 func (f *File) Rows() (Rows, error) { return f.codec.rows() }
 
+// Pixels decodes the whole image, at four bytes a pixel.
+func (f *File) Pixels() ([]byte, error) {
+	rows, err := f.Rows()
+	if err != nil {
+		return nil, err
+	}
+	pixels := make([]byte, 4*f.Width*f.Height)
+	return pixels, rows.Read(pixels)
+}
+
 // newFile checks a header's size against the limit, and against the most
 // pixels that the file's bytes could describe.
 func newFile(format string, width, height, mostPixels int64, c codec) (*File, error) {

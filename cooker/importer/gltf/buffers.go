@@ -8,7 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/meshopt"
 	"github.com/galley/galley/cooker/problem"
 )
@@ -38,13 +37,13 @@ type storage struct {
 }
 
 // openBuffers prepares to read the buffers, and reads none.
-func (f *file) openBuffers(source *importer.Source) {
-	f.inputBytes.Store(int64(len(source.Data)))
+func (f *file) openBuffers() {
+	f.inputBytes.Store(int64(len(f.source.Data)))
 	byURI := map[string]loader{}
 	for i, buffer := range f.doc.Buffers {
 		load := byURI[buffer.URI]
 		if load == nil || buffer.URI == "" {
-			load = sync.OnceValues(func() ([]byte, error) { return f.readBuffer(source, i) })
+			load = sync.OnceValues(func() ([]byte, error) { return f.readBuffer(i) })
 			byURI[buffer.URI] = load
 		}
 		f.buffers = append(f.buffers, load)
@@ -69,7 +68,7 @@ func (f *file) loadBuffers() {
 	}
 }
 
-func (f *file) readBuffer(source *importer.Source, index int) ([]byte, error) {
+func (f *file) readBuffer(index int) ([]byte, error) {
 	uri := f.doc.Buffers[index].URI
 	switch {
 	case uri == "" && index == 0 && f.binary != nil:
@@ -83,7 +82,7 @@ func (f *file) readBuffer(source *importer.Source, index int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := source.Read(path)
+	data, err := f.source.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, problem.Problem{Message: fmt.Sprintf("buffer %q not found", path), Fix: "restore it, or export the model again"}
 	}

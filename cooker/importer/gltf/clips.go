@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/galley/galley/cooker/clipbuild"
 	"github.com/galley/galley/cooker/importer"
@@ -180,6 +182,24 @@ func (r *animationReader) interpolation(name string) clipbuild.Interpolation {
 
 // paths are in the order of clip.Property.
 var paths = []string{"rotation", "translation", "scale", "weights"}
+
+// followPointers makes plain channels of those whose KHR_animation_pointer names
+// a property of a node.
+func (d *document) followPointers() {
+	for _, animation := range d.Animations {
+		for i := range animation.Channels {
+			target := &animation.Channels[i].Target
+			if target.Extensions == nil {
+				continue
+			}
+			rest, ofNode := strings.CutPrefix(target.Extensions.Pointer.Pointer, "/nodes/")
+			number, path, _ := strings.Cut(rest, "/")
+			if node, err := strconv.Atoi(number); ofNode && err == nil {
+				target.Node, target.Path = new(whole(node)), path
+			}
+		}
+	}
+}
 
 // aim sets the keys' property and node, or reports that they are dropped.
 func (r *animationReader) aim(channel *animationChannel, keys *clipbuild.Channel) (bool, error) {

@@ -149,3 +149,13 @@ func TestMemoryFollowsAClipsLength(t *testing.T) {
 		t.Errorf("a clip of %d bytes is expected to take %d", size, got.Memory)
 	}
 }
+
+func TestAPointerToANodeIsItsChannel(t *testing.T) {
+	plain := string(animatedFile(keyedChannel{1, "translation", "LINEAR", []float32{0, 1}, []float32{0, 0, 0, 1, 0, 0}}))
+	pointed := strings.Replace(plain, `"node":1,"path":"translation"`, `"path":"pointer","extensions":{"KHR_animation_pointer":{"pointer":"/nodes/1/translation"}}`, 1)
+	want, _ := cookAnimated(t, []byte(plain), "1")
+	got, err := cookAnimated(t, []byte(pointed), "1")
+	if err != nil || pointed == plain || got.Warnings != nil || !slices.Equal(got.Parts[0].Data, want.Parts[0].Data) {
+		t.Errorf("the clips differ, with %v and %v", err, got.Warnings)
+	}
+}

@@ -72,6 +72,9 @@ type node struct {
 		Instancing struct {
 			Attributes attributes `json:"attributes"`
 		} `json:"EXT_mesh_gpu_instancing"`
+		Visibility struct {
+			Visible *bool `json:"visible"`
+		} `json:"KHR_node_visibility"`
 	} `json:"extensions"`
 	Extras json.RawMessage `json:"extras"`
 }
@@ -92,6 +95,9 @@ type primitive struct {
 	Material   *whole       `json:"material"`
 	Mode       *whole       `json:"mode"`
 	Targets    []attributes `json:"targets"`
+	Extensions struct {
+		Draco *struct{} `json:"KHR_draco_mesh_compression"`
+	} `json:"extensions"`
 }
 
 type skin struct {
@@ -121,8 +127,13 @@ type animation struct {
 type animationChannel struct {
 	Sampler whole `json:"sampler"`
 	Target  struct {
-		Node *whole `json:"node"`
-		Path string `json:"path"`
+		Node       *whole `json:"node"`
+		Path       string `json:"path"`
+		Extensions *struct {
+			Pointer struct {
+				Pointer string `json:"pointer"`
+			} `json:"KHR_animation_pointer"`
+		} `json:"extensions"`
 	} `json:"target"`
 }
 
@@ -181,8 +192,14 @@ type textureUse struct {
 }
 
 type texture struct {
-	Sampler *whole `json:"sampler"`
-	Source  *whole `json:"source"`
+	Sampler    *whole `json:"sampler"`
+	Source     *whole `json:"source"`
+	Extensions struct {
+		WebP  *struct{} `json:"EXT_texture_webp"`
+		Basis *struct{} `json:"KHR_texture_basisu"`
+		AVIF  *struct{} `json:"EXT_texture_avif"`
+		DDS   *struct{} `json:"MSFT_texture_dds"`
+	} `json:"extensions"`
 }
 
 type sampler struct {

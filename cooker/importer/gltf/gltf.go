@@ -31,11 +31,11 @@ func (Importer) Spec() importer.Spec {
 
 // Probe parses the JSON, and lists the textures of the materials in the scene.
 func (Importer) Probe(_ context.Context, source *importer.Source) (importer.Job, error) {
-	f := &file{pool: source.Pool, options: modelbuild.NewOptions(source.Settings, source.Pool)}
+	f := &file{source: source, pool: source.Pool, options: modelbuild.NewOptions(source.Settings, source.Pool)}
 	if err := f.parse(source.Data); err != nil {
 		return importer.Job{}, err
 	}
-	f.openBuffers(source)
+	f.openBuffers()
 	if err := f.selectScene(); err != nil {
 		return importer.Job{}, err
 	}
@@ -48,6 +48,7 @@ func (Importer) Probe(_ context.Context, source *importer.Source) (importer.Job,
 // file is one source on its way from JSON to a raw model.
 type file struct {
 	doc      document
+	source   *importer.Source
 	pool     *work.Pool
 	options  modelbuild.Options
 	warnings modelbuild.Warnings
@@ -56,7 +57,7 @@ type file struct {
 	raw modelbuild.Model
 	// cookedNode maps the file's nodes to raw's, or to model.None.
 	cookedNode []int32
-	// These list what the scene uses, in raw's order.
+	// These list what the scene uses, in the order that it is cooked.
 	nodes                            []int
 	meshes, materials, skins, lights selection
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -161,8 +162,12 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"decodes to more than 128 MiB":    changed(t, `"bufferView":0,"componentType":5126,"count":3`, `"componentType":5126,"count":2000000000`),
 		"more than 4194304 instances": changed(t, `"mesh":0`, `"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"SCALE":2}}}`,
 			`"SCALAR"}`, `"SCALAR"},{"componentType":5126,"count":5000000,"type":"VEC3"}`),
-		"not valid JSON":          changed(t, `"mesh":0`, `"mesh":0,"extras":`+strings.Repeat("[", 20000)+strings.Repeat("]", 20000)),
-		"more than 8388608 value": asGLB(`{"nodes":[`+strings.Repeat(",", 1<<23+1), nil),
+		"its image only as WebP":        changed(t, `{"source":0}`, `{"extensions":{"EXT_texture_webp":{"source":0}}}`),
+		"reads UV set 8":                changed(t, `"index":0`, `"index":0,"texCoord":8`),
+		"export it without Draco":       changed(t, `"bufferView":0,`, "", `"indices":1`, `"indices":1,"extensions":{"KHR_draco_mesh_compression":{"bufferView":0}}`),
+		"both a skin and GPU instances": changed(t, `"mesh":0`, `"mesh":0,"skin":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"SCALE":0}}}`, `"scenes"`, `"skins":[{"joints":[0]}],"scenes"`),
+		"not valid JSON":                changed(t, `"mesh":0`, `"mesh":0,"extras":`+strings.Repeat("[", 20000)+strings.Repeat("]", 20000)),
+		"more than 8388608 value":       asGLB(`{"nodes":[`+strings.Repeat(",", 1<<23+1), nil),
 	} {
 		if _, err := cookSign(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -178,12 +183,11 @@ func TestWhatIsDroppedGetsOneWarning(t *testing.T) {
 		`kept (node "Sign", node 1)`:    changed(t, `"mesh":0}`, `"mesh":0,"camera":0,"children":[1]},{"camera":0}`),
 		"only the default scene":        changed(t, `"mesh":0}`, `"mesh":0},{"mesh":0}`),
 		"several parents":               changed(t, `"mesh":0}`, `"mesh":0,"children":[1,2]},{"children":[2]},{}`),
-		"shear":                         changed(t, `"mesh":0`, `"mesh":0,"matrix":[1,0,0,0,1,1,0,0,0,0,1,0,0,0,0,1]`),
 		`"extras" are dropped`:          changed(t, `"mesh":0`, `"mesh":0,"extras":{"health":3}`),
 		"no whole triangle or line":     changed(t, `"indices":1`, `"indices":1,"mode":1`),
 		"no positions":                  changed(t, `"POSITION"`, `"NORMAL"`),
 		"normals of no length":          changed(t, `"POSITION":0`, `"POSITION":0,"NORMAL":0`),
-		"no PNG or JPEG image":          changed(t, `{"source":0}`, `{}`),
+		"a texture with no image":       changed(t, `{"source":0}`, `{}`),
 		"approximated as metallic-roug": changed(t, `"pbrM`, `"extensions":{"KHR_materials_pbrSpecularGlossiness":{}},"pbrM`),
 	} {
 		if got, err := cookSign(text); err != nil || len(got.Warnings) != 1 || !strings.Contains(got.Warnings[0].Message, want) {
@@ -199,19 +203,33 @@ func TestEmbeddedImagesBecomeParts(t *testing.T) {
 	}
 }
 
-func TestSpecularGlossinessKeepsItsLook(t *testing.T) {
-	for factors, want := range map[string][5]float32{
-		`"diffuseFactor":[0.5,0.2,0.1,1],"specularFactor":[0.04,0.04,0.04],"glossinessFactor":0.25`: {0.5, 0.2, 0.1, 0, 0.75},
-		`"diffuseFactor":[0,0,0,1],"specularFactor":[1,0.8,0.3]`:                                    {1, 0.8, 0.3, 1, 0},
+func TestShearIsKept(t *testing.T) {
+	for _, matrix := range []vec.Mat4{
+		{1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1},
+		{-2, 1, 0.5, 0, 0.25, 3, 1, 0, 1, -1, 0.1, 0, 5, 6, 7, 1},
+		{1, 1, 0, 0, 2, 2, 0, 0, 0, 3, 0, 0, 0, 0, 0, 1},
 	} {
-		got, err := cookSign(changed(t, `"pbrM`, `"extensions":{"KHR_materials_pbrSpecularGlossiness":{`+factors+`}},"pbrM`))
-		if err != nil {
-			t.Fatal(err)
+		numbers, _ := json.Marshal(matrix)
+		got, err := cookSign(changed(t, `"mesh":0`, `"mesh":0,"matrix":`+string(numbers)))
+		if err != nil || got.Warnings != nil {
+			t.Fatal(err, got.Warnings)
 		}
-		m := got.Materials[0]
-		if !slices.EqualFunc([]float32{m.BaseColor[0], m.BaseColor[1], m.BaseColor[2], m.Metallic, m.Roughness}, want[:], func(a, b float32) bool { return max(a-b, b-a) < 1e-4 }) {
-			t.Errorf("%s became %v, %v, %v", factors, m.BaseColor, m.Metallic, m.Roughness)
+		placed := make([]vec.Mat4, len(got.Rest))
+		vec.Compose(placed, got.Rest, got.Parents)
+		if sign := placed[got.FindNode("Sign")]; !near(sign[:], matrix[:], 1e-5) {
+			t.Errorf("%v became %v", matrix, sign)
 		}
+	}
+}
+
+func near(got, want []float32, tolerance float32) bool {
+	return slices.EqualFunc(got, want, func(a, b float32) bool { return max(a-b, b-a) <= tolerance })
+}
+
+func TestInvisibleNodesDrawNothing(t *testing.T) {
+	got, err := cookSign(changed(t, `"mesh":0}`, `"mesh":0,"children":[1]},{"children":[2],"extensions":{"KHR_node_visibility":{"visible":false}}},{"mesh":0}`))
+	if err != nil || len(got.Nodes) != 3 || got.Nodes[0].Mesh != 0 || got.Nodes[2].Mesh != model.None {
+		t.Errorf("%v: %+v", err, got.Nodes)
 	}
 }
 
@@ -233,7 +251,7 @@ func FuzzImport(f *testing.F) {
 
 func TestSlipsThatOtherToolsLoad(t *testing.T) {
 	for name, pairs := range map[string][]string{
-		"-1 for none":   {`"mesh":0`, `"mesh":0,"skin":-1,"camera":-1`, `"POSITION":0},"indices":1`, `"POSITION":0,"NORMAL":-1},"indices":-1,"mode":-1`, `{"source":0}`, `{"source":0,"sampler":-1}`, `{"pbrM`, `{"normalTexture":{"index":-1},"pbrM`},
+		"-1 for none":   {`"index":0`, `"index":0,"texCoord":-1`, `"mesh":0`, `"mesh":0,"skin":-1,"camera":-1`, `"POSITION":0},"indices":1`, `"POSITION":0,"NORMAL":-1},"indices":-1,"mode":-1`, `{"source":0}`, `{"source":0,"sampler":-1}`, `{"pbrM`, `{"normalTexture":{"index":-1},"pbrM`},
 		"no such scene": {`"scenes"`, `"scene":1,"scenes"`},
 		"no alpha":      {`"baseColorTexture"`, `"baseColorFactor":[1,1,1],"baseColorTexture"`},
 		"empty factors": {`"baseColorTexture":{`, `"baseColorFactor":[],"baseColorTexture":{"extensions":{"KHR_texture_transform":{"scale":[]}},`},

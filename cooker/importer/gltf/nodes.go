@@ -15,11 +15,12 @@ import (
 // readNodes fills in the nodes that selectScene listed.
 func (f *file) readNodes() error {
 	instances := 0
-	for i, index := range f.nodes {
-		if err := f.readNode(&f.raw.Nodes[i], index); err != nil {
+	for _, index := range f.nodes {
+		cooked := &f.raw.Nodes[f.cookedNode[index]]
+		if err := f.readNode(cooked, index); err != nil {
 			return fmt.Errorf("%s: %w", f.nodePlace(index), err)
 		}
-		if instances += len(f.raw.Nodes[i].Instances); instances > modelbuild.MaxInstances {
+		if instances += len(cooked.Instances); instances > modelbuild.MaxInstances {
 			return errTooManyInstances
 		}
 	}
@@ -30,9 +31,6 @@ var errTooManyInstances = fmt.Errorf("the model has more than %d instances", mod
 
 func (f *file) readNode(cooked *modelbuild.Node, index int) (err error) {
 	source := &f.doc.Nodes[index]
-	if cooked.Rest, err = f.restOf(index); err != nil {
-		return err
-	}
 	if source.Camera != nil {
 		f.warn("cameras are dropped, and their nodes kept", f.nodePlace(index))
 	}
@@ -46,45 +44,11 @@ func (f *file) readNode(cooked *modelbuild.Node, index int) (err error) {
 		cooked.Weights = f.doc.Meshes[source.Mesh.int()].Weights
 	}
 	if instancing := source.Extensions.Instancing.Attributes; len(instancing) > 0 && cooked.Skin != model.None {
-		f.warn("instances of a skinned mesh are dropped", f.nodePlace(index))
+		err = errors.New("it has both a skin and GPU instances, but joints alone place a skinned mesh; export the copies as nodes with their own joints")
 	} else if len(instancing) > 0 {
 		cooked.Instances, err = f.readInstances(instancing, index)
 	}
 	return err
-}
-
-func (f *file) restOf(index int) (vec.Transform, error) {
-	source, rest := &f.doc.Nodes[index], vec.Identity()
-	matrix := vec.IdentityMatrix()
-	for _, field := range [][2][]float32{
-		{matrix[:], source.Matrix}, {rest.Translation[:], source.Translation}, {rest.Rotation[:], source.Rotation}, {rest.Scale[:], source.Scale},
-	} {
-		if to, from := field[0], field[1]; len(from) != 0 && len(from) != len(to) {
-			return rest, fmt.Errorf("its transform has %d numbers where %d belong", len(from), len(to))
-		}
-		copy(field[0], field[1])
-	}
-	if matrix == vec.IdentityMatrix() {
-		rest.Rotation = unitRotation(rest.Rotation)
-		return rest, nil
-	}
-	rest = matrix.Decompose()
-	rebuilt := rest.Matrix()
-	for axis := range 3 {
-		if rebuilt.Column(axis).Sub(matrix.Column(axis)).Length() > 1e-4*matrix.MaxScale() {
-			f.warn("the shear in a node's matrix is dropped", f.nodePlace(index))
-		}
-	}
-	return rest, nil
-}
-
-// unitRotation leaves alone a rotation that was only rounded, as in 0.707. Other
-// tools use it as it is, and over a few metres the difference is past the budget.
-func unitRotation(q vec.Quat) vec.Quat {
-	if math.Abs(float64(q.Dot(q)-1)) < 0.01 {
-		return q
-	}
-	return q.Normalize()
 }
 
 func (f *file) readInstances(named attributes, node int) ([]vec.Transform, error) {

@@ -26,6 +26,11 @@ const (
 
 var errVersion1 = problem.Problem{Message: "this is glTF 1.0, and Galley reads glTF 2.0", Fix: "export it again as glTF 2.0"}
 
+var errDraco = problem.Problem{
+	Message: "the file requires KHR_draco_mesh_compression, which Galley does not read",
+	Fix:     "export it without Draco, or decompress it: npx @gltf-transform/cli copy IN.glb OUT.glb",
+}
+
 // parse reads either container, whatever the file's extension says.
 func (f *file) parse(data []byte) error {
 	var text []byte
@@ -58,6 +63,7 @@ func (f *file) parse(data []byte) error {
 		return err
 	}
 	f.doc.forgetUnset()
+	f.doc.followPointers()
 	return f.checkExtensions()
 }
 
@@ -132,12 +138,14 @@ func (f *file) checkVersion() error {
 var supportedExtensions = []string{
 	"EXT_mesh_gpu_instancing",
 	"EXT_meshopt_compression",
+	"KHR_animation_pointer",
 	"KHR_lights_punctual",
 	"KHR_materials_emissive_strength",
 	"KHR_materials_pbrSpecularGlossiness",
 	"KHR_materials_unlit",
 	"KHR_mesh_quantization",
 	"KHR_meshopt_compression",
+	"KHR_node_visibility",
 	"KHR_texture_transform",
 }
 
@@ -149,10 +157,7 @@ func (f *file) checkExtensions() error {
 		case strings.HasPrefix(name, "KHR_materials_") || i >= len(f.doc.ExtensionsRequired):
 			f.warn(fmt.Sprintf("extension %.80q is not supported, and what it adds is dropped", name), "")
 		case name == "KHR_draco_mesh_compression":
-			refused = append(refused, problem.Problem{
-				Message: "the file requires KHR_draco_mesh_compression, which Galley does not read",
-				Fix:     "export it without Draco, or decompress it: npx @gltf-transform/cli copy IN.glb OUT.glb",
-			})
+			refused = append(refused, errDraco)
 		default:
 			refused = append(refused, problem.Problem{
 				Message: fmt.Sprintf("the file requires the extension %.80q, which Galley does not read", name),

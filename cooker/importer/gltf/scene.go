@@ -6,6 +6,7 @@ import (
 
 	"github.com/galley/galley/cooker/modelbuild"
 	"github.com/galley/galley/formats/model"
+	"github.com/galley/galley/formats/vec"
 )
 
 // selection numbers the elements of one of the document's lists that are used,
@@ -59,6 +60,7 @@ func (f *file) selectScene() error {
 	if err != nil {
 		return err
 	}
+	f.hideInvisible(parents, order)
 	shown, err := f.shownNodes(parents, order)
 	if err != nil {
 		return err
@@ -123,6 +125,19 @@ func (f *file) tree() (parents, order []int, err error) {
 	return parents, order, nil
 }
 
+// hideInvisible takes the meshes and lights from what KHR_node_visibility hides.
+func (f *file) hideInvisible(parents, order []int) {
+	hidden := make([]bool, len(parents))
+	for _, i := range order {
+		node := &f.doc.Nodes[i]
+		hidden[i] = !or(node.Extensions.Visibility.Visible, true) || parents[i] != model.None && hidden[parents[i]]
+		if hidden[i] && (node.Mesh != nil || node.Extensions.Light != nil) {
+			f.warn("the meshes and lights of invisible nodes are dropped", f.nodePlace(i))
+			node.Mesh, node.Extensions.Light = nil, nil
+		}
+	}
+}
+
 // shownNodes marks the default scene, else the first, else everything.
 func (f *file) shownNodes(parents, order []int) ([]bool, error) {
 	if len(f.doc.Scenes) == 0 {
@@ -181,6 +196,15 @@ func (f *file) addNode(index, parent int, shown bool) (err error) {
 	if parent != model.None {
 		cooked.Parent = f.cookedNode[parent]
 	}
+	var outer *vec.Transform
+	if cooked.Rest, outer, err = source.rest(); err != nil {
+		return err
+	}
+	if outer != nil {
+		holder := modelbuild.NewNode("")
+		holder.Parent, holder.Rest = cooked.Parent, *outer
+		cooked.Parent, f.raw.Nodes = int32(len(f.raw.Nodes)), append(f.raw.Nodes, holder)
+	}
 	if shown && source.Mesh != nil {
 		if cooked.Mesh, err = use(&f.meshes, f.doc.Meshes, source.Mesh, "mesh"); err != nil {
 			return err
@@ -194,7 +218,7 @@ func (f *file) addNode(index, parent int, shown bool) (err error) {
 			return err
 		}
 	}
-	f.cookedNode[index] = int32(len(f.nodes))
+	f.cookedNode[index] = int32(len(f.raw.Nodes))
 	f.nodes, f.raw.Nodes = append(f.nodes, index), append(f.raw.Nodes, cooked)
 	return nil
 }
