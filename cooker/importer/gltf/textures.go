@@ -91,7 +91,7 @@ func (r *textureReader) resolve(use *textureUse, place string) (b binding, err e
 		return b, nil
 	}
 	transform := &use.Extensions.Transform
-	set := or(transform.TexCoord, max(use.TexCoord, 0))
+	set := max(or(transform.TexCoord, use.TexCoord), 0)
 	if set.int() < 0 || set >= model.MaxSets {
 		return b, fmt.Errorf("texture %v reads UV set %v, and a mesh keeps sets 0 to %d; move its coordinates to one of those", *use.Index, set, model.MaxSets-1)
 	}
