@@ -12,8 +12,15 @@ import (
 	"github.com/galley/galley/formats/asset"
 )
 
-// guarded runs importer code, and turns a panic into that asset's error.
-func guarded(t *task, run func() error) (err error) {
+// memoryPerByte is what an import is taken to need for each byte of its source,
+// until its probe says better.
+const memoryPerByte = 8
+
+// attempt runs importer code with a handle to read through. It turns a panic into
+// that asset's error, and gives back the memory that the import claimed.
+func (p *pass) attempt(t *task, run func(*recorder) error) (inputs *recorder, err error) {
+	inputs = &recorder{pass: p, node: t.node, memory: p.memory.Claim()}
+	defer inputs.memory.Release()
 	defer func() {
 		if value := recover(); value != nil {
 			err = problem.Problem{
@@ -22,11 +29,14 @@ func guarded(t *task, run func() error) (err error) {
 			}
 		}
 	}()
-	return run()
+	return inputs, run(inputs)
 }
 
 // probe reads a task's source and runs the first half of its importer.
 func (p *pass) probe(t *task, inputs *recorder) (importer.Job, error) {
+	if err := inputs.memory.Resize(p.ctx, memoryPerByte*t.size); err != nil {
+		return importer.Job{}, err
+	}
 	data, err := p.sourceBytes(t)
 	if err != nil {
 		return importer.Job{}, err
@@ -37,8 +47,7 @@ func (p *pass) probe(t *task, inputs *recorder) (importer.Job, error) {
 // runImporter probes and cooks a task, and puts its outcome in the cache.
 func (p *pass) runImporter(t *task) error {
 	defer p.Trace.Span(t.Importer, t.path())()
-	inputs := &recorder{pass: p, node: t.node}
-	err := guarded(t, func() error { return p.probeAndCook(t, inputs) })
+	inputs, err := p.attempt(t, func(inputs *recorder) error { return p.probeAndCook(t, inputs) })
 	if errors.Is(err, scan.ErrChanged) || errors.Is(inputs.err, scan.ErrChanged) {
 		p.overtaken.Store(true)
 	} else if p.stopped() != nil {
@@ -63,11 +72,9 @@ func (p *pass) probeAndCook(t *task, inputs *recorder) error {
 	if t.announce(&outcome); t.foreign {
 		return nil
 	}
-	memory := min(cmp.Or(probe.Memory, 8*t.size), p.Memory)
-	if err := p.memory.Acquire(p.ctx, memory); err != nil {
+	if err := inputs.expect(probe.Memory); err != nil {
 		return err
 	}
-	defer p.memory.Release(memory)
 	result, err := probe.Cook(p.ctx)
 	// An importer that was told to stop may have returned less than it should.
 	if err = cmp.Or(err, inputs.err, p.ctx.Err()); err != nil {
@@ -85,7 +92,9 @@ func (p *pass) probeAndCook(t *task, inputs *recorder) error {
 }
 
 func (p *pass) finish(t *task, outcome *cache.Outcome) error {
-	p.fresh.Store(cache.ResultKey(t.key, outcome.Inputs), true)
+	if t.hasTwins {
+		p.fresh.Store(cache.ResultKey(t.key, outcome.Inputs), true)
+	}
 	if err := cache.Save(p.store, t.key, outcome); err != nil {
 		return p.stop(err)
 	}

@@ -231,3 +231,34 @@ func TestWhyAnswersBesideOtherChanges(t *testing.T) {
 		t.Error("asking settled an id")
 	}
 }
+
+// heavyProbes counts the probes that run at once, after each has read its input.
+type heavyProbes struct {
+	notes
+	running, most *atomic.Int32
+}
+
+func (h heavyProbes) Probe(ctx context.Context, source *importer.Source) (importer.Job, error) {
+	_, _ = source.Read("data.inc")
+	if running := h.running.Add(1); running > 1 {
+		h.most.Store(running)
+	}
+	defer h.running.Add(-1)
+	time.Sleep(time.Millisecond)
+	return h.notes.Probe(ctx, source)
+}
+
+func TestProbesCountAgainstTheMemoryBudget(t *testing.T) {
+	for _, large := range []string{"a.note", "data.inc"} {
+		f := newFixture(t, nil)
+		for i := range 8 {
+			f.write(fmt.Sprintf("assets/%d/a.note", i), fmt.Sprint(i))
+			f.write(fmt.Sprintf("assets/%d/%s", i, large), strings.Repeat("x", 6000+i))
+		}
+		probes := heavyProbes{running: new(atomic.Int32), most: new(atomic.Int32)}
+		f.options.Importers, f.options.Jobs, f.options.Memory = []importer.Importer{probes}, 8, 9000
+		if f.build(); probes.most.Load() > 0 {
+			t.Errorf("with a large %s, %d probes ran in the memory of one", large, probes.most.Load())
+		}
+	}
+}

@@ -10,11 +10,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/galley/galley/cooker/cache"
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/cooker/scan"
+	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
 )
 
@@ -23,6 +25,9 @@ import (
 type recorder struct {
 	pass *pass
 	node *node
+	// memory grows with each file that is read, until the probe has estimated the whole.
+	memory    *work.Claim
+	estimated atomic.Bool
 
 	mutex  sync.Mutex
 	inputs map[importer.Input]asset.Hash
@@ -31,7 +36,21 @@ type recorder struct {
 	err error
 }
 
+// expect claims the memory that a probe has estimated, if it has.
+func (r *recorder) expect(memory int64) error {
+	if memory <= 0 {
+		return nil
+	}
+	r.estimated.Store(true)
+	return r.memory.Resize(r.pass.ctx, memory)
+}
+
 func (r *recorder) read(input importer.Input) ([]byte, error) {
+	if _, file := r.pass.scannedInput(r.node, input); file != nil && !r.estimated.Load() {
+		if err := r.memory.Grow(r.pass.ctx, file.Size); err != nil {
+			return nil, err
+		}
+	}
 	data, hash, err := r.pass.readInput(r.node, input)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()

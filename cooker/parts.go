@@ -27,8 +27,8 @@ func (w *Workspace) Parts(tree *scan.Tree, catalog *identity.Catalog, source str
 	}
 	parts.Now = parts.Built
 	p.addJob(n, job{Recipe: cache.Recipe{Content: n.file.Hash}}, n.file.Size, func(t *task) {
-		err = guarded(t, func() (err error) {
-			parts.Now, err = p.importParts(t)
+		_, err = p.attempt(t, func(inputs *recorder) (err error) {
+			parts.Now, err = p.importParts(t, inputs)
 			return err
 		})
 	})
@@ -36,8 +36,8 @@ func (w *Workspace) Parts(tree *scan.Tree, catalog *identity.Catalog, source str
 }
 
 // importParts keeps nothing of what it cooks.
-func (p *pass) importParts(t *task) (names []string, err error) {
-	probe, err := p.probe(t, &recorder{pass: p, node: t.node})
+func (p *pass) importParts(t *task, inputs *recorder) (names []string, err error) {
+	probe, err := p.probe(t, inputs)
 	if err != nil {
 		return nil, err
 	}

@@ -5,13 +5,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/galley/galley/cooker/identity"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/publish"
 	"github.com/galley/galley/cooker/scan"
 	"github.com/galley/galley/cooker/sidecar"
+	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/statefile"
 )
@@ -24,6 +23,8 @@ type pass struct {
 	memo    *statefile.File
 	tree    *scan.Tree
 	catalog *identity.Catalog
+	// saveIDs makes the catalog durable.
+	saveIDs func() error
 	// folders has a place for each of the tree's.
 	folders []folder
 	// byID finds a source by its id or an alias, and byPartID also by those of
@@ -32,8 +33,8 @@ type pass struct {
 	// inSource finds the source that is itself the blob with a hash.
 	inSource func() map[asset.Hash]*node
 
-	memory *semaphore.Weighted
-	// fresh holds the result key of each outcome that this pass cooked.
+	memory *work.Budget
+	// fresh holds the result key of each outcome that this pass cooked for a task with twins.
 	fresh sync.Map
 	// overtaken says that a file changed between the scan and its job.
 	overtaken atomic.Bool
@@ -56,7 +57,7 @@ type pass struct {
 }
 
 func newPass(b *build) *pass {
-	p := &pass{build: b, memory: semaphore.NewWeighted(b.Memory)}
+	p := &pass{build: b, memory: work.NewBudget(b.Memory)}
 	p.tally = sync.OnceValue(p.count)
 	p.byID = sync.OnceValue(p.indexIDs)
 	p.byPartID = sync.OnceValue(p.indexPartIDs)
@@ -127,7 +128,7 @@ func (b *build) identityOptions() identity.Options {
 
 // identify makes a node of each source, with its id and its previous jobs.
 func (p *pass) identify() (err error) {
-	if p.catalog, err = identity.Settle(p.tree, p.identityOptions()); err != nil {
+	if p.catalog, p.saveIDs, err = identity.Decide(p.tree, p.identityOptions()); err != nil {
 		return err
 	}
 	p.report.Notices = append(p.report.Notices, p.catalog.Notices...)

@@ -20,14 +20,23 @@ type task struct {
 	size     int64
 	// foreign says that another shard cooks it.
 	foreign bool
+	// hasTwins says that other tasks have its key.
+	hasTwins bool
 	// probed, if set, tells the plan that what the source refers to is known, or never will be.
 	probed func()
 }
 
 // cook gives every source its outcome. Images wait until all other sources are
 // probed, since how they are used decides how they are cooked, but they do not
-// wait for those sources to finish.
+// wait for those sources to finish. No outcome holds a new id, so those are
+// saved meanwhile.
 func (p *pass) cook() error {
+	var saving sync.WaitGroup
+	saving.Go(func() {
+		if err := p.saveIDs(); err != nil {
+			_ = p.stop(err)
+		}
+	})
 	sources := p.planSources()
 	var probing sync.WaitGroup
 	probing.Add(len(sources))
@@ -44,6 +53,7 @@ func (p *pass) cook() error {
 			p.schedule(p.plan())
 		}
 	})
+	saving.Wait()
 	return cmp.Or(p.storeErr, p.stopped())
 }
 
@@ -139,6 +149,7 @@ func (p *pass) schedule(tasks []*task) {
 	places := make(map[store.Key]int, len(tasks))
 	for _, t := range tasks {
 		if i, grouped := places[t.key]; grouped {
+			groups[i][0].hasTwins, t.hasTwins = true, true
 			groups[i] = append(groups[i], t)
 		} else {
 			places[t.key], groups = len(groups), append(groups, []*task{t})

@@ -75,6 +75,9 @@ func inspect(ctx context.Context, options Options, ask func(*pass) error) error 
 		if err := p.identify(); err != nil {
 			return err
 		}
+		if err := p.saveIDs(); err != nil {
+			return err
+		}
 		p.planSources()
 		p.plan()
 		return ask(p)

@@ -36,11 +36,11 @@ func (w *Workspace) References(tree *scan.Tree, catalog *identity.Catalog) ([]id
 	p.makeFolders()
 	tasks := slices.DeleteFunc(p.planSources(), func(t *task) bool { return t.importer.spec.Verbatim })
 	p.pool.For(len(tasks), func(i int) {
-		t, inputs := tasks[i], &recorder{pass: p, node: tasks[i].node}
+		t := tasks[i]
 		if len(t.node.previous) > 0 {
 			t.Outcome = t.node.previous[0].Outcome
 		}
-		_ = guarded(t, func() error {
+		_, _ = p.attempt(t, func(inputs *recorder) error {
 			probe, err := p.probe(t, inputs)
 			if err == nil {
 				t.Refs, t.Inputs = probe.Refs, append(inputs.list(), t.Inputs...)

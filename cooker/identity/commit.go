@@ -26,7 +26,8 @@ type outcome struct {
 	*folder
 	scanned *scan.Folder
 	records []*record
-	// changed says that its sidecar must be written, and now is the one on disk.
+	// changed says that its sidecar must be written, and now is the one that
+	// it has once the edits are made.
 	changed bool
 	now     stored
 }
@@ -55,33 +56,63 @@ func (s *survey) outcomes(p *plan) []*outcome {
 	return outcomes
 }
 
-// write changes the sidecars in an order in which every id is on disk at every
-// moment: an id is added where it goes before it is removed where it was.
-func (s *survey) write(p *plan, outcomes []*outcome) error {
-	var first, second, last []func() error
-	for _, o := range outcomes {
-		final := func() error { return s.put(o, o.file(p.retires(o.path))) }
-		switch {
-		case !o.changed:
-		case o.gains && len(o.leaving) > 0:
-			second, last = append(second, func() error { return s.put(o, o.interim()) }), append(last, final)
-		case o.gains:
-			first = append(first, final)
-		default:
-			last = append(last, final)
+// prepare takes a plan into the survey, and returns the function that makes it
+// durable. That changes the sidecars in an order in which every id is on disk at
+// every moment: an id is added where it goes before it is removed where it was.
+func (s *survey) prepare(p *plan, outcomes []*outcome) (save func() error, err error) {
+	edits, failures := make([][3]func() error, len(outcomes)), make([]error, len(outcomes))
+	s.Scan.Pool.For(len(outcomes), func(i int) {
+		if o := outcomes[i]; o.changed && !s.Frozen {
+			edits[i], failures[i] = s.edits(o, p.retires(o.path))
 		}
+	})
+	if err := gather(failures); err != nil {
+		return nil, err
 	}
-	for _, wave := range [][]func() error{first, second, last} {
-		if err := concurrently(wave); err != nil {
-			return err
+	s.remember(p, outcomes)
+	keep := !s.Preview || len(p.changes) == 0
+	return func() error {
+		for wave := range 3 {
+			var writes []func() error
+			for _, edit := range edits {
+				if edit[wave] != nil {
+					writes = append(writes, edit[wave])
+				}
+			}
+			if err := concurrently(writes); err != nil {
+				return err
+			}
 		}
+		if !keep {
+			return nil
+		}
+		return s.state.Save(s.Scan.Disk)
+	}, nil
+}
+
+// edits returns a folder's write in each of three waves: of those that only
+// gain ids, of those that gain and lose, and of those that lose.
+func (s *survey) edits(o *outcome, retired bool) (waves [3]func() error, err error) {
+	final := 2
+	if o.gains && len(o.leaving) > 0 {
+		waves[1], o.now, err = s.edit(o.scanned, o.now, o.interim())
+	} else if o.gains {
+		final = 0
 	}
-	return nil
+	if err == nil {
+		waves[final], o.now, err = s.edit(o.scanned, o.now, o.file(retired))
+	}
+	return waves, err
 }
 
 func concurrently(writes []func() error) error {
 	failures := make([]error, len(writes))
 	work.NewPool(min(concurrentWrites, len(writes))).For(len(writes), func(i int) { failures[i] = writes[i]() })
+	return gather(failures)
+}
+
+// gather makes one error of several. A file that has changed outweighs the rest.
+func gather(failures []error) error {
 	var problems problem.List
 	for _, err := range failures {
 		if errors.Is(err, scan.ErrChanged) {
@@ -148,11 +179,6 @@ func (o *outcome) interim() *sidecar.File {
 	return file
 }
 
-func (s *survey) put(o *outcome, file *sidecar.File) (err error) {
-	o.now, err = s.replaceSidecar(o.scanned, o.now, file)
-	return err
-}
-
 func sidecarOnDisk(folder *scan.Folder) string {
 	if folder.Sidecar != nil {
 		return folder.DiskPathOf(folder.Sidecar)
@@ -169,22 +195,26 @@ func readSidecar(folder *scan.Folder, expected asset.Hash) ([]byte, error) {
 	return nil, fmt.Errorf("%s %w", sidecarPath(folder.Path), scan.ErrChanged)
 }
 
-// replaceSidecar writes a sidecar durably, or removes it for nil, unless a
-// person or git has changed it since it was read. It returns what is there now.
-func (s *survey) replaceSidecar(folder *scan.Folder, before stored, file *sidecar.File) (stored, error) {
+// edit returns the write that replaces a sidecar, or removes it for nil, and
+// what will then be there.
+func (s *survey) edit(folder *scan.Folder, before stored, file *sidecar.File) (write func() error, after stored, err error) {
 	var data []byte
-	var after stored
-	var err error
 	if file != nil {
 		if data, err = file.Bytes(); err != nil {
-			return before, problem.From(sidecarPath(folder.Path), err)
+			return nil, before, problem.From(sidecarPath(folder.Path), err)
 		}
 		after = storedOf(data)
 	}
-	if _, err := readSidecar(folder, before.digest); err != nil || after.digest == before.digest {
-		return before, err
+	return func() error { return s.replaceSidecar(folder, before.digest, after.digest, data) }, after, nil
+}
+
+// replaceSidecar is durable, and refuses if a person or git has changed the file since it was read.
+func (s *survey) replaceSidecar(folder *scan.Folder, before, after asset.Hash, data []byte) error {
+	if _, err := readSidecar(folder, before); err != nil || after == before {
+		return err
 	}
-	if err = s.sweep(folder.Dir); err == nil && file == nil {
+	err := s.sweep(folder.Dir)
+	if err == nil && after.IsZero() {
 		err = s.Scan.Disk.Remove(sidecarOnDisk(folder))
 	} else if err == nil {
 		err = s.Scan.Disk.WriteFile(sidecarOnDisk(folder), disk.Durable, data)
@@ -192,7 +222,7 @@ func (s *survey) replaceSidecar(folder *scan.Folder, before stored, file *sideca
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = fmt.Errorf("cannot be written: %w", failure.Err)
 	}
-	return after, problem.From(sidecarPath(folder.Path), err).Err()
+	return problem.From(sidecarPath(folder.Path), err).Err()
 }
 
 // sweep removes what a killed cooker left in a folder, before git picks it up.
@@ -209,73 +239,4 @@ func (s *survey) sweep(dir string) error {
 		}
 	}
 	return nil
-}
-
-// remember puts the outcomes into local state and into the survey's folders.
-func (s *survey) remember(p *plan, outcomes []*outcome) {
-	ghosts := map[*memory][]remembered{}
-	for _, r := range p.recordsThat((*record).remembered) {
-		ghosts[r.ghost] = append(ghosts[r.ghost], *p.remembered[r.ID].remembered)
-	}
-	kept := map[string]bool{}
-	for _, f := range p.folders {
-		kept[f.path] = f.held
-	}
-	encoded := make([][]byte, len(outcomes))
-	s.Scan.Pool.For(len(outcomes), func(i int) {
-		m := outcomes[i].remember(p)
-		m.settled = m.settled && (!s.Frozen || !outcomes[i].changed)
-		encoded[i] = m.encode()
-		s.folders[outcomes[i].scanned.Index].load(string(encoded[i]), true)
-	})
-	for i, o := range outcomes {
-		if kept[o.path] = !o.now.digest.IsZero() || len(o.records) > 0; kept[o.path] {
-			s.state.Set(o.path, encoded[i])
-		}
-	}
-	// What a folder that is gone held is kept, for cook rm and cook mv.
-	for _, m := range p.memories {
-		if kept[m.path] {
-			continue
-		}
-		gone := memory{summary: summary{stale: true}, entries: ghosts[m]}
-		if s.state.Set(m.path, nil); len(gone.entries) > 0 {
-			s.state.Set(m.path, gone.encode())
-		}
-	}
-}
-
-func (o *outcome) remember(p *plan) *memory {
-	m := &memory{summary: summary{stored: o.now, settled: true, defaults: o.defaults}, entries: make([]remembered, 0, len(o.records))}
-	for i := range o.files {
-		if f := &o.files[i]; f.source {
-			e := remembered{latest: f.hash}
-			if f.record != nil {
-				e.Entry, e.latest = f.record.Entry, cmp.Or(f.hash, p.latest(f.record.ID, 0))
-			}
-			m.settled = m.settled && !e.ID.IsZero() && e.Name == f.name
-			e.Name = f.name
-			m.entries = append(m.entries, e)
-		}
-	}
-	for _, r := range o.records {
-		switch {
-		case r.dead:
-			m.tombstones = append(m.tombstones, r.Entry)
-		case r.file == nil:
-			m.entries = append(m.entries, remembered{Entry: r.Entry, latest: p.latestIfSeen(r), presence: noFile})
-		case !r.file.source:
-			m.entries = append(m.entries, remembered{Entry: r.Entry, latest: p.latestIfSeen(r), presence: otherFile})
-		}
-	}
-	slices.SortFunc(m.tombstones, func(a, b sidecar.Entry) int { return a.ID.Compare(b.ID) })
-	return m
-}
-
-// latestIfSeen keeps a record that no build has seen from passing for one that has been.
-func (p *plan) latestIfSeen(r *record) sidecar.Hash {
-	if p.lastSeenAsItIs(r) {
-		return p.remembered[r.ID].latest
-	}
-	return 0
 }

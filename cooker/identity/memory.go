@@ -99,8 +99,11 @@ func isStale(encoded string) bool {
 	return r.Bool()
 }
 
+// leastEntrySize is that of an encoded entry with a short name and no details.
+const leastEntrySize = 40
+
 func decodeMemory(path, encoded string) *memory {
-	m := &memory{path: path}
+	m := &memory{path: path, entries: make([]remembered, 0, len(encoded)/leastEntrySize)}
 	r := wire.NewReader(encoded)
 	for m.read(r); r.More(); {
 		var e remembered

@@ -109,7 +109,11 @@ const (
 )
 
 func newPlan(w *world) *plan {
-	p := &plan{world: w, byPath: map[string]*folder{}, remembered: map[asset.ID]recollection{}, holders: map[asset.ID]*record{}}
+	count := 0
+	for _, m := range w.memories {
+		count += len(m.entries)
+	}
+	p := &plan{world: w, byPath: map[string]*folder{}, remembered: make(map[asset.ID]recollection, count), holders: make(map[asset.ID]*record, count)}
 	for _, l := range w.folders {
 		f := &folder{listing: l, files: make([]file, len(l.files))}
 		for i := range l.files {

@@ -123,7 +123,11 @@ func (s *survey) amend(f *Folder, revised map[asset.ID]sidecar.Details) error {
 			entry.Details = details
 		}
 	}
-	if m.stored, err = s.replaceSidecar(f.scanned, m.stored, file); err == nil {
+	write, after, err := s.edit(f.scanned, m.stored, file)
+	if err == nil {
+		err = write()
+	}
+	if m.stored = after; err == nil {
 		s.state.Set(m.path, m.encode())
 	}
 	return err

@@ -112,7 +112,11 @@ func (a *attempt) save() error {
 			a.touched = append(a.touched, join(o.path, scan.SidecarName))
 		}
 	}
-	return a.commit(a.plan, outcomes)
+	save, err := a.prepare(a.plan, outcomes)
+	if err != nil {
+		return err
+	}
+	return save()
 }
 
 // catalog returns the attempt as a Catalog. Sources that have no id yet get one

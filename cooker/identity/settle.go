@@ -47,28 +47,38 @@ type Asker func(Question) (string, error)
 // has been written. It wraps scan.ErrChanged instead if a sidecar changed since
 // the scan.
 func Settle(tree *scan.Tree, options Options) (*Catalog, error) {
+	catalog, save, err := Decide(tree, options)
+	if err != nil {
+		return nil, err
+	}
+	return catalog, save()
+}
+
+// Decide is Settle for a caller with work to do while the disk is busy. It writes
+// nothing. No id may leave the process, nor Record be called, until save has succeeded.
+func Decide(tree *scan.Tree, options Options) (catalog *Catalog, save func() error, err error) {
 	s := newSurvey(tree, options, nil)
 	w, err := s.world(nil)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if w == nil {
-		return newCatalog(s), s.state.Save(s.Scan.Disk)
+		return newCatalog(s), func() error { return s.state.Save(s.Scan.Disk) }, nil
 	}
 	p, err := s.decide(w)
+	if err == nil {
+		save, err = s.prepare(p, s.outcomes(p))
+	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if err := s.commit(p, s.outcomes(p)); err != nil {
-		return nil, err
-	}
-	catalog := newCatalog(s)
+	catalog = newCatalog(s)
 	catalog.Notices = catalog.notices(p)
 	catalog.noteVacated(p)
 	if s.Preview {
 		catalog.Pending = refusals(p.changes)
 	}
-	return catalog, nil
+	return catalog, save, nil
 }
 
 // decide reconciles until no question is left.
@@ -107,18 +117,6 @@ func (s *survey) answer(w *world, question Question) bool {
 		w.moves = append(w.moves, decidedMove{from: subject{path: question.Path, id: question.id}, to: choice, revive: question.Replaced})
 	}
 	return true
-}
-
-func (s *survey) commit(p *plan, outcomes []*outcome) error {
-	if !s.Frozen {
-		if err := s.write(p, outcomes); err != nil {
-			return err
-		}
-	}
-	if s.remember(p, outcomes); s.Preview && len(p.changes) > 0 {
-		return nil
-	}
-	return s.state.Save(s.Scan.Disk)
 }
 
 func refusals(changes []change) problem.List {

@@ -51,8 +51,9 @@ type Job struct {
 	Refs []Ref
 	// Images are embedded in the source. Each becomes a texture of its own.
 	Images []Image
-	// Memory estimates Cook's peak in bytes, for the scheduler. Zero means
-	// eight times the size of the source.
+	// Memory estimates the job's peak in bytes, with all that the probe holds, for
+	// the scheduler. Zero leaves the guess under which the probe ran: eight times
+	// the size of the source, and the size of each file that is read.
 	Memory int64
 	// Cook finishes the work. It is called at most once.
 	Cook func(ctx context.Context) (Result, error)

@@ -347,8 +347,11 @@ func compareParts(a, b PartAlias) int { return cmp.Compare(a.Old, b.Old) }
 
 // entries lists one table's entries in the order of the file.
 func (p *parser) entries(table string) []Entry {
-	var entries []Entry
-	lines := map[string]int{}
+	count := 0
+	if table == assetsTable {
+		count = len(p.file.document.statements)
+	}
+	entries, lines := make([]Entry, 0, count), make(map[string]int, count)
 	for i := range p.file.document.statements {
 		s := &p.file.document.statements[i]
 		if s.owner == nil || s.owner.path[0] != table || s.owner.statements[0].line != s.line {
