@@ -1,6 +1,10 @@
 package mesh
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/galley/galley/formats/blob"
+)
 
 // cacheSize is how many transformed vertices the modelled GPU remembers.
 const cacheSize = 16
@@ -26,40 +30,39 @@ next:
 	return float32(float64(misses) / float64(len(indices)/3))
 }
 
-// OrderForCache reorders every triangle list with CacheOrder. It cuts a long
-// list in two, for two cores.
+// OrderForCache reorders every triangle list so as to reuse transformed
+// vertices. It takes a long list a region at a time.
 func (m *Mesh) OrderForCache() {
 	m.reorder(func(indices []uint32) []uint32 {
-		if len(indices) < 2*sharedIndices || isSoup(indices, len(m.Positions)) {
+		if isSoup(indices, len(m.Positions)) && nearlyPerfect(m.space, indices, len(m.Positions)) {
+			return indices
+		}
+		r := newRegions(indices, m.Positions)
+		if len(r) == 1 {
 			return cacheOrder(m.space, indices, len(m.Positions))
 		}
-		ordered, middle := halve(indices, m.Positions)
-		m.space.cores().For(2, func(i int) {
-			half := [2][]uint32{ordered[:middle], ordered[middle:]}[i]
-			copy(half, CacheOrder(half, len(m.Positions)))
+		sorted, starts := group(m.space, r, blob.Cast[[3]uint32](blob.Bytes(indices)), m.Positions)
+		m.space.cores().For(len(r), func(i int) {
+			w, part := borrowWorkspace(), words(sorted[starts[i]:starts[i+1]])
+			defer w.release()
+			vertices := w.localize(part, part, len(m.Positions))
+			gatherInto(part, vertices, cacheOrder(w, part, len(vertices)))
 		})
-		return ordered
+		return words(sorted)
 	})
 }
 
 // isSoup reports whether faces share about as few vertices as flat-shaded quads do.
 func isSoup(indices []uint32, vertexCount int) bool { return 5*len(indices) <= 8*vertexCount }
 
-// CacheOrder returns the triangles in an order that reuses transformed vertices.
+// cacheOrder returns the triangles in an order that reuses transformed vertices.
 //
 // It emits all the triangles around one vertex at a time, while following the
 // cache exactly (Sander, Nehab and Barczak, "Fast Triangle Reordering for Vertex
 // Locality and Reduced Overdraw", 2007). The next vertex is chosen among all in
 // the cache, as in Lin and Yu, "An Improved Vertex Caching Scheme for 3D Mesh
 // Rendering", 2006.
-func CacheOrder(indices []uint32, vertexCount int) []uint32 {
-	return cacheOrder(nil, indices, vertexCount)
-}
-
 func cacheOrder(w *workspace, indices []uint32, vertexCount int) []uint32 {
-	if isSoup(indices, vertexCount) && nearlyPerfect(w, indices, vertexCount) {
-		return indices
-	}
 	f := fanner{
 		adjacency: newAdjacency(w, indices, vertexCount),
 		indices:   indices,

@@ -14,41 +14,32 @@ const (
 	skinWeight   = 0.5
 )
 
-// loadChannels lays out the numbers that simplification tries to keep.
-func (w *wedges) loadChannels() {
-	m := w.mesh
-	skin, morphs := m.skinSignatures(), m.morphSignatures()
-	w.width = 3*min(len(m.Normals), 1) + 2*len(m.UVs) + 4*(len(m.Colors)+min(len(skin), 1)+min(len(morphs), 1))
-	reset(&w.channels, w.width*len(m.Positions))
-	at := loadAttribute(w, 0, m.Normals, normalWeight)
-	for _, set := range m.UVs {
-		at = loadAttribute(w, at, set, uvWeight/repeats(set))
-	}
-	for _, set := range m.Colors {
-		at = loadAttribute(w, at, set, colorWeight)
-	}
-	at = loadAttribute(w, at, skin, skinWeight)
-	// A morph's error is a distance already, so the width of a face is divided out.
-	faceWidth := 3 * w.surface.size / vec.Sqrt(float32(w.surface.live+1))
-	loadAttribute(w, at, morphs, w.surface.scale/faceWidth)
+// channel is two numbers of each vertex that simplification tries to keep.
+// Those of vertex v are pairs[v*stride].
+type channel struct {
+	pairs  []vec.Vec2
+	stride int
+	weight float32
 }
 
-// loadAttribute stores values from channel at onwards, and returns the next free channel.
-func loadAttribute[T vec.Vec2 | vec.Vec3 | vec.Vec4](w *wedges, at int, values []T, weight float32) int {
-	if len(values) == 0 {
-		return at
-	}
-	s := floatStream(values)
-	numbers, channels := blob.Cast[float32](blob.Bytes(values)), w.channels[at:]
-	for v := range values {
-		own := channels[v*w.width:][:s.width]
-		for k, number := range numbers[v*s.width:][:len(own)] {
-			if value := number * weight; value*value < 1e12 {
-				own[k].value = value
-			}
+// loadChannels lists every attribute but normals.
+func (w *wedges) loadChannels(m *Mesh, s *surface) {
+	w.channels = w.channels[:0]
+	addFour := func(values []vec.Vec4, weight float32) {
+		if pairs := blob.Cast[vec.Vec2](blob.Bytes(values)); len(pairs) > 0 {
+			w.channels = append(w.channels, channel{pairs, 2, weight}, channel{pairs[1:], 2, weight})
 		}
 	}
-	return at + s.width
+	for _, set := range m.UVs {
+		w.channels = append(w.channels, channel{set, 1, uvWeight / repeats(set)})
+	}
+	for _, set := range m.Colors {
+		addFour(set, colorWeight)
+	}
+	addFour(m.skinSignatures(), skinWeight)
+	// A morph's error is a distance already, so the width of a face is divided out.
+	faceWidth := 3 * s.size / vec.Sqrt(float32(s.live+1))
+	addFour(m.morphSignatures(), s.scale/faceWidth)
 }
 
 // repeats returns about how often a texture tiles across the mesh.

@@ -8,56 +8,84 @@ type edge struct {
 	move   point
 	// out and in are the two faces that would go.
 	out, in *spoke
+	// plan says which of each spoke's two plans is this edge's.
+	plan uint8
+	// drift is the part of its cost that the quadrics must be told of.
+	drift float32
 }
+
+// nearEnough is how many times the cheapest collapse of a hub the chosen one may cost.
+const nearEnough = 1.5
 
 // visit collapses a hub along its cheapest edge if that costs no more than
 // threshold, and otherwise notes the cost.
-func (s *simplifier) visit(hub uint32, threshold float32) {
-	ring, whole := s.gather(hub, s.ring[:])
-	if !whole {
+func (w *sweeper) visit(hub uint32, threshold float32) {
+	s := w.simplifier
+	ring, whole := s.gather(hub, w.ring[:])
+	if !whole || len(ring) == 0 {
 		s.costs[hub] = blocked
 		return
 	}
-	origin, q := s.nodes[hub].position, &s.quadrics[hub]
-	perWeight := 1 / q.weight
+	nodes, q := s.nodes, &s.quadrics[hub]
+	origin, perWeight := nodes[hub].position, 1/q.weight
+	lowest, farthest, allowed := none, uint32(0), ^uint64(0)
+	if s.wedges.charts[hub] > 1 {
+		allowed = s.seamEdges(ring)
+	}
 	for i := range ring {
 		sp := &ring[i]
-		sp.toAfter = s.nodes[sp.after].position.sub(origin)
-		sp.cost = q.at(sp.toAfter) * perWeight
+		move := nodes[sp.after].position.sub(origin)
+		cost := magnitude((q.slope(move).dot(move)+q.constant)*perWeight) | uint32(allowed&1-1)>>1
+		sp.toAfter, sp.rank, allowed = move, cost&^63|uint32(i), allowed>>1
+		lowest, farthest = min(lowest, sp.rank), max(farthest, sp.after-w.first, sp.before-w.first)
 	}
+	if cost := capped(math.Float32frombits(lowest)); cost > threshold {
+		s.costs[hub] = cost
+	} else if farthest >= w.end-w.first {
+		w.deferred = append(w.deferred, hub)
+	} else {
+		w.choose(hub, ring, lowest, threshold)
+	}
+}
 
+// choose finds the true costs of spokes, from the one with the lowest bound on.
+func (w *sweeper) choose(hub uint32, ring []spoke, rank uint32, threshold float32) {
+	s := w.simplifier
 	var best edge
-	bestCost, entered, measured, sharp := float32(blocked), false, false, false
-	// A spoke's cost is a lower bound, so few need their true cost found.
-	for sp := cheapest(ring); sp != nil && sp.cost < bestCost; sp = cheapest(ring) {
-		cost := abs(sp.cost)
-		if cost > threshold {
-			bestCost = min(cost, bestCost)
+	bestCost, measured, sharp := float32(blocked), false, false
+	origin := s.nodes[hub].position
+	for i := range ring {
+		ring[i].toBefore = s.nodes[ring[i].before].position.sub(origin)
+	}
+	for ; ; rank = cheapest(ring) {
+		cost := math.Float32frombits(rank)
+		if !(cost*nearEnough < bestCost) {
 			break
 		}
-		sp.cost = blocked
-		e := edge{sp.after, sp.toAfter, sp, across(ring, sp)}
+		if cost > threshold {
+			bestCost = cost
+			break
+		}
+		sp := &ring[rank&63]
+		sp.rank = none
+		e := edge{target: sp.after, move: sp.toAfter, out: sp, in: across(ring, sp), plan: best.plan ^ 1}
 		// Nothing would be left of two faces that lie back to back.
 		if e.in == nil || e.in.after == sp.before {
 			continue
 		}
 		if !s.plain {
-			if !entered {
-				entered = true
-				s.wedges.enter(ring)
-				s.wedges.measureReach(ring, origin)
-			}
-			cost += s.wedges.cost(&e)
+			cost += s.wedges.plan(s.faces, ring, &e)
 		}
-		if !(cost < bestCost) {
-			continue
-		}
-		if cost <= threshold {
+		if cost <= threshold && cost < bestCost {
 			if !measured {
-				measured, sharp = true, s.measureRing(hub, ring)
+				measured, sharp = true, measureRing(ring)
 			}
 			if flips(ring, &e) {
 				continue
+			}
+			if !s.plain {
+				e.drift = s.wedges.drift(s.faces, ring, &e)
+				cost += e.drift
 			}
 			if sharp {
 				cost = gapLeft(ring, &e, cost)
@@ -71,20 +99,17 @@ func (s *simplifier) visit(hub uint32, threshold float32) {
 		s.costs[hub] = bestCost
 		return
 	}
-	s.collapse(hub, ring, &best, bestCost)
+	w.collapse(hub, ring, &best, bestCost)
 }
 
 func abs(x float32) float32 { return math.Float32frombits(magnitude(x)) }
 
-func cheapest(ring []spoke) *spoke {
-	if len(ring) == 0 {
-		return nil
-	}
-	lowest := uint64(math.MaxUint64)
+func cheapest(ring []spoke) (rank uint32) {
+	rank = none
 	for i := range ring {
-		lowest = min(lowest, uint64(magnitude(ring[i].cost))<<32|uint64(i))
+		rank = min(rank, ring[i].rank)
 	}
-	return &ring[uint32(lowest)]
+	return rank
 }
 
 // across returns the face on the other side of the edge from the hub to
@@ -104,16 +129,14 @@ func across(ring []spoke, out *spoke) *spoke {
 	return &ring[found&0xffff]
 }
 
-// measureRing fills in the spokes' other offsets and their normals, and reports whether
-// the hub is sharp: some face turns over 45 degrees from their mean.
-func (s *surface) measureRing(hub uint32, ring []spoke) (sharp bool) {
-	origin := s.nodes[hub].position
+// measureRing fills in the spokes' normals, and reports whether the hub is
+// sharp: some face turns over 45 degrees from their mean.
+func measureRing(ring []spoke) (sharp bool) {
 	var mean point
 	for i := range ring {
 		sp := &ring[i]
-		sp.toBefore = s.nodes[sp.before].position.sub(origin)
-		sp.normal = sp.toAfter.cross(sp.toBefore)
-		mean = mean.add(sp.normal)
+		normal := sp.toAfter.cross(sp.toBefore)
+		sp.normal, mean = normal, mean.add(normal)
 	}
 	bar := mean.square() * 0.5
 	for i := range ring {
@@ -154,22 +177,27 @@ func gapLeft(ring []spoke, e *edge, floor float32) float32 {
 	return max(gap, floor)
 }
 
-func (s *simplifier) collapse(hub uint32, ring []spoke, e *edge, cost float32) {
-	if !s.plain {
-		s.wedges.collapse(ring, e)
-	}
+func (w *sweeper) collapse(hub uint32, ring []spoke, e *edge, cost float32) {
+	s := w.simplifier
 	for i := range ring {
+		if s.plain {
+			ring[i].to[e.plan&1] = s.faces[e.out.corner>>2][e.out.corner.after()].vertex
+		}
 		if neighbour := &s.costs[ring[i].after]; *neighbour == blocked {
 			*neighbour = cost
 		}
 	}
-	s.join(ring, e.target)
-	s.quadrics[e.target].absorb(&s.quadrics[hub], e.move)
-	if target := &s.costs[e.target]; *target < blocked/2 {
-		*target += cost
+	w.removed += s.join(ring, e)
+	if target := &s.costs[e.target]; *target != fixed {
+		from := &s.quadrics[hub]
+		from.constant += float32(e.drift * from.weight)
+		s.quadrics[e.target].absorb(from, e.move)
+		if *target < blocked/2 {
+			*target += cost
+		}
 	}
 	s.costs[hub], s.joined[hub], s.grown[e.target] = fixed, e.target, s.sweeps
-	if cost > s.worst {
-		s.worst = cost
+	if cost > w.worst {
+		w.worst = cost
 	}
 }

@@ -12,17 +12,12 @@ const (
 // mean over planes, which can be far less.
 func (s *simplifier) deviation(floor float32) float32 {
 	for n := range s.joined {
-		hub := s.survivor(uint32(n))
-		if hub == uint32(n) {
-			continue
-		}
-		search := faceSearch{from: s.nodes[n].position, enough: floor}
-		search.distance = s.nodes[hub].position.sub(search.from).square()
-		search.around(&s.surface, hub)
-		search.descend(&s.surface)
-		if search.distance > floor {
-			floor = search.distance
-		}
+		s.joined[n] = s.survivor(uint32(n))
+	}
+	s.compact()
+	s.each(func(w *sweeper) { w.worst = s.farthest(w.first, w.end, floor) })
+	for i := range s.sweepers {
+		floor = max(floor, s.sweepers[i].worst)
 	}
 	return floor
 }
@@ -36,6 +31,24 @@ func (s *simplifier) survivor(n uint32) uint32 {
 	return n
 }
 
+// farthest is deviation for a run of nodes.
+func (s *simplifier) farthest(first, end uint32, floor float32) float32 {
+	for n := first; n < end; n++ {
+		hub := s.joined[n]
+		if hub == n {
+			continue
+		}
+		search := faceSearch{from: s.nodes[n].position, enough: floor}
+		search.distance = s.nodes[hub].position.sub(search.from).square()
+		search.around(&s.surface, hub)
+		search.descend(&s.surface)
+		if search.distance > floor {
+			floor = search.distance
+		}
+	}
+	return floor
+}
+
 // faceSearch walks the surface towards a point, until it is near enough.
 type faceSearch struct {
 	from             point
@@ -47,23 +60,18 @@ func (search *faceSearch) descend(s *surface) {
 	var last *face
 	for step := 0; step < maxSearchSteps && search.nearest != last && search.distance > search.enough; step++ {
 		last = search.nearest
-		for _, n := range last.nodes[:3] {
-			search.around(s, n)
+		for k := range last {
+			search.around(s, last[k].node)
 		}
 	}
 }
 
 func (search *faceSearch) around(s *surface, hub uint32) {
-	link := &s.nodes[hub].first
-	for tries := 0; *link != noCorner && search.distance > search.enough && tries < maxSearchValence; {
-		c := *link
+	c := s.nodes[hub].first
+	for tries := 0; c != noCorner && search.distance > search.enough && tries < maxSearchValence; tries++ {
 		f := &s.faces[c>>2]
-		if f.removed() {
-			*link = f.next[c&3]
-			continue
-		}
-		link, tries = &f.next[c&3], tries+1
-		offset := func(k int) point { return s.nodes[f.nodes[k]].position.sub(search.from) }
+		c = f[c&3].next
+		offset := func(k int) point { return s.nodes[f[k].node].position.sub(search.from) }
 		if distance := squareToTriangle(offset(0), offset(1), offset(2)); distance < search.distance {
 			search.distance, search.nearest = distance, f
 		}

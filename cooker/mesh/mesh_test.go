@@ -170,9 +170,10 @@ func TestOverdrawOrderDrawsTheOuterShellFirst(t *testing.T) {
 	for _, v := range outer.Indices {
 		m.Indices = append(m.Indices, inner+v)
 	}
-	ordered := mesh.OverdrawOrder(mesh.CacheOrder(m.Indices, len(m.Positions)), m.Positions)
-	if slices.Min(ordered[:len(outer.Indices)]) < inner {
-		t.Errorf("got %v", ordered)
+	m.OrderForCache()
+	m.OrderForOverdraw()
+	if slices.Min(m.Indices[:len(outer.Indices)]) < inner {
+		t.Errorf("got %v", m.Indices)
 	}
 }
 
@@ -191,7 +192,7 @@ func TestSameBitsEverywhere(t *testing.T) {
 			data = slices.Concat(data, blob.Bytes(lod.Indices), blob.Bytes([]float32{lod.Error}))
 		}
 	}
-	if got := crc32.ChecksumIEEE(data); got != 0xb7a73854 {
+	if got := crc32.ChecksumIEEE(data); got != 0xea576961 {
 		t.Errorf("the checksum is %#x", got)
 	}
 }

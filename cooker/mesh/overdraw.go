@@ -1,6 +1,10 @@
 package mesh
 
-import "github.com/galley/galley/formats/vec"
+import (
+	"slices"
+
+	"github.com/galley/galley/formats/vec"
+)
 
 const (
 	// For smaller clusters, vertices may be loaded again one time in this many more.
@@ -9,21 +13,16 @@ const (
 	maxClusters = 4096
 )
 
-// OrderForOverdraw reorders every triangle list with OverdrawOrder.
+// OrderForOverdraw reorders every triangle list so that those come first
+// that hide others from most directions.
 func (m *Mesh) OrderForOverdraw() {
 	m.reorder(func(indices []uint32) []uint32 { return overdrawOrder(m.space, indices, m.Positions) })
 }
 
-// OverdrawOrder takes triangles from CacheOrder, and returns them with those
-// first that hide others from most directions.
-//
+// overdrawOrder takes triangles from cacheOrder.
 // It cuts the list where that costs the cache little, and sorts the clusters by
 // how far out they lie along their normals (Sander, Nehab and Barczak, "Fast
 // Triangle Reordering for Vertex Locality and Reduced Overdraw", 2007).
-func OverdrawOrder(indices []uint32, positions []vec.Vec3) []uint32 {
-	return overdrawOrder(nil, indices, positions)
-}
-
 func overdrawOrder(w *workspace, indices []uint32, positions []vec.Vec3) []uint32 {
 	clusters := findClusters(w, indices, positions)
 	if len(clusters) < 2 {
@@ -44,22 +43,30 @@ func overdrawOrder(w *workspace, indices []uint32, positions []vec.Vec3) []uint3
 	return sortClusters(w, clusters, indices, reach+1e-30)
 }
 
-// findClusters cuts and measures them. It takes a long list in two halves, for two cores.
+// findClusters cuts and measures them. It takes a long list in pieces.
 func findClusters(w *workspace, indices []uint32, positions []vec.Vec3) []cluster {
-	find := func(first, end int) []cluster {
-		clusters := cutClusters(w, indices, first, end, len(positions))
+	shortest := 3 * (1 + len(indices)/3/maxClusters)
+	if len(indices) < 2*regionIndices {
+		clusters := cutClusters(w, indices, len(positions), shortest)
 		for i := range clusters {
 			clusters[i].measure(indices, positions)
 		}
 		return clusters
 	}
-	if len(indices) < 2*sharedIndices {
-		return find(0, len(indices))
-	}
-	var halves [2][]cluster
-	cuts := [3]int{0, len(indices) / 6 * 3, len(indices)}
-	w.cores().For(2, func(i int) { halves[i] = find(cuts[i], cuts[i+1]) })
-	return append(halves[0], halves[1]...)
+	pieces := make([][]cluster, (len(indices)+regionIndices-1)/regionIndices)
+	w.cores().Ranges(len(indices), regionIndices, func(first, end int) {
+		own := borrowWorkspace()
+		defer own.release()
+		local := temporary[uint32](own, end-first)
+		clusters := slices.Clone(cutClusters(own, local, len(own.localize(local, indices[first:end], len(positions))), shortest))
+		for i := range clusters {
+			c := &clusters[i]
+			c.first, c.end = c.first+uint32(first), c.end+uint32(first)
+			c.measure(indices, positions)
+		}
+		pieces[first/regionIndices] = clusters
+	})
+	return slices.Concat(pieces...)
 }
 
 // sortClusters is a counting sort, outermost first, on a scale up to reach.
@@ -103,13 +110,13 @@ func (c *cluster) measure(indices []uint32, positions []vec.Vec3) {
 
 func (c *cluster) centre() point { return c.moment.scale(1 / (3 * c.area)) }
 
-// cutClusters follows two caches: one from first to end, and one that is
+// cutClusters follows two caches: one over the whole list, and one that is
 // emptied at each cut. It cuts wherever the second has missed little more.
-func cutClusters(w *workspace, indices []uint32, first, end, vertexCount int) []cluster {
+func cutClusters(w *workspace, indices []uint32, vertexCount, shortest int) []cluster {
 	loaded := temporary[[2]uint32](w, vertexCount)
 	const start = cacheSize + 1
 	whole, cut, flushes, distinct := uint32(start), uint32(start), uint32(0), uint32(0)
-	shortest := 3 * (1 + len(indices)/3/maxClusters)
+	first, end := 0, len(indices)
 	clusters := temporary[cluster](w, (end-first)/shortest/2+1)[:0]
 	for i := first; i+2 < end; i += 3 {
 		triangle := indices[i : i+3]

@@ -17,40 +17,30 @@ type quadric struct {
 
 // addPlane adds weight times the square of normal·offset. It leaves q.weight alone.
 func (q *quadric) addPlane(normal point, weight float32) {
-	squares, products := planeTerms(normal, weight)
-	q.addTerms(squares, products, 0)
+	weighted := normal.scale(weight)
+	q.squares = q.squares.add(weighted.times(normal))
+	q.products = q.products.add(weighted.add(weighted).rolled().times(normal.rolled().rolled()))
 }
 
-func planeTerms(n point, weight float32) (squares, products point) {
-	w := n.scale(weight)
-	twice := w.add(w)
-	return point{float32(w.x * n.x), float32(w.y * n.y), float32(w.z * n.z)},
-		point{float32(twice.y * n.z), float32(twice.z * n.x), float32(twice.x * n.y)}
-}
-
-func (q *quadric) addTerms(squares, products point, weight float32) {
-	q.squares = q.squares.add(squares)
-	q.products = q.products.add(products)
-	q.weight += weight
-}
-
-// at evaluates q at an offset.
-func (q *quadric) at(d point) float32 {
-	x := float32(q.squares.x*d.x) + float32(q.products.z*d.y) + q.linear.x
-	y := float32(q.squares.y*d.y) + float32(q.products.x*d.z) + q.linear.y
-	z := float32(q.squares.z*d.z) + float32(q.products.y*d.x) + q.linear.z
-	return d.dot(point{x, y, z}) + q.constant
+// slope returns that whose dot product with an offset, plus q.constant, is q's
+// value there. Whole, that sum is too long for the compiler to inline.
+func (q *quadric) slope(d point) point {
+	return point{
+		float32(q.squares.x*d.x) + float32(q.products.z*d.y) + q.linear.x,
+		float32(q.squares.y*d.y) + float32(q.products.x*d.z) + q.linear.y,
+		float32(q.squares.z*d.z) + float32(q.products.y*d.x) + q.linear.z,
+	}
 }
 
 // absorb adds the quadric of a vertex that has moved by d to join q's.
 func (q *quadric) absorb(from *quadric, d point) {
-	twice := from.squares.add(from.squares)
-	slope := point{
-		point{twice.x, from.products.z, from.products.y}.dot(d),
-		point{from.products.z, twice.y, from.products.x}.dot(d),
-		point{from.products.y, from.products.x, twice.z}.dot(d),
-	}
-	q.linear = q.linear.add(from.linear.add(slope))
-	q.constant += from.at(d)
-	q.addTerms(from.squares, from.products, from.weight)
+	slope := from.slope(d)
+	q.constant += slope.dot(d) + from.constant
+	q.linear = q.linear.add(slope.add(point{
+		float32(from.squares.x*d.x) + float32(from.products.y*d.z),
+		float32(from.squares.y*d.y) + float32(from.products.z*d.x),
+		float32(from.squares.z*d.z) + float32(from.products.x*d.y),
+	}))
+	q.squares, q.products = q.squares.add(from.squares), q.products.add(from.products)
+	q.weight += from.weight
 }

@@ -12,10 +12,10 @@ import (
 type surface struct {
 	nodes []node
 	faces []face
-	// indices has the vertex at each corner of each face, removed or not.
-	indices []uint32
 	// nodeOf has each vertex's node, and vertexOf each node's first vertex.
 	nodeOf, vertexOf []uint32
+	// starts has the first node of each region, and then the number of nodes.
+	starts []int
 	// live counts the faces that remain.
 	live int
 	// scale is the power of two that brought the mesh's size near workingSize.
@@ -33,69 +33,83 @@ type node struct {
 	first corner
 }
 
-// corner is four times a face's number, plus 0, 1 or 2.
+// corner is the place of one in surface.faces: four times its face's number, plus 0, 1 or 2.
 type corner uint32
 
 const noCorner = ^corner(0)
 
-// The arrays of a face have a fourth element so that two bits index them unchecked.
-type face struct {
-	// nodes ends with a flag that is not zero once the face is removed.
-	nodes [4]uint32
-	// next continues the list of each corner's node.
-	next [4]corner
+// face has its corners in winding order. Once it is removed their nodes are none.
+type face [3]struct {
+	node, vertex uint32
+	// next continues the list of the node.
+	next corner
 }
 
-func (f *face) removed() bool { return f.nodes[3] != 0 }
+func (f *face) removed() bool { return f[0].node == none }
 
-func (f *face) remove() { f.nodes[3] = 1 }
+// after and before return where in its face a corner's neighbours are.
+func (c corner) after() corner  { return 0b00_10_01 >> (c & 3 * 2) & 3 }
+func (c corner) before() corner { return 0b01_00_10 >> (c & 3 * 2) & 3 }
 
-// after and before return the other corners of a face, in winding order.
-func (c corner) after() corner  { return c&^3 | 0b00_10_01>>(c&3*2)&3 }
-func (c corner) before() corner { return c&^3 | 0b01_00_10>>(c&3*2)&3 }
-
-// vertex returns the place of a corner's vertex.
-func (s *surface) vertex(c corner) *uint32 { return &s.indices[c-c>>2] }
+// vertex returns the vertex at a corner.
+func (s *surface) vertex(c corner) uint32 { return s.faces[c>>2][c&3].vertex }
 
 // load leaves out the triangles that have two corners in one place.
 func (s *surface) load(w *workspace, indices []uint32, positions []vec.Vec3) {
-	s.nodeOf, s.vertexOf = numberFirsts(w, firstEqual(w, []stream{floatStream(positions)}, len(positions)))
+	s.numberNodes(w, newRegions(indices, positions), positions)
 	nodeOf, nodes := s.nodeOf, resize(&s.nodes, len(s.vertexOf))
 	for n, v := range s.vertexOf {
 		nodes[n] = node{pointOf(&positions[v]), noCorner}
 	}
-	faces, kept := resize(&s.faces, len(indices)/3), resize(&s.indices, len(indices))
-	var at corner
+	faces, live := resize(&s.faces, len(indices)/3), 0
 	for ; len(indices) >= 3; indices = indices[3:] {
-		a, b, c := nodeOf[indices[0]], nodeOf[indices[1]], nodeOf[indices[2]]
-		if a == b || b == c || c == a {
-			continue
+		if a, b, c := nodeOf[indices[0]], nodeOf[indices[1]], nodeOf[indices[2]]; a != b && b != c && c != a {
+			f := &faces[live]
+			f[0].node, f[1].node, f[2].node = a, b, c
+			f[0].vertex, f[1].vertex, f[2].vertex = indices[0], indices[1], indices[2]
+			f.link(live, nodes)
+			live++
 		}
-		f := &faces[at>>2]
-		f.nodes[0], f.nodes[1], f.nodes[2], f.nodes[3] = a, b, c, 0
-		f.next[0], f.next[1], f.next[2] = nodes[a].first, nodes[b].first, nodes[c].first
-		nodes[a].first, nodes[b].first, nodes[c].first = at, at+1, at+2
-		kept[2], kept[1], kept[0] = indices[2], indices[1], indices[0]
-		at, kept = at+4, kept[3:]
 	}
-	s.live = int(at >> 2)
-	s.faces, s.indices = faces[:s.live], s.indices[:3*s.live]
+	s.faces, s.live = faces[:live], live
 	s.rescale()
 }
 
-// resize gives a slice that length, with whatever it held before.
-func resize[T any](values *[]T, count int) []T {
-	if cap(*values) < count {
-		*values = make([]T, count)
-	}
-	*values = (*values)[:count]
-	return *values
+// link puts the corners of the face with that number first in their nodes' lists.
+func (f *face) link(number int, nodes []node) {
+	at, a, b, c := corner(4*number), &nodes[f[0].node].first, &nodes[f[1].node].first, &nodes[f[2].node].first
+	f[0].next, f[1].next, f[2].next = *a, *b, *c
+	*a, *b, *c = at, at+1, at+2
 }
 
-// reset gives a slice that many zeros.
-func reset[T any](values *[]T, count int) []T {
-	clear((*values)[:min(count, cap(*values))])
-	return resize(values, count)
+// compact drops the removed faces, so that the rest lie close in memory.
+func (s *surface) compact() {
+	faces, nodes, live := s.faces, s.nodes, 0
+	for i := range faces {
+		faces[live] = faces[i]
+		live += int(1 - faces[i][0].node>>31)
+	}
+	for n := range nodes {
+		nodes[n].first = noCorner
+	}
+	s.faces = faces[:live]
+	for i := range s.faces {
+		faces[i].link(i, nodes)
+	}
+}
+
+// numberNodes gives the nodes of each region a run of numbers.
+func (s *surface) numberNodes(w *workspace, r regions, positions []vec.Vec3) {
+	s.nodeOf, s.vertexOf = numberFirsts(w, firstEqual(w, []stream{floatStream(positions)}, len(positions)))
+	if s.starts = append(s.starts[:0], 0, len(s.vertexOf)); len(r) == 1 {
+		return
+	}
+	numbers := s.vertexOf
+	s.vertexOf, s.starts = group(w, r, s.vertexOf, positions)
+	for n, v := range s.vertexOf {
+		numbers[s.nodeOf[v]] = uint32(n)
+	}
+	gatherInto(s.nodeOf, numbers, s.nodeOf)
 }
 
 func (s *surface) rescale() {
@@ -130,56 +144,70 @@ type spoke struct {
 	corner corner
 	// after and before are the face's other nodes.
 	after, before uint32
-	// cost is that of moving the hub to after, as far as it is known.
-	cost float32
-	// wedge numbers the corner's vertex among those of the hub. While seams are
-	// being found, it is that vertex's chart.
-	wedge uint32
+	// rank is the bits of the least that moving the hub to after can cost, with
+	// the spoke's place in its ring for the last six. It is none once that is tried.
+	rank uint32
 	// toAfter and toBefore are offsets from the hub, and normal is their cross product.
 	toAfter, toBefore, normal point
-}
-
-// gather fills ring with the corners and nodes of the faces around a hub, and
-// reports whether they all fit. It unlinks the removed faces that it meets.
-func (s *surface) gather(hub uint32, ring []spoke) ([]spoke, bool) {
-	faces, count := s.faces, 0
-	link := &s.nodes[hub].first
-	for c := *link; c != noCorner; {
-		f := &faces[c>>2]
-		next := f.next[c&3]
-		switch {
-		case f.removed():
-			*link = next
-		case count == len(ring):
-			return ring, false
-		default:
-			sp := &ring[count]
-			sp.corner, sp.after, sp.before = c, f.nodes[c.after()&3], f.nodes[c.before()&3]
-			count++
-			link = &f.next[c&3]
-		}
-		c = next
-	}
-	return ring[:count], true
-}
-
-// join moves a hub's faces to a neighbour, and removes those that had both.
-func (s *surface) join(ring []spoke, target uint32) {
-	first := s.nodes[target].first
-	for i := range ring {
-		sp := &ring[i]
-		f := &s.faces[sp.corner>>2]
-		if sp.touches(target) {
-			f.remove()
-			s.live--
-		} else {
-			f.nodes[sp.corner&3], f.next[sp.corner&3], first = target, first, sp.corner
-		}
-	}
-	s.nodes[target].first = first
+	// to is the vertex that the corner would get, in each of two plans.
+	to [2]uint32
+	_  uint32
 }
 
 func (sp *spoke) touches(n uint32) bool { return sp.after == n || sp.before == n }
+
+// gather fills ring with the corners and nodes of the faces around a hub, and
+// reports whether there was room to spare. It unlinks the removed faces that it meets.
+func (s *surface) gather(hub uint32, ring []spoke) ([]spoke, bool) {
+	faces, count, met := s.faces, 0, 0
+	c := s.nodes[hub].first
+	for ; c != noCorner && count < len(ring); met++ {
+		f, sp := &faces[c>>2], &ring[count]
+		after := f[c.after()].node
+		sp.corner, sp.after, sp.before = c, after, f[c.before()].node
+		count += int(1 - after>>31)
+		c = f[c&3].next
+	}
+	if met > count {
+		for i := count - 1; i >= 0; i-- {
+			at := ring[i].corner
+			faces[at>>2][at&3].next, c = c, at
+		}
+		s.nodes[hub].first = c
+	}
+	return ring[:count], count < len(ring)
+}
+
+// join moves a hub's faces along an edge, and returns how many that removes.
+func (s *surface) join(ring []spoke, e *edge) (removed int) {
+	first := s.nodes[e.target].first
+	for i := range ring {
+		sp := &ring[i]
+		f := &s.faces[sp.corner>>2]
+		if sp.touches(e.target) {
+			f[0].node, f[1].node, f[2].node = none, none, none
+			removed++
+		} else {
+			own := &f[sp.corner&3]
+			own.node, own.vertex, own.next, first = e.target, sp.to[e.plan&1], first, sp.corner
+		}
+	}
+	s.nodes[e.target].first = first
+	return removed
+}
+
+// remaining returns the faces that remain, in their first order.
+func (s *surface) remaining(w *workspace) []uint32 {
+	indices, count := result[uint32](w, 3*s.live+3), 0
+	for i := range s.faces {
+		f, out := &s.faces[i], indices[count:count+3]
+		out[0], out[1], out[2] = f[0].vertex, f[1].vertex, f[2].vertex
+		if !f.removed() {
+			count += 3
+		}
+	}
+	return indices[:count]
+}
 
 // warm reads the lists of several nodes a step at a time, so that their cache
 // misses overlap, which gather's cannot. The result means nothing.
@@ -188,10 +216,11 @@ func (s *surface) warm(hubs []uint32) (sum uint32) {
 	for i, hub := range hubs {
 		at[i%batchSize] = s.nodes[hub].first
 	}
-	last := corner(len(s.faces) - 1)
 	for range 6 {
-		for i, c := range at {
-			at[i] = s.faces[min(c>>2, last)].next[c&3]
+		for i, c := range at[:len(hubs)] {
+			if c != noCorner {
+				at[i] = s.faces[c>>2][c&3].next
+			}
 		}
 	}
 	for _, c := range at {

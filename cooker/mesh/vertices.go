@@ -66,8 +66,11 @@ type stream struct {
 
 func floatStream[T vec.Vec2 | vec.Vec3 | vec.Vec4](values []T) stream {
 	var value T
-	return stream{blob.Cast[uint32](blob.Bytes(values)), len(value), true}
+	return stream{words(values), len(value), true}
 }
+
+// words views values as the 32-bit words in them.
+func words[T blob.Plain](values []T) []uint32 { return blob.Cast[uint32](blob.Bytes(values)) }
 
 // streams lists the attributes that the mesh has, positions first.
 func (m *Mesh) streams() []stream {
@@ -87,9 +90,9 @@ func (m *Mesh) streams() []stream {
 		add(floatStream(set))
 	}
 	for _, set := range m.Joints {
-		words := temporary[uint32](m.space, 2*len(set))
-		copy(blob.Bytes(words), blob.Bytes(set))
-		add(stream{words: words, width: 2})
+		aligned := temporary[uint32](m.space, 2*len(set))
+		copy(blob.Bytes(aligned), blob.Bytes(set))
+		add(stream{words: aligned, width: 2})
 	}
 	for _, set := range m.Weights {
 		add(floatStream(set))

@@ -14,8 +14,8 @@ import (
 // which is what lets flat-shaded art reduce. It never passes to another chart,
 // which is what keeps the seams of UVs, colours, skinning and morphs.
 type wedges struct {
-	mesh    *Mesh
-	surface *surface
+	normals  []vec.Vec3
+	channels []channel
 
 	// These are indexed by vertex.
 	// chart is the first vertex of each one's chart.
@@ -23,64 +23,37 @@ type wedges struct {
 	// sibling links the wedges of a chart in a list that starts at that vertex.
 	sibling   []uint32
 	nextChart []uint32
-	quadrics  []quadric
-	// channels holds width values for each vertex.
-	channels []channel
-	width    int
 
-	// charts is indexed by node.
+	// charts is indexed by node, and is over one where a node has several.
 	charts []uint8
-
-	// hub lists the wedges of the node that was last entered.
-	hub []hubWedge
 }
 
-type hubWedge struct {
-	vertex, chart uint32
-	// faces counts the spokes that use it.
-	faces uint32
-	// to is the wedge that replaces it in the latest plan, or none if all its faces go.
-	to uint32
-	// reach is the square of the longest edge of those spokes at the hub.
-	reach float32
+func (w *wedges) load(m *Mesh, s *surface) {
+	w.normals = m.Normals
+	w.loadChannels(m, s)
+	w.findCharts(m, s)
 }
 
-// channel is one number of one vertex, with its terms of Hoppe's quadric: the
-// area-weighted sums of its gradient and of its residual over the faces around.
-type channel struct {
-	value    float32
-	gradient point
-	residual float32
-}
-
-// load returns how many charts each node has, up to manyCharts, or nil if none has several.
-func (w *wedges) load(m *Mesh, s *surface) (charts []uint8) {
-	w.mesh, w.surface = m, s
-	w.loadChannels()
-	reset(&w.quadrics, len(m.Positions))
-	for i := range s.faces {
-		nodes := &s.faces[i].nodes
-		origin := s.nodes[nodes[0]].position
-		w.addFace((*[3]uint32)(s.indices[3*i:]), s.nodes[nodes[1]].position.sub(origin), s.nodes[nodes[2]].position.sub(origin))
-	}
-	return w.findCharts()
+// forget lets go of the mesh.
+func (w *wedges) forget() {
+	w.normals = nil
+	clear(w.channels)
 }
 
 // manyCharts bounds the search for a wedge's chart. One that it misses starts its own.
 const manyCharts = 16
 
-func (w *wedges) findCharts() (charts []uint8) {
-	s, count := w.surface, len(w.mesh.Positions)
+func (w *wedges) findCharts(m *Mesh, s *surface) {
+	count, charts := len(m.Positions), w.charts
 	chart, sibling := resize(&w.chart, count), resize(&w.sibling, count)
 	for v := range chart {
 		chart[v], sibling[v] = uint32(v), none
 	}
 	if len(s.nodes) == count {
-		return nil
+		return
 	}
 	// nextChart links the charts of a node, from its first vertex.
-	streams, nextChart := w.mesh.chartStreams()[1:], resize(&w.nextChart, count)
-	charts = reset(&w.charts, len(s.nodes))
+	streams, nextChart := m.chartStreams()[1:], resize(&w.nextChart, count)
 	for v, n := range s.nodeOf {
 		first, known := s.vertexOf[n], charts[n]
 		for ; known > 0 && !equalVertices(streams, v, int(first)); known-- {
@@ -94,7 +67,6 @@ func (w *wedges) findCharts() (charts []uint8) {
 			charts[n]++
 		}
 	}
-	return charts
 }
 
 // chartStreams lists the attributes that are equal within a chart, positions first.
@@ -115,179 +87,96 @@ func (m *Mesh) chartStreams() []stream {
 	return streams
 }
 
-func (w *wedges) channelsOf(v uint32) []channel { return w.channels[int(v)*w.width:][:w.width] }
-
-// addFace adds to three wedges how the attributes vary over their face, whose
-// sides from the first corner are given.
-func (w *wedges) addFace(vertices *[3]uint32, toB, toC point) {
-	normal := toB.cross(toC)
-	square := normal.square()
-	if !(square > 1e-30) || !finite(square) {
-		return
+// plan finds the wedge of the target that each of the hub's corners would get,
+// and returns blocked if some chart does not reach along the edge.
+//
+// Otherwise it returns the worst change of a normal, counted by the length of
+// the face that shows it. To go by area, as drift does, is too little where
+// slivers lie side by side, as in a flat plate around a dome.
+func (w *wedges) plan(faces []face, ring []spoke, e *edge) float32 {
+	outFace, inFace := &faces[e.out.corner>>2], &faces[e.in.corner>>2]
+	out, outTo := outFace[e.out.corner&3].vertex, outFace[e.out.corner.after()].vertex
+	in, inTo := inFace[e.in.corner&3].vertex, inFace[e.in.corner.before()].vertex
+	if outTo != inTo && w.chart[out] == w.chart[in] && w.chart[outTo] != w.chart[inTo] {
+		return blocked
 	}
-	area := vec.Sqrt(square) / 6 // each corner's third
-	// These are the gradients of the second and third barycentric coordinates.
-	alongB, alongC := toC.cross(normal).scale(1/square), normal.cross(toB).scale(1/square)
-	a, b, c := w.channelsOf(vertices[0]), w.channelsOf(vertices[1]), w.channelsOf(vertices[2])
-	weightedB, weightedC := alongB.scale(area), alongC.scale(area)
-	b, c = b[:len(a)], c[:len(a)]
-	var bb, bc, cc float32
-	for k := range a {
-		riseB, riseC := b[k].value-a[k].value, c[k].value-a[k].value
-		if riseB == 0 && riseC == 0 {
-			continue
-		}
-		bb, bc, cc = bb+float32(riseB*riseB), bc+float32(riseB*riseC), cc+float32(riseC*riseC)
-		gradient := weightedB.scale(riseB).add(weightedC.scale(riseC))
-		a[k].gradient, b[k].gradient, c[k].gradient = a[k].gradient.add(gradient), b[k].gradient.add(gradient), c[k].gradient.add(gradient)
-	}
-	// The sum of every gradient's outer product is alongB ⊗ p + alongC ⊗ q.
-	p, q := weightedB.scale(bb).add(weightedC.scale(bc)), weightedB.scale(bc).add(weightedC.scale(cc))
-	squares := alongB.times(p).add(alongC.times(q))
-	products := alongB.rolled().times(p.rolled().rolled()).add(alongC.rolled().times(q.rolled().rolled())).scale(2)
-	w.quadrics[vertices[0]].addTerms(squares, products, area)
-	w.quadrics[vertices[1]].addTerms(squares, products, area)
-	w.quadrics[vertices[2]].addTerms(squares, products, area)
-}
-
-// enter lists the wedges of a hub.
-func (w *wedges) enter(ring []spoke) {
-	hub := w.hub[:0]
-	for i := range ring {
-		v := *w.surface.vertex(ring[i].corner)
-		number := len(hub)
-		for j := range hub {
-			if hub[j].vertex == v {
-				number = j
-			}
-		}
-		if number == len(hub) {
-			hub = append(hub, hubWedge{vertex: v, chart: w.chart[v]})
-		}
-		hub[number].faces++
-		ring[i].wedge = uint32(number)
-	}
-	w.hub = hub
-}
-
-// measureReach needs the spokes' offsets to the nodes after the hub.
-func (w *wedges) measureReach(ring []spoke, origin point) {
+	var worst uint32
+	last, to, change := none, none, float32(0)
 	for i := range ring {
 		sp := &ring[i]
-		reach := magnitude(sp.toAfter.square())
-		if len(w.hub) > 1 {
-			reach = max(reach, magnitude(w.surface.nodes[sp.before].position.sub(origin).square()))
+		if sp.touches(e.target) {
+			continue
 		}
-		at := &w.hub[sp.wedge].reach
-		*at = math.Float32frombits(max(reach, math.Float32bits(*at)))
-	}
-}
-
-// shadingCost counts a wedge's change of normal by the length of the faces that
-// show it. The quadric goes by their area, which is too little where slivers lie
-// side by side, as in a flat plate around a dome.
-func (w *wedges) shadingCost(move *hubWedge) float32 {
-	normals := w.mesh.Normals
-	if len(normals) == 0 {
-		return 0
-	}
-	if change := pointOf(&normals[move.to]).sub(pointOf(&normals[move.vertex])).square(); finite(change) {
-		return float32(change * move.reach * (normalWeight * normalWeight))
-	}
-	return 0
-}
-
-// plan finds the wedge of the target that replaces each of the hub's. It
-// reports false if some chart does not reach along the edge.
-func (w *wedges) plan(e *edge) bool {
-	out, in := &w.hub[e.out.wedge], &w.hub[e.in.wedge]
-	outTo, inTo := *w.surface.vertex(e.out.corner.after()), *w.surface.vertex(e.in.corner.before())
-	if out.chart == in.chart && w.chart[outTo] != w.chart[inTo] {
-		return false
-	}
-	for i := range w.hub {
-		if chart := w.hub[i].chart; chart != out.chart && chart != in.chart {
-			return false
+		if from := faces[sp.corner>>2][sp.corner&3].vertex; from != last {
+			switch last = from; {
+			case from == out && (out != in || outTo == inTo):
+				to = outTo
+			case from == in && out != in:
+				to = inTo
+			case w.chart[from] == w.chart[out]:
+				to = w.shadedLike(from, outTo)
+			case w.chart[from] == w.chart[in]:
+				to = w.shadedLike(from, inTo)
+			default:
+				return blocked
+			}
+			if len(w.normals) > 0 {
+				change = pointOf(&w.normals[to]).sub(pointOf(&w.normals[from])).square()
+			}
 		}
+		sp.to[e.plan&1] = to
+		worst = max(worst, magnitude(change*sp.toAfter.square()), magnitude(change*sp.toBefore.square()))
 	}
-	for i := range w.hub {
-		switch from := &w.hub[i]; {
-		case (from == out || from == in) && from.faces == 1, from == out && from == in && from.faces == 2:
-			from.to = none
-		case from == out && (from != in || outTo == inTo):
-			from.to = outTo
-		case from == in && from != out:
-			from.to = inTo
-		case from.chart == out.chart:
-			from.to = w.shadedLike(from.vertex, outTo)
-		default:
-			from.to = w.shadedLike(from.vertex, inTo)
-		}
-	}
-	return true
+	return float32(math.Float32frombits(worst) * (normalWeight * normalWeight))
 }
 
 // shadedLike returns the wedge in the chart of to whose normal is nearest that of from.
 func (w *wedges) shadedLike(from, to uint32) uint32 {
-	normals := w.mesh.Normals
-	if len(normals) == 0 {
+	if len(w.normals) == 0 {
 		return to
 	}
-	wanted := pointOf(&normals[from])
-	nearest := pointOf(&normals[to]).sub(wanted).square()
+	wanted := pointOf(&w.normals[from])
+	nearest := uint64(magnitude(pointOf(&w.normals[to]).sub(wanted).square()))<<32 | uint64(to)
 	for v, tries := w.chart[to], 0; v != none && tries < maxValence; v, tries = w.sibling[v], tries+1 {
-		if distance := pointOf(&normals[v]).sub(wanted).square(); distance < nearest {
-			to, nearest = v, distance
-		}
+		nearest = min(nearest, uint64(magnitude(pointOf(&w.normals[v]).sub(wanted).square()))<<32|uint64(v))
 	}
-	return to
+	return uint32(nearest)
 }
 
-// cost returns the attributes' error after a collapse, as a squared distance.
-func (w *wedges) cost(e *edge) float32 {
-	if !w.plan(e) {
-		return blocked
-	}
-	var sum, shading float32
-	for i := range w.hub {
-		move := &w.hub[i]
-		if move.to == none {
-			continue
-		}
-		shading = math.Float32frombits(max(math.Float32bits(shading), magnitude(w.shadingCost(move))))
-		q := &w.quadrics[move.vertex]
-		cost, targets := q.at(e.move), w.channelsOf(move.to)
-		for k, channels := 0, w.channelsOf(move.vertex); k < len(channels); k++ {
-			c := &channels[k]
-			change, expected := targets[k].value-c.value, c.gradient.dot(e.move)+c.residual
-			cost += float32(change * (float32(change*q.weight) - expected - expected))
-		}
-		sum += abs(cost)
-	}
-	return sum + shading
-}
-
-// collapse gives the hub's corners their new wedges, which absorb the old.
-func (w *wedges) collapse(ring []spoke, e *edge) {
-	w.plan(e)
+// drift returns how far a planned collapse would move the attributes, as a
+// squared distance. Each face that stays predicts the values at the target,
+// and its error counts by its area. This is the memoryless form of Hoppe's
+// quadric, which needs nothing stored for each vertex.
+func (w *wedges) drift(faces []face, ring []spoke, e *edge) float32 {
+	var sum float32
 	for i := range ring {
-		*w.surface.vertex(ring[i].corner) = w.hub[ring[i].wedge].to
-	}
-	for _, move := range w.hub {
-		if move.to == none {
+		sp := &ring[i]
+		was := sp.normal.square()
+		if sp.touches(e.target) || !(was > 1e-30) {
 			continue
 		}
-		from, to := &w.quadrics[move.vertex], &w.quadrics[move.to]
-		to.absorb(from, e.move)
-		targets := w.channelsOf(move.to)
-		for k, channels := 0, w.channelsOf(move.vertex); k < len(channels); k++ {
-			c, target := &channels[k], &targets[k]
-			change, expected := target.value-c.value, c.gradient.dot(e.move)+c.residual
-			residual := expected - float32(change*from.weight)
-			to.constant -= float32(change * (residual + expected))
-			to.linear = to.linear.sub(c.gradient.scale(change + change))
-			target.gradient = target.gradient.add(c.gradient)
-			target.residual += residual
+		// The move is about u times toAfter plus v times toBefore.
+		side, perWas := e.move.cross(sp.normal), 1/was
+		u, v := float32(-side.dot(sp.toBefore)*perWas), float32(side.dot(sp.toAfter)*perWas)
+		rest := 1 - u - v
+		f := &faces[sp.corner>>2]
+		hub, after, before, to := int(f[sp.corner&3].vertex), int(f[sp.corner.after()].vertex), int(f[sp.corner.before()].vertex), int(sp.to[e.plan&1])
+		var square float32
+		if n := w.normals; len(n) > 0 {
+			own := pointOf(&n[hub])
+			miss := pointOf(&n[after]).sub(own).scale(u).add(pointOf(&n[before]).sub(own).scale(v)).sub(pointOf(&n[to]).sub(own))
+			square = float32(miss.square() * (normalWeight * normalWeight))
 		}
+		for k := range w.channels {
+			c := &w.channels[k]
+			own, a, b, t := &c.pairs[hub*c.stride], &c.pairs[after*c.stride], &c.pairs[before*c.stride], &c.pairs[to*c.stride]
+			x := (float32((a[0]-own[0])*u) + float32((b[0]-own[0])*v) - (t[0] - own[0])) * c.weight
+			y := (float32((a[1]-own[1])*u) + float32((b[1]-own[1])*v) - (t[1] - own[1])) * c.weight
+			square += float32(x*x) + float32(y*y)
+		}
+		// The face grows by a factor of rest. A sliver that grows predicts far
+		// beyond itself, and overstates the error by as much.
+		sum += square * vec.Sqrt(was) / math.Float32frombits(max(magnitude(rest), magnitude(1)))
 	}
+	return float32(sum * (1.0 / 6))
 }

@@ -15,10 +15,12 @@ type workspace struct {
 	arena, spare []byte
 	// last says that the results of the stage that is running outlive the workspace.
 	last bool
+	// numbers is all zeros between calls of localize.
+	numbers []uint32
 }
 
 const (
-	arenaBytes = 4 << 20
+	arenaBytes = 8 << 20
 	// sharedIndices is the shortest list that is worth sharing between cores.
 	sharedIndices = 3 << 16
 	// sharedVertices is how many vertices one core takes at a time.
@@ -31,6 +33,11 @@ func newWorkspace(m *Mesh, pool *work.Pool) *workspace {
 	if len(m.Indices) >= sharedIndices {
 		return &workspace{pool: pool}
 	}
+	return borrowWorkspace()
+}
+
+// borrowWorkspace returns one for a small mesh, or for a piece of a large one.
+func borrowWorkspace() *workspace {
 	w := workspaces.Get().(*workspace)
 	w.spare, w.last = w.arena, false
 	return w
@@ -70,4 +77,30 @@ func result[T blob.Plain](w *workspace, count int) []T {
 		return make([]T, count)
 	}
 	return temporary[T](w, count)
+}
+
+// resize gives a slice that length, with whatever it held before.
+func resize[T any](values *[]T, count int) []T {
+	if cap(*values) < count {
+		*values = make([]T, count)
+	}
+	*values = (*values)[:count]
+	return *values
+}
+
+// reset gives a slice that many zeros.
+func reset[T any](values *[]T, count int) []T {
+	clear((*values)[:min(count, cap(*values))])
+	return resize(values, count)
+}
+
+// localize writes to local a piece of a long list, with its vertices numbered
+// from zero so that a table of them stays in the cache. It returns those vertices.
+func (w *workspace) localize(local, indices []uint32, vertexCount int) (vertices []uint32) {
+	numbers := resize(&w.numbers, vertexCount)
+	vertices = numberInOrder(local, indices, numbers, temporary[uint32](w, len(indices)+1)[:0])
+	for _, v := range vertices {
+		numbers[v] = 0
+	}
+	return vertices
 }
