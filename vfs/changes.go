@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io/fs"
+	"iter"
 	"slices"
 	"time"
 
@@ -70,19 +71,38 @@ func Changed(before, after *Snapshot) []asset.ID {
 			changed = append(changed, id)
 		}
 	}
-	for _, o := range []*overlay{old, now} {
-		for id := range o.byID {
+	for _, pair := range [][2]*overlay{{old, now}, {now, old}} {
+		for id := range pair[0].byID {
 			compare(id)
 		}
-		// Where the floor is the same, only its aliases can lead to something new.
-		for i := 0; o.floor != nil && i < len(o.floor.index.Entries); i++ {
-			if entry := &o.floor.index.Entries[i]; old.floor != now.floor || entry.Record == pack.Alias {
-				compare(entry.ID)
-			}
+		for id := range pair[0].floor.mayDiffer(pair[1].floor) {
+			compare(id)
 		}
 	}
 	slices.SortFunc(changed, asset.ID.Compare)
 	return slices.Compact(changed)
+}
+
+// mayDiffer yields the ids of a floor that may give something else in another.
+// Of an index that both have, only the aliases can lead to something new.
+func (l *layer) mayDiffer(other *layer) iter.Seq[asset.ID] {
+	return func(yield func(asset.ID) bool) {
+		if l == nil {
+			return
+		}
+		shared := map[asset.Hash]bool{}
+		for i := 0; other != nil && other.prefix == l.prefix && i < len(other.parts); i++ {
+			shared[other.parts[i].hash] = true
+		}
+		for _, p := range l.parts {
+			same := shared[p.hash]
+			for i := range p.index.Entries {
+				if entry := &p.index.Entries[i]; (!same || entry.Record == pack.Alias) && !yield(entry.ID) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func sameAsset(a, b Entry) bool {

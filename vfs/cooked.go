@@ -35,17 +35,13 @@ func (l *layer) openPack(file storage, trailer pack.Trailer) error {
 // mod's, the layer loses the trust that it had for being first.
 func (l *layer) addPart(file *storage, offset, size uint64, hash asset.Hash) (*part, error) {
 	if !l.Trusted {
-		file.view = nil
+		*file = file.unmapped()
 	}
-	data, err := file.read(offset, size)
+	data, err := l.readIndex(*file, offset, size, hash)
 	if err != nil {
 		return nil, err
 	}
-	checked := !l.Trusted || l.mount.Verify
-	if checked && asset.Sum(data) != hash {
-		return nil, fmt.Errorf("%w: the index does not match its hash", blob.ErrMalformed)
-	}
-	p := &part{layer: l}
+	p := &part{layer: l, hash: hash}
 	if p.index, err = pack.OpenIndex(data); err != nil {
 		return nil, err
 	}
@@ -53,7 +49,7 @@ func (l *layer) addPart(file *storage, offset, size uint64, hash asset.Hash) (*p
 		l.Trusted = false
 		return l.addPart(file, offset, size, hash)
 	}
-	if checked {
+	if l.checked() {
 		if err := p.index.Validate(); err != nil {
 			return nil, err
 		}
@@ -63,6 +59,17 @@ func (l *layer) addPart(file *storage, offset, size uint64, hash asset.Hash) (*p
 	}
 	l.parts = append(l.parts, p)
 	return p, nil
+}
+
+// checked reports whether the layer's index and hashes are checked.
+func (l *layer) checked() bool { return !l.Trusted || l.mount.Verify }
+
+func (l *layer) readIndex(file storage, offset, size uint64, hash asset.Hash) ([]byte, error) {
+	data, err := file.read(offset, size)
+	if err == nil && l.checked() && asset.Sum(data) != hash {
+		return nil, fmt.Errorf("%w: the index does not match its hash", blob.ErrMalformed)
+	}
+	return data, err
 }
 
 // isBuild tells a build folder from a plain one that has a file named root.
@@ -99,40 +106,60 @@ func (l *layer) openBuild(folder string) error {
 			return fmt.Errorf("the build is damaged; delete it and build again: %w", err)
 		}
 		l.closeFiles()
-		l.parts = nil
+		l.parts, l.routes = nil, nil
 	}
 }
 
-func (l *layer) openParts(folder string, root []byte) error {
-	hashes, err := pack.DecodeRoot(root)
+func (l *layer) openParts(folder string, encodedRoot []byte) error {
+	root, err := pack.DecodeRoot(encodedRoot)
 	if err != nil {
 		return err
 	}
-	opened := map[asset.Hash]storage{}
-	for _, hash := range hashes {
-		if _, repeated := opened[hash]; repeated {
-			return errors.New("its root lists a part twice")
-		}
-		file, err := l.openFile(filepath.Join(folder, pack.IndexName(hash)))
-		if err != nil {
+	for _, hash := range root.Parts {
+		if err := l.openPart(folder, hash); err != nil {
 			return err
 		}
-		opened[hash] = file
-		p, err := l.addPart(&file, 0, file.size, hash)
-		if err != nil {
-			return err
-		}
-		segments := make([]storage, len(l.Segments))
-		for i, name := range l.Segments {
-			if _, found := opened[name]; !found {
-				if opened[name], err = l.openFile(filepath.Join(folder, pack.SegmentName(name))); err != nil {
-					return err
-				}
-			}
-			segments[i] = opened[name]
-		}
-		p.setSegments(segments)
 	}
-	l.Segments = nil
+	if l.Segments = nil; root.Routes.IsZero() {
+		return nil
+	}
+	return l.openRoutes(folder, root.Routes)
+}
+
+func (l *layer) openPart(folder string, hash asset.Hash) error {
+	name := filepath.Join(folder, pack.IndexName(hash))
+	if l.opened[name] != nil {
+		return errors.New("its root lists a part twice")
+	}
+	file, err := l.openFile(name)
+	if err != nil {
+		return err
+	}
+	p, err := l.addPart(&file, 0, file.size, hash)
+	if err != nil {
+		return err
+	}
+	segments := make([]storage, len(l.Segments))
+	for i, segment := range l.Segments {
+		if segments[i], err = l.openFile(filepath.Join(folder, pack.SegmentName(segment))); err != nil {
+			return err
+		}
+	}
+	p.setSegments(segments)
 	return nil
+}
+
+func (l *layer) openRoutes(folder string, hash asset.Hash) error {
+	file, err := l.openFile(filepath.Join(folder, pack.RoutesName(hash)))
+	if err != nil {
+		return err
+	}
+	data, err := l.readIndex(file, 0, file.size, hash)
+	if err == nil {
+		l.routes, err = pack.OpenRoutes(data)
+	}
+	for i := 0; err == nil && l.checked() && i < len(l.parts); i++ {
+		err = l.routes.Validate(i, &l.parts[i].index)
+	}
+	return err
 }

@@ -40,6 +40,8 @@ func (e Entry) sibling(i int) Entry {
 
 func (e Entry) record() *pack.Entry { return &e.part.index.Entries[e.number] }
 
+func (e Entry) detail() *pack.Detail { return &e.part.index.Details[e.number] }
+
 // ID returns the asset's uuid.
 func (e Entry) ID() asset.ID {
 	if e.binding != nil {
@@ -64,7 +66,7 @@ func (e Entry) Parent() asset.ID {
 	if e.binding != nil {
 		return e.binding.parent
 	}
-	return e.part.index.Details[e.number].Parent
+	return e.detail().Parent
 }
 
 // Kind says what the asset is. That of a plain file follows from its bytes,
@@ -163,8 +165,15 @@ func (e Entry) Bytes() (data []byte, err error) {
 //go:noinline
 func (e Entry) keep() ([]byte, error) { return e.bytes(true) }
 
-// Fetch is Bytes for one pass over many assets: it keeps no copy.
-func (e Entry) Fetch() ([]byte, error) { return e.bytes(false) }
+// Fetch is Bytes for one pass over many assets. It reads a copy and does not keep
+// it, so the pass leaves neither the heap nor a mapping holding all that it read.
+func (e Entry) Fetch() ([]byte, error) {
+	loaded, err := e.content(false)
+	if err != nil {
+		return nil, err
+	}
+	return loaded.data, nil
+}
 
 func (e Entry) bytes(keep bool) ([]byte, error) {
 	data, inPlace := e.part.view(e.index())
@@ -182,7 +191,7 @@ func (e Entry) bytes(keep bool) ([]byte, error) {
 }
 
 // Verify checks the bytes as if they were a stranger's: against their hash,
-// and against every rule of their format.
+// and against every rule of their format. Like Fetch, it keeps nothing.
 func (e Entry) Verify() error {
 	loaded, err := e.content(false)
 	if err != nil || !e.part.layer.Trusted {
@@ -208,7 +217,7 @@ func (e Entry) unmerged(keep bool) (*content, error) {
 	if kept := place.Load(); kept != nil {
 		return kept, nil
 	}
-	loaded, err := e.part.load(e.index(), e.lender())
+	loaded, err := e.part.load(e.index(), e.lender(), keep)
 	if err != nil {
 		return nil, e.blame(err)
 	}
@@ -227,7 +236,7 @@ func (e Entry) lender() Entry {
 	if e.binding == nil || !e.IsBorrowed() {
 		return Entry{}
 	}
-	return e.binding.lenders[e.part.index.Details[e.number].Hash]
+	return e.binding.lenders[e.detail().Hash]
 }
 
 // blame names the mount and the asset in an error.

@@ -26,7 +26,7 @@ func (s *Snapshot) Open(name string) (fs.File, error) {
 	if listing != nil {
 		return &openFolder{fileInfo: listing.fileInfo, unread: listing.children}, nil
 	}
-	data, err := entry.Fetch()
+	data, err := entry.bytes(false)
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
@@ -65,7 +65,7 @@ func (o *overlay) findNode(operation, name string) (Entry, *folder, error) {
 
 // mayBeFolder spares a missing file the cost of listing every folder.
 func (o *overlay) mayBeFolder(folded string) bool {
-	return folded == "." || o.folderSet[folded] || o.floor != nil && mayHaveFolder(o.floor, folded)
+	return folded == "." || o.folderSet[folded] || o.floor.mayHaveFolder(folded)
 }
 
 func (e Entry) info() fileInfo {

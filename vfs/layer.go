@@ -78,16 +78,20 @@ type layer struct {
 	mount  Mount
 	prefix string // empty, or a clean path and a slash
 	parts  []*part
-	files  *looseFiles // of a folder, zip or fs.FS
+	routes *pack.Routes // of a build in several parts
+	files  *looseFiles  // of a folder, zip or fs.FS
 	// stale reports whether opening the mount again might give something else.
 	stale   func() bool
 	closers []io.Closer
-	holders atomic.Int64
+	// opened has its files by name. While the layer is being opened, inherited has
+	// those of the one that it replaces.
+	opened, inherited map[string]*sharedFile
+	holders           atomic.Int64
 }
 
 // Inspect describes a mount, as one above others, without mounting it.
 func Inspect(mount Mount) (Layer, error) {
-	l, err := openLayer(mount, false)
+	l, err := openLayer(mount, false, nil)
 	if err != nil {
 		return Layer{}, err
 	}
@@ -95,8 +99,14 @@ func Inspect(mount Mount) (Layer, error) {
 	return l.Layer, nil
 }
 
-func openLayer(mount Mount, first bool) (*layer, error) {
-	l := &layer{mount: mount, stale: func() bool { return false }}
+// openLayer opens a mount. It shares unchanged files with earlier, which is the
+// same mount as it was before a reload, or nil.
+func openLayer(mount Mount, first bool, earlier *layer) (*layer, error) {
+	l := &layer{mount: mount, stale: func() bool { return false }, opened: map[string]*sharedFile{}}
+	if earlier != nil {
+		l.inherited = earlier.opened
+		defer func() { l.inherited = nil }()
+	}
 	l.Name = cmp.Or(mount.Name, mount.Path, "(unnamed mount)")
 	l.Trusted = mount.Trust == Trusted || mount.Trust == TrustFirst && first
 	l.holders.Store(1)
@@ -147,7 +157,7 @@ func (l *layer) openPath() (err error) {
 	}
 	l.stale = func() bool {
 		now, err := os.Stat(name)
-		return err != nil || !os.SameFile(info, now) || now.Size() != info.Size() || !now.ModTime().Equal(info.ModTime())
+		return err != nil || !unchanged(info, now)
 	}
 	file, err := l.openFile(name)
 	if err != nil {
@@ -179,26 +189,7 @@ func (l *layer) closeFiles() {
 		_ = closer.Close() // Nothing was written, so nothing can be lost.
 	}
 	l.closers = nil
+	clear(l.opened)
 }
 
 func (l *layer) isPatch() bool { return !l.Base.IsZero() }
-
-// size counts the layer's records.
-func (l *layer) size() (records int) {
-	for _, p := range l.parts {
-		records += len(p.index.Entries)
-	}
-	return records
-}
-
-// digest identifies the content on which a patch can be mounted.
-func (l *layer) digest() asset.Hash {
-	if l.Sort != Build {
-		return l.Digest
-	}
-	var items []pack.Item
-	for _, p := range l.parts {
-		items = append(items, p.index.Items()...)
-	}
-	return pack.Digest(items)
-}

@@ -124,7 +124,7 @@ func (l *layer) keptIsStale() bool {
 	p := l.parts[0]
 	for i := range p.index.Entries {
 		if kept := p.place(i).Load(); kept != nil {
-			if now, err := p.read(i, Entry{}); err != nil || !slices.Equal(now, kept.data) {
+			if now, err := p.read(i, Entry{}, false); err != nil || !slices.Equal(now, kept.data) {
 				return true
 			}
 		}

@@ -1,7 +1,6 @@
 package vfs
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -30,10 +29,10 @@ func merge(layers []*layer) (*overlay, error) {
 	m.byID, m.byPath = make(map[asset.ID]*binding, records), make(map[string]*binding, records)
 	for _, l := range layers {
 		if l == floor {
-			m.apply(l, m.touched(l.parts[0]))
-			m.floor, m.floorPrefix = l.parts[0], l.prefix
+			m.apply(l, m.touched(l))
+			m.floor = l
 		} else {
-			m.apply(l, primaries(l.parts))
+			m.apply(l, slices.Collect(l.primaries))
 		}
 	}
 	m.freeze()
@@ -45,7 +44,7 @@ func merge(layers []*layer) (*overlay, error) {
 func chooseFloor(layers []*layer) (floor *layer, others int) {
 	for _, l := range layers {
 		others += l.size()
-		if len(l.parts) == 1 && l.files == nil && l.Manifest == nil && !l.isPatch() && (floor == nil || l.size() > floor.size()) {
+		if l.files == nil && l.Manifest == nil && !l.isPatch() && (floor == nil || l.size() > floor.size()) {
 			floor = l
 		}
 	}
@@ -55,50 +54,27 @@ func chooseFloor(layers []*layer) (floor *layer, others int) {
 	return floor, others
 }
 
-// primaries returns the first record of each id.
-func primaries(parts []*part) []Entry {
-	var records []Entry
-	for _, p := range parts {
-		for i := 0; i < len(p.index.Entries); i += p.index.Variants(i) {
-			records = append(records, p.entry(i))
-		}
-	}
-	return records
-}
-
 // touched returns the floor's records that meet something in the layers below.
-func (m *merger) touched(floor *part) []Entry {
-	var numbers []int
-	add := func(i int, found bool) {
+func (m *merger) touched(floor *layer) (records []Entry) {
+	add := func(record Entry, found bool) {
 		if found {
-			numbers = append(numbers, i)
+			records = append(records, record)
 		}
 	}
 	for id := range m.byID {
-		add(floor.index.Find(id))
+		add(floor.findID(id))
 	}
 	for name := range m.byPath {
-		if mayHaveFolder(floor, name) {
-			return primaries([]*part{floor})
+		if floor.mayHaveFolder(name) {
+			return slices.Collect(floor.primaries)
 		}
+		add(floor.findPath(name))
 	}
-	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(m.byPath)), maps.Keys(m.folderSet)) {
-		if inner, under := cutFolder(name, floor.layer.prefix); under {
-			add(floor.index.FindPath(inner))
-		}
+	for name := range m.folderSet {
+		add(floor.findPath(name))
 	}
-	slices.Sort(numbers)
-	var records []Entry
-	for _, i := range slices.Compact(numbers) {
-		records = append(records, floor.entry(i))
-	}
-	return records
-}
-
-func mayHaveFolder(floor *part, folded string) bool {
-	prefix := asset.FoldPath(floor.layer.prefix)
-	inner, under := strings.CutPrefix(folded, prefix)
-	return under && floor.index.MayHaveFolder(inner) || prefix != "" && strings.HasPrefix(prefix, folded+"/")
+	slices.SortFunc(records, func(a, b Entry) int { return a.ID().Compare(b.ID()) })
+	return slices.Compact(records)
 }
 
 // apply lays one layer's records on top. Removals and moves come first, so
@@ -185,7 +161,7 @@ func (m *merger) endTarget(record Entry) *binding {
 }
 
 func (m *merger) addAlias(record Entry) {
-	target := record.part.index.Details[record.number].Target
+	target := record.detail().Target
 	// A mod's alias may name an id that already leads to the same asset.
 	if entry, found := located(m.locate(target)); found && entry.ID() == record.ID() && record.Layer().Manifest != nil {
 		return
@@ -214,11 +190,11 @@ func (m *merger) removeParts(removed []*binding) {
 
 // floorParts returns the floor's sub-assets by their parents.
 func (m *merger) floorParts() map[asset.ID][]asset.ID {
-	if m.partsOfFloor == nil && m.floor != nil {
+	if m.partsOfFloor == nil {
 		m.partsOfFloor = map[asset.ID][]asset.ID{}
-		for i := range m.floor.index.Details {
-			if parent := m.floor.index.Details[i].Parent; !parent.IsZero() {
-				m.partsOfFloor[parent] = append(m.partsOfFloor[parent], m.floor.index.Entries[i].ID)
+		for record := range m.floor.primaries {
+			if parent := record.Parent(); !parent.IsZero() {
+				m.partsOfFloor[parent] = append(m.partsOfFloor[parent], record.ID())
 			}
 		}
 	}

@@ -227,28 +227,10 @@ func FuzzMount(f *testing.F) {
 	f.Fuzz(func(_ *testing.T, file []byte) { tryDamaged(base, file) })
 }
 
-// publish writes a build of two parts whose assets both hold text, as the
-// cooker does: new files, then the root, then unlinking the old.
-func publish(t *testing.T, folder, text string) {
-	old, _ := filepath.Glob(filepath.Join(folder, "*.*"))
-	segment := asset.Sum([]byte(text))
-	save(t, filepath.Join(folder, pack.SegmentName(segment)), []byte(text))
-	var parts []asset.Hash
-	for _, name := range []string{"a", "b"} {
-		item := pack.Item{ID: id(name), Path: name, Kind: asset.Raw, Hash: segment, Size: uint64(len(text))}
-		index := pack.EncodeIndex(pack.Header{Segments: []asset.Hash{segment}}, []pack.Item{item})
-		parts = append(parts, asset.Sum(index))
-		save(t, filepath.Join(folder, pack.IndexName(asset.Sum(index))), index)
-	}
-	save(t, filepath.Join(folder, pack.RootName), pack.EncodeRoot(parts))
-	for _, name := range old {
-		_ = os.Remove(name) // Windows keeps what is mapped.
-	}
-}
-
 func TestChangesAreAtomicUnderReaders(t *testing.T) {
 	folder := t.TempDir()
-	publish(t, folder, "first")
+	publishBoth := func(text string) { publish(t, folder, raw("a", "a", text), raw("b", "b", text)) }
+	publishBoth("first")
 	stack := mount(t, vfs.Mount{Path: folder})
 	held := stack.Snapshot()
 	file, err := stack.Open("a")
@@ -280,7 +262,7 @@ func TestChangesAreAtomicUnderReaders(t *testing.T) {
 		})
 	}
 	for i := range 30 {
-		publish(t, folder, fmt.Sprint(i))
+		publishBoth(fmt.Sprint(i))
 	}
 	stop()
 	others.Wait()

@@ -14,18 +14,19 @@ import (
 	"github.com/galley/galley/internal/suggest"
 )
 
-// overlay is the merged, unchanging view of some layers. The largest pack is
-// the floor, whose own index is probed in place. Every asset that another layer
-// supplies or touches has a binding, which takes precedence.
+// overlay is the merged, unchanging view of some layers. The largest pack or
+// build is the floor, whose own index is probed in place. Every asset that another
+// layer supplies or touches has a binding, which takes precedence.
 type overlay struct {
-	floor       *part
-	floorPrefix string
-	seed        uint64
-	// shadowsUnicode says that a path of the floor has a binding, and letters
-	// beyond ASCII. The floor might find it unfolded where the quick table does not.
-	shadowsUnicode bool
-	quickIDs       quickTable[asset.ID, [16]byte] // The spare bytes fill a cache line.
-	quickPaths     quickTable[string, shortPath]
+	floor *layer
+	// direct and directPaths are the floor's index if it is in one piece and knows
+	// ids or paths by the hashes that seed gives, and otherwise emptyPart.
+	direct, directPaths *part
+	seed                uint64
+	quickIDs            quickTable[idSlot]
+	quickPaths          quickTable[pathSlot]
+	// unpinned is set in an empty overlay that passes look-ups on to a stack.
+	unpinned *Stack
 
 	byID   map[asset.ID]*binding
 	byPath map[string]*binding // by folded path; nil marks a path that was vacated
@@ -72,7 +73,7 @@ func (b *binding) entry() Entry {
 var nothing = newOverlay(nil)
 
 func newOverlay(layers []*layer) *overlay {
-	o := &overlay{layers: layers}
+	o := &overlay{layers: layers, direct: emptyPart, directPaths: emptyPart}
 	o.entries = sync.OnceValue(o.listEntries)
 	o.children = sync.OnceValue(o.listChildren)
 	o.folders = sync.OnceValue(o.listFolders)
@@ -105,19 +106,14 @@ func (o *overlay) locate(id asset.ID) (Entry, *binding) {
 			id = b.alias
 			continue
 		}
-		if o.floor == nil {
+		record, found := o.floor.findID(id)
+		if found && record.Record() == pack.Asset {
+			return record, nil
+		}
+		if !found || record.Record() != pack.Alias {
 			break
 		}
-		i, found := o.floor.index.Find(id)
-		if !found {
-			break
-		}
-		if record := o.floor.index.Entries[i].Record; record == pack.Asset {
-			return o.floor.entry(i), nil
-		} else if record != pack.Alias {
-			break
-		}
-		id = o.floor.index.Details[i].Target
+		id = record.detail().Target
 	}
 	return Entry{}, nil
 }
@@ -135,16 +131,8 @@ func (o *overlay) locatePath(name string) (Entry, *binding) {
 	if b, bound := o.byPath[asset.FoldPath(name)]; bound {
 		return o.follow(b)
 	}
-	entry, _ := o.floorPath(name)
+	entry, _ := onlyAsset(o.floor.findPath(name))
 	return entry, nil
-}
-
-// cutFolder removes a prefix that ends in a slash, by the path rule.
-func cutFolder(name, prefix string) (string, bool) {
-	if rest, found := strings.CutPrefix(name, prefix); found {
-		return rest, true
-	}
-	return strings.CutPrefix(asset.FoldPath(name), asset.FoldPath(prefix))
 }
 
 func located(entry Entry, b *binding) (Entry, bool) {
@@ -258,12 +246,8 @@ func (o *overlay) each(yield func(Entry) bool) {
 			return
 		}
 	}
-	if o.floor == nil {
-		return
-	}
-	index := &o.floor.index
-	for i := 0; i < len(index.Entries); i += index.Variants(i) {
-		if index.Entries[i].Record == pack.Asset && o.byID[index.Entries[i].ID] == nil && !yield(o.floor.entry(i)) {
+	for record := range o.floor.primaries {
+		if record.Record() == pack.Asset && o.byID[record.ID()] == nil && !yield(record) {
 			return
 		}
 	}

@@ -157,12 +157,11 @@ func TestAnOverrideWinsUnderANameThatNeedsFolding(t *testing.T) {
 	}
 }
 
-// randomMount draws from so few ids and paths that mounts clash in every way.
-func randomMount(random *rand.Rand, label int) (m vfs.Mount, texts []string) {
-	paths := []string{"a", "B", "c/d", "C/e", "c", "a/x/y", "é", "some folder/with a long name/and/more than forty bytes"}
-	var records []packtest.Record
-	var pairs []string
-	sort, names := random.IntN(3), random.Perm(8)
+// randomRecords draws from so few ids and paths that mounts clash in every way.
+// Pairs has the path and the text of each asset.
+func randomRecords(random *rand.Rand, label int) (records []packtest.Record, pairs []string) {
+	paths := []string{"a", "B", "c/d", "C/e", "c", "a/x/y", "é", "just sixteen.txt", "more than thirty-two bytes/of path", "some folder/with a long name/and/more than forty bytes"}
+	names := random.Perm(8)
 	for i, p := range random.Perm(len(paths))[:random.IntN(6)] {
 		name, content := fmt.Sprint(names[i]), fmt.Sprint(label, ".", i)
 		switch nested := slices.ContainsFunc(pairs, func(other string) bool { return strings.EqualFold(other[:1], paths[p][:1]) }); {
@@ -171,10 +170,17 @@ func randomMount(random *rand.Rand, label int) (m vfs.Mount, texts []string) {
 		case random.IntN(6) == 0:
 			records = append(records, alias(name, fmt.Sprint(random.IntN(8))))
 		case !nested:
-			records, pairs, texts = append(records, raw(name, paths[p], content)), append(pairs, paths[p], content), append(texts, content)
+			records, pairs = append(records, raw(name, paths[p], content)), append(pairs, paths[p], content)
 		}
 	}
-	return under([]string{"", "", "", "c"}[random.IntN(4)], []vfs.Mount{game(records...), mod(records...), plain(pairs...)}[sort]), texts
+	return records, pairs
+}
+
+func randomPrefix(random *rand.Rand) string { return []string{"", "", "", "c"}[random.IntN(4)] }
+
+func randomMount(random *rand.Rand, label int) (m vfs.Mount, pairs []string) {
+	records, pairs := randomRecords(random, label)
+	return under(randomPrefix(random), []vfs.Mount{game(records...), mod(records...), plain(pairs...)}[random.IntN(3)]), pairs
 }
 
 func logRecords(t *testing.T, stack *vfs.Stack) {
@@ -195,15 +201,34 @@ func TestAnyStackIsConsistent(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		stack, _ = vfs.New() // Its mounts are in memory, so it needs no Close.
 		for layer := range 4 {
-			next, texts := randomMount(random, layer)
+			next, pairs := randomMount(random, layer)
 			if err := stack.Mount(next); err != nil {
 				t.Fatal(err)
 			}
 			got := listing(t, stack)
 			// A mod's own records can clash, through aliases, once they are on a stack.
-			for _, want := range texts {
-				if next.Name != "mod.pak" && !strings.Contains(got, "="+want) {
+			for pair := range slices.Chunk(pairs, 2) {
+				if want := pair[1]; next.Name != "mod.pak" && !strings.Contains(got, "="+want) {
 					t.Fatalf("seed %d: %q lacks the top mount's %s", seed, got, want)
+				}
+			}
+		}
+	}
+}
+
+// In a table of one key, about every other name lands on that key's slot.
+func TestANameThatDiffersInOneByteIsNotFound(t *testing.T) {
+	for size := 1; size <= 90; size++ {
+		name := strings.Repeat("x", size)
+		for _, stack := range []*vfs.Stack{mount(t, game(raw("a", name, "1"))), mount(t, mod(raw("a", name, "1")))} {
+			if got := text(stack.FindPath(name)) + text(stack.FindPath(name[1:])) + text(stack.FindPath(name+"x")); got != "1--" {
+				t.Fatalf("%d bytes give %q", size, got)
+			}
+			for at := range size {
+				for _, letter := range "abcdef" {
+					if _, found := stack.FindPath(name[:at] + string(letter) + name[at+1:]); found {
+						t.Fatalf("byte %d of %d is not compared", at, size)
+					}
 				}
 			}
 		}

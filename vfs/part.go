@@ -17,6 +17,7 @@ type part struct {
 	views     [][]byte
 	firstView []byte
 	index     pack.Index
+	hash      asset.Hash // of the index
 	layer     *layer
 	segments  []storage
 
@@ -39,7 +40,7 @@ type content struct {
 func (p *part) setSegments(segments []storage) {
 	p.segments = segments
 	for _, segment := range segments {
-		if p.layer.Trusted && !p.layer.mount.Verify && blob.Aligned(segment.view) {
+		if !p.layer.checked() && blob.Aligned(segment.view) {
 			p.views = append(p.views, segment.view)
 		} else {
 			p.views = append(p.views, nil)
@@ -71,19 +72,19 @@ func (p *part) place(i int) *atomic.Pointer[content] {
 }
 
 // load reads entry i, and checks it as far as its layer asks. A patch's entry
-// may borrow its bytes from lender.
-func (p *part) load(i int, lender Entry) (*content, error) {
+// may borrow its bytes from lender. Only bytes that are to be kept may be a view.
+func (p *part) load(i int, lender Entry, keep bool) (*content, error) {
 	entry, l := &p.index.Entries[i], p.layer
 	loaded := &content{hash: p.index.Details[i].Hash, kind: entry.Kind, version: entry.Version}
 	var err error
-	if loaded.data, err = p.read(i, lender); err != nil {
+	if loaded.data, err = p.read(i, lender, keep); err != nil {
 		return nil, err
 	}
 	switch {
 	case l.files != nil:
 		loaded.hash = asset.Sum(loaded.data)
 		loaded.kind, loaded.version = sniff(loaded.data)
-	case l.Trusted && !l.mount.Verify:
+	case !l.checked():
 	case uint64(len(loaded.data)) != entry.Size || asset.Sum(loaded.data) != loaded.hash:
 		return nil, errWrongHash
 	}
@@ -103,7 +104,7 @@ func (p *part) load(i int, lender Entry) (*content, error) {
 	return loaded, err
 }
 
-func (p *part) read(i int, lender Entry) ([]byte, error) {
+func (p *part) read(i int, lender Entry, keep bool) ([]byte, error) {
 	entry := &p.index.Entries[i]
 	switch {
 	case !entry.Record.HasBlob():
@@ -116,10 +117,15 @@ func (p *part) read(i int, lender Entry) ([]byte, error) {
 		return nil, errors.New("its bytes are in the pack that this patch applies to")
 	case uint64(entry.Segment) >= uint64(len(p.segments)) || entry.Codec > pack.Borrowed:
 		return nil, fmt.Errorf("%w: its place in the index is damaged", blob.ErrMalformed)
-	case entry.Codec == pack.Stored:
-		return p.segments[entry.Segment].read(entry.Offset, entry.Size)
 	}
-	packed, err := p.segments[entry.Segment].read(entry.Offset, p.index.Details[i].Packed)
+	segment := p.segments[entry.Segment]
+	if !keep {
+		segment = segment.unmapped()
+	}
+	if entry.Codec == pack.Stored {
+		return segment.read(entry.Offset, entry.Size)
+	}
+	packed, err := segment.read(entry.Offset, p.index.Details[i].Packed)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/formats/pack"
 )
 
 // matchPatches finds the layer that each patch applies to.
@@ -36,7 +35,7 @@ func (m *merger) lenders(record Entry) map[asset.Hash]Entry {
 	lenders := map[asset.Hash]Entry{}
 	for _, variant := range record.Variants() {
 		if variant.IsBorrowed() {
-			detail := &record.part.index.Details[variant.number]
+			detail := variant.detail()
 			lenders[detail.Hash] = m.lender(m.bases[record.part.layer], detail.Target, detail.Hash)
 		}
 	}
@@ -46,20 +45,18 @@ func (m *merger) lenders(record Entry) map[asset.Hash]Entry {
 // lender searches a layer, and the layers that it patches, for a blob.
 func (m *merger) lender(l *layer, id asset.ID, hash asset.Hash) Entry {
 	for ; l != nil; l = m.bases[l] {
-		for _, p := range l.parts {
-			i, found := p.index.Find(id)
-			if !found {
+		record, found := l.findID(id)
+		if !found {
+			continue
+		}
+		for _, variant := range record.Variants() {
+			if variant.detail().Hash != hash {
 				continue
 			}
-			for n := i; n < i+p.index.Variants(i); n++ {
-				if p.index.Details[n].Hash != hash {
-					continue
-				}
-				if p.index.Entries[n].Codec != pack.Borrowed {
-					return p.entry(n)
-				}
-				id = p.index.Details[n].Target
+			if !variant.IsBorrowed() {
+				return variant
 			}
+			id = variant.detail().Target
 		}
 	}
 	return Entry{}

@@ -25,7 +25,10 @@ import (
 // change is atomic: readers see all of it or, if it fails, none.
 type Stack struct {
 	current atomic.Pointer[overlay]
-	viewed  atomic.Pointer[overlay] // current, once it is pinned
+	// viewed is current once that is pinned, and until then gate, which pins it on
+	// the first look-up. Find and FindPath thus have nothing to test.
+	viewed atomic.Pointer[overlay]
+	gate   *overlay
 
 	changing sync.Mutex // held for the whole of a change
 	swapping sync.Mutex // guards pinned, and writes of current and viewed
@@ -44,8 +47,10 @@ func Open(paths ...string) (*Stack, error) {
 
 // New is Open with each mount's options.
 func New(mounts ...Mount) (*Stack, error) {
-	stack := new(Stack)
+	stack := &Stack{gate: newOverlay(nil)}
+	stack.gate.unpinned = stack
 	stack.current.Store(nothing)
+	stack.viewed.Store(stack.gate)
 	if err := stack.Mount(mounts...); err != nil {
 		return nil, err
 	}
@@ -56,7 +61,7 @@ func New(mounts ...Mount) (*Stack, error) {
 func (s *Stack) Mount(mounts ...Mount) error {
 	return s.change(func(layers []*layer, open opener) ([]*layer, error) {
 		for _, mount := range mounts {
-			added, err := open(mount, len(layers) == 0)
+			added, err := open(mount, len(layers) == 0, nil)
 			if err != nil {
 				return nil, err
 			}
@@ -84,7 +89,7 @@ func (s *Stack) Reload() error {
 	return s.change(func(layers []*layer, open opener) (_ []*layer, err error) {
 		for i, mounted := range layers {
 			if mounted.stale() {
-				if layers[i], err = open(mounted.mount, mounted.Trusted); err != nil {
+				if layers[i], err = open(mounted.mount, mounted.Trusted, mounted); err != nil {
 					return nil, err
 				}
 			}
@@ -93,7 +98,8 @@ func (s *Stack) Reload() error {
 	})
 }
 
-type opener func(mount Mount, first bool) (*layer, error)
+// opener is openLayer.
+type opener func(mount Mount, first bool, earlier *layer) (*layer, error)
 
 // change swaps in the overlay of the layers that edit returns.
 func (s *Stack) change(edit func([]*layer, opener) ([]*layer, error)) error {
@@ -109,8 +115,8 @@ func (s *Stack) change(edit func([]*layer, opener) ([]*layer, error)) error {
 		}
 	}()
 	old := s.current.Load()
-	layers, err := edit(slices.Clone(old.layers), func(mount Mount, first bool) (*layer, error) {
-		l, err := openLayer(mount, first)
+	layers, err := edit(slices.Clone(old.layers), func(mount Mount, first bool, earlier *layer) (*layer, error) {
+		l, err := openLayer(mount, first, earlier)
 		if err == nil {
 			opened = append(opened, l)
 		}
@@ -128,7 +134,7 @@ func (s *Stack) change(edit func([]*layer, opener) ([]*layer, error)) error {
 
 func (s *Stack) swap(next *overlay) {
 	s.swapping.Lock()
-	s.viewed.Store(nil)
+	s.viewed.Store(s.gate)
 	old := s.current.Swap(next)
 	s.swapping.Unlock()
 	old.release()
@@ -158,7 +164,7 @@ func (s *Stack) Snapshot() *Snapshot {
 
 // view returns the current overlay, and keeps it until Close.
 func (s *Stack) view() *overlay {
-	if o := s.viewed.Load(); o != nil {
+	if o := s.viewed.Load(); o != s.gate {
 		return o
 	}
 	return s.pin()
@@ -168,7 +174,7 @@ func (s *Stack) pin() *overlay {
 	s.swapping.Lock()
 	defer s.swapping.Unlock()
 	o := s.current.Load()
-	if o != nothing && s.viewed.Load() == nil {
+	if len(o.layers) > 0 && s.viewed.Load() == s.gate {
 		o.holders.Add(1)
 		s.pinned = append(s.pinned, o)
 		s.viewed.Store(o)
@@ -177,13 +183,13 @@ func (s *Stack) pin() *overlay {
 }
 
 // Find is Snapshot.Find on the stack as it is now.
-func (s *Stack) Find(id asset.ID) (Entry, bool) { return s.view().find(&id) }
+func (s *Stack) Find(id asset.ID) (Entry, bool) { return s.viewed.Load().find(&id) }
 
 // FindRef is Snapshot.FindRef on the stack as it is now.
 func (s *Stack) FindRef(ref asset.Ref) (Entry, bool) { return s.view().findRef(ref) }
 
 // FindPath is Snapshot.FindPath on the stack as it is now.
-func (s *Stack) FindPath(name string) (Entry, bool) { return s.view().findPath(name) }
+func (s *Stack) FindPath(name string) (Entry, bool) { return s.viewed.Load().findPath(name) }
 
 // Resolve is Snapshot.Resolve on the stack as it is now.
 func (s *Stack) Resolve(pathOrID string) (Entry, error) { return s.view().resolve(pathOrID) }

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"os"
+	"sync/atomic"
 
 	"github.com/galley/galley/formats/blob"
 )
@@ -18,32 +20,77 @@ type storage struct {
 	view []byte
 }
 
+// sharedFile is an open file. The layers that reloads make of a build hold the
+// same ones, but for those that the cooker has replaced.
+type sharedFile struct {
+	storage
+	info    fs.FileInfo
+	closers []io.Closer
+	holders atomic.Int64
+}
+
+func (f *sharedFile) Close() (err error) {
+	if f.holders.Add(-1) == 0 {
+		for _, closer := range f.closers {
+			err = errors.Join(err, closer.Close())
+		}
+	}
+	return err
+}
+
+func unchanged(was, now fs.FileInfo) bool {
+	return os.SameFile(was, now) && now.Size() == was.Size() && now.ModTime().Equal(was.ModTime())
+}
+
 // openFile opens a file until the layer closes, and maps it if it is trusted.
 // A stranger's file is read instead, since a mapping faults when its file is cut.
 func (l *layer) openFile(name string) (storage, error) {
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return storage{}, errors.New("not a regular file") // Opening a pipe would block.
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return storage{}, err
-	}
-	l.closers = append(l.closers, file)
-	info, err := file.Stat()
-	if err != nil {
-		return storage{}, err
-	}
-	opened := storage{file: file, size: uint64(info.Size())}
-	if l.Trusted {
-		if view, unmap := mapFile(file); view != nil {
-			opened.view, l.closers = view, append(l.closers, unmap)
+	file := l.opened[name]
+	if file == nil {
+		info, err := os.Stat(name)
+		if err != nil {
+			return storage{}, err
 		}
+		if !info.Mode().IsRegular() {
+			return storage{}, errors.New("not a regular file") // Opening a pipe would block.
+		}
+		if file = l.inherited[name]; file == nil || !unchanged(file.info, info) {
+			if file, err = openShared(name, l.Trusted); err != nil {
+				return storage{}, err
+			}
+		}
+		file.holders.Add(1)
+		l.opened[name], l.closers = file, append(l.closers, file)
 	}
-	return opened, nil
+	if !l.Trusted {
+		return file.unmapped(), nil
+	}
+	return file.storage, nil
 }
 
+func openShared(name string, mapped bool) (*sharedFile, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	shared := &sharedFile{storage: storage{file: file, size: uint64(info.Size())}, info: info, closers: []io.Closer{file}}
+	if mapped {
+		if view, unmap := mapFile(file); view != nil {
+			shared.view, shared.closers = view, append(shared.closers, unmap)
+		}
+	}
+	return shared, nil
+}
+
+// unmapped returns the same file, from which read makes copies.
+func (s storage) unmapped() storage { return storage{file: s.file, size: s.size} }
+
 // read returns aligned bytes, which are a view if the storage has one.
-func (s *storage) read(offset, size uint64) ([]byte, error) {
+func (s storage) read(offset, size uint64) ([]byte, error) {
 	if offset > s.size || size > s.size-offset || size > math.MaxInt-8 {
 		return nil, fmt.Errorf("%w: it lies past the end of its file", blob.ErrMalformed)
 	}

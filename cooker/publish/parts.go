@@ -28,7 +28,7 @@ func cutParts(items []pack.Item) (parts [][]pack.Item) {
 }
 
 // writePart makes sure of one index part, and returns the hash that names it.
-func (f *Folder) writePart(ctx context.Context, items []pack.Item) (hash asset.Hash, err error) {
+func (f *Folder) writePart(ctx context.Context, items []pack.Item, names asset.Hash) (asset.Hash, error) {
 	header := f.build.Header
 	local := map[uint32]uint32{}
 	for i := range items {
@@ -41,44 +41,58 @@ func (f *Folder) writePart(ctx context.Context, items []pack.Item) (hash asset.H
 			item.Segment = number
 		}
 	}
-	key := partKey(header, items)
-	if name := f.known.sound(key); name != "" {
-		return hash, hash.UnmarshalText([]byte(name[:2*len(hash)]))
+	return f.writeHashed(ctx, partKey(header, items, names), pack.IndexName, func() ([]byte, error) { return pack.EncodeIndex(header, items), nil })
+}
+
+// writeHashed makes sure of a file that is named by the hash of its bytes, and
+// returns that hash. It encodes them only if the key that stands for them is new.
+func (f *Folder) writeHashed(ctx context.Context, key asset.Hash, name func(asset.Hash) string, encode func() ([]byte, error)) (hash asset.Hash, err error) {
+	if known := f.known.sound(string(key[:])); known != "" {
+		return hash, hash.UnmarshalText([]byte(known[:2*len(hash)]))
 	}
-	data := pack.EncodeIndex(header, items)
-	hash = asset.Sum(data)
-	if err := f.write(ctx, pack.IndexName(hash), data); err != nil {
+	data, err := encode()
+	if err != nil {
 		return hash, err
 	}
-	f.known.add(key, pack.IndexName(hash))
+	hash = asset.Sum(data)
+	if err := f.write(ctx, name(hash), data); err != nil {
+		return hash, err
+	}
+	f.known.add(string(key[:]), name(hash))
 	return hash, nil
 }
 
 var keyBuffers sync.Pool
 
-// partKey stands for a part's bytes, at a fraction of the cost of encoding them.
-func partKey(header pack.Header, items []pack.Item) string {
+func sumOf(write func(*wire.Writer)) asset.Hash {
 	w, reused := keyBuffers.Get().(*wire.Writer)
 	if !reused {
 		w = new(wire.Writer)
 	}
 	defer keyBuffers.Put(w)
-	*w = append((*w)[:0], pack.EncodeIndex(header, nil)...)
-	for i := range items {
-		item := &items[i]
-		w.Raw(item.ID[:])
-		w.String(item.Path)
-		w.Raw(item.Parent[:])
-		w.Raw(item.Target[:])
-		w.Raw(item.Hash[:])
-		w.Fixed(uint64(item.Kind))
-		w.Fixed(uint64(item.Record) | uint64(item.Reason)<<8 | uint64(item.Version)<<16 | uint64(item.Segment)<<32)
-		w.Uint(item.Offset)
-		w.Bool(item.Override)
-		w.Raw(blob.Bytes([]asset.Variant{item.Variant}))
-		w.Int(len(item.Refs))
-		w.Raw(blob.Bytes(item.Refs))
-	}
-	key := asset.Sum(*w)
-	return string(key[:])
+	*w = (*w)[:0]
+	write(w)
+	return asset.Sum(*w)
+}
+
+// partKey stands for a part's bytes, at a fraction of the cost of encoding them.
+// Names is its namesKey.
+func partKey(header pack.Header, items []pack.Item, names asset.Hash) asset.Hash {
+	return sumOf(func(w *wire.Writer) {
+		w.Raw(pack.EncodeIndex(header, nil))
+		w.Raw(names[:])
+		for i := range items {
+			item := &items[i]
+			w.Raw(item.Parent[:])
+			w.Raw(item.Target[:])
+			w.Raw(item.Hash[:])
+			w.Fixed(uint64(item.Kind))
+			w.Fixed(uint64(item.Reason) | uint64(item.Version)<<16 | uint64(item.Segment)<<32)
+			w.Uint(item.Offset)
+			w.Bool(item.Override)
+			w.Raw(blob.Bytes([]asset.Variant{item.Variant}))
+			w.Int(len(item.Refs))
+			w.Raw(blob.Bytes(item.Refs))
+		}
+	})
 }

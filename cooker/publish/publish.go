@@ -74,7 +74,7 @@ func Publish(ctx context.Context, b *Build) (*Folder, error) {
 	f := &Folder{build: b, known: loadKnown(b)}
 	f.cutSegments()
 	parts := cutParts(b.Items)
-	names := make([]asset.Hash, len(parts))
+	root, names := pack.Root{Parts: make([]asset.Hash, len(parts))}, make([]asset.Hash, len(parts))
 	// Writers mostly wait for the disk, so there are more of them than cores.
 	group, writing := errgroup.WithContext(ctx)
 	group.SetLimit(2 * b.Pool.Cores())
@@ -83,7 +83,8 @@ func Publish(ctx context.Context, b *Build) (*Folder, error) {
 	}
 	for i := range parts {
 		group.Go(func() (err error) {
-			names[i], err = f.writePart(writing, parts[i])
+			names[i] = namesKey(parts[i])
+			root.Parts[i], err = f.writePart(writing, parts[i], names[i])
 			return err
 		})
 	}
@@ -93,7 +94,11 @@ func Publish(ctx context.Context, b *Build) (*Folder, error) {
 	if len(f.lost) > 0 {
 		return nil, f.lost
 	}
-	if err := f.write(ctx, pack.RootName, pack.EncodeRoot(names)); err != nil {
+	var err error
+	if root.Routes, err = f.writeRoutes(ctx, parts, names); err != nil {
+		return nil, err
+	}
+	if err := f.write(ctx, pack.RootName, root.Encode()); err != nil {
 		return nil, err
 	}
 	return f, f.known.sweep(b.Disk)

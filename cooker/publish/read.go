@@ -11,9 +11,9 @@ import (
 // Items returns the entries of the build that is published in dir, as far as
 // they are sound. The caller holds the project's lock.
 func Items(dir string) (items []pack.Item) {
-	root, _ := os.ReadFile(filepath.Join(dir, pack.RootName))
-	parts, _ := pack.DecodeRoot(root)
-	for _, part := range parts {
+	encoded, _ := os.ReadFile(filepath.Join(dir, pack.RootName))
+	root, _ := pack.DecodeRoot(encoded)
+	for _, part := range root.Parts {
 		data, _ := os.ReadFile(filepath.Join(dir, pack.IndexName(part)))
 		if index, err := pack.OpenIndex(data); err == nil && asset.Sum(data) == part {
 			items = append(items, index.Items()...)

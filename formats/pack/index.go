@@ -77,7 +77,7 @@ type Index struct {
 	summary      *summary
 	segments     []asset.Hash
 	dependencies []blob.Text
-	folders      []uint64 // the sorted hashes of the folders that paths lie in
+	folders
 }
 
 // OpenIndex views data as an index, with no work for each entry.

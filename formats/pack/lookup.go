@@ -2,7 +2,6 @@ package pack
 
 import (
 	"math"
-	"slices"
 
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
@@ -65,18 +64,27 @@ func (x *Index) Lists(place *Place) bool { return uint(place.Entry) < uint(len(x
 
 // Spells reports whether a slot's path is exactly name.
 func (x *Index) Spells(s *PathSlot, name string) bool {
-	head := max(len(name)-len(s.Tail), 0)
-	return int(s.HeadSize) == head && int(s.TailSize) == len(name)-head && name[head:] == blob.String(s.Tail[:len(name)-head]) &&
-		(head == 0 || name[:head] == blob.Text{Offset: s.HeadOffset, Size: uint32(head)}.In(x.text))
+	if len(name) < len(s.Tail) {
+		return int(s.TailSize) == len(name) && name == blob.String(s.Tail[:len(name)])
+	}
+	head := len(name) - len(s.Tail)
+	return int(s.HeadSize) == head && StartsShort(&s.Tail, []byte(name[head:])) && int(s.TailSize) == len(s.Tail) &&
+		name[:head] == blob.Text{Offset: s.HeadOffset, Size: uint32(head)}.In(x.text)
 }
 
-// StartsShort reports whether a name of 16 to 40 bytes starts text, and says no
-// of any other. Unlike a comparison of strings it calls nothing.
+// IsShort reports whether a name has from 16 bytes to too few to fill a Tail.
+func IsShort(name []byte) bool { return len(name) >= 16 && len(name) < len(PathSlot{}.Tail) }
+
+// StartsShort reports whether a name of 16 to 40 bytes starts text. Unlike a
+// comparison of strings it calls nothing.
 func StartsShort(text *[40]byte, name []byte) bool {
 	n := len(name)
-	return n >= 16 && n <= len(text) && [16]byte(name) == [16]byte(text[:]) && [16]byte(name[n-16:]) == [16]byte(text[n-16:]) &&
-		(n <= 32 || [8]byte(name[16:]) == [8]byte(text[16:]))
+	return same((*[16]byte)(name), (*[16]byte)(text[:])) && same((*[16]byte)(name[n-16:]), (*[16]byte)(text[n-16:n])) &&
+		(n <= 32 || same((*[16]byte)(name[16:]), (*[16]byte)(text[16:])))
 }
+
+// same takes pointers, since the compiler copies arrays that it converts.
+func same(a, b *[16]byte) bool { return *a == *b }
 
 // Find returns the number of the first entry with that id.
 func (x *Index) Find(id asset.ID) (int, bool) {
@@ -100,11 +108,4 @@ func HashPath(name string, seed uint64) uint64 {
 		name = asset.FoldPath(name)
 	}
 	return perfect.HashPath(name, seed)
-}
-
-// MayHaveFolder reports whether some path seems to lie in a folder. It is
-// never wrong when it says no.
-func (x *Index) MayHaveFolder(name string) bool {
-	_, found := slices.BinarySearch(x.folders, HashPath(name, 0))
-	return found
 }

@@ -89,20 +89,31 @@ func (e *Entry) place(number int) Place {
 	return Place{Offset: e.Offset, Size: uint32(e.Size), Entry: uint32(number)}
 }
 
-func hashFolders(items []Item) []uint64 {
-	var hashes []uint64
+// folders are the sorted hashes of the folders that paths lie in.
+type folders []uint64
+
+func hashFolders(parts ...[]Item) (hashes folders) {
 	seen := map[string]bool{}
-	for i := range items {
-		for name := items[i].Path; items[i].Record.HasBlob(); {
-			name = name[:max(strings.LastIndexByte(name, '/'), 0)]
-			if name == "" || seen[name] {
-				break
+	for _, items := range parts {
+		for i := range items {
+			for name := items[i].Path; items[i].Record.HasBlob(); {
+				name = name[:max(strings.LastIndexByte(name, '/'), 0)]
+				if name == "" || seen[name] {
+					break
+				}
+				seen[name], hashes = true, append(hashes, HashPath(name, 0))
 			}
-			seen[name], hashes = true, append(hashes, HashPath(name, 0))
 		}
 	}
 	slices.Sort(hashes)
 	return slices.Compact(hashes)
+}
+
+// MayHaveFolder reports whether some path seems to lie in a folder. It is
+// never wrong when it says no.
+func (f folders) MayHaveFolder(name string) bool {
+	_, found := slices.BinarySearch(f, HashPath(name, 0))
+	return found
 }
 
 // ValidateTables checks that the look-up tables of an index that has passed

@@ -29,38 +29,46 @@ func HashID(id *[16]byte, seed uint64) uint64 {
 // need no folding. Seed 0 saves work on a long name by ignoring bit 5 of every
 // byte, and so also confuses "[" with "{". Keys that it confuses get another seed.
 func HashPath(name string, seed uint64) uint64 {
-	size := len(name)
-	if seed != 0 || size < 16 {
-		return hashExactly(name, seed)
+	if seed != 0 || len(name) < 16 {
+		return hashExactly([]byte(name), seed)
 	}
-	const caseBits = 0x20 * eachByte
-	hash := uint64(size) * stirrer
-	first, second := word(name[size-16:]), word(name[size-8:])
-	for at := 0; at < size-16; at += 16 {
-		pair := name[at : at+16]
-		hash = mix((word(pair)|caseBits)^golden, (word(pair[8:])|caseBits)^hash)
-	}
-	return mix((first|caseBits)^golden, (second|caseBits)^hash) * golden
+	text := []byte(name)
+	return HashEnd(text, HashStart(text))
 }
 
-func hashExactly(name string, seed uint64) uint64 {
+// HashStart hashes as many pairs of words as start before a name's last 16 bytes.
+// It and HashEnd are HashPath for seed 0 and 16 bytes or more, in two halves that
+// are each small enough to be inlined.
+func HashStart(name []byte) uint64 {
+	hash := uint64(len(name)) * stirrer
+	for at := 0; at < len(name)-16; at += 16 {
+		hash = absorb((*[16]byte)(name[at:at+16]), hash)
+	}
+	return hash
+}
+
+// HashEnd adds a name's last 16 bytes to its HashStart.
+func HashEnd(name []byte, start uint64) uint64 {
+	return absorb((*[16]byte)(name[len(name)-16:]), start) * golden
+}
+
+func absorb(pair *[16]byte, hash uint64) uint64 {
+	const caseBits = 0x20 * eachByte
+	high, low := bits.Mul64(binary.LittleEndian.Uint64(pair[:])|caseBits^golden, binary.LittleEndian.Uint64(pair[8:])|caseBits^hash)
+	return high ^ low
+}
+
+func hashExactly(name []byte, seed uint64) uint64 {
 	hash := (uint64(len(name))+1)*stirrer ^ seed
 	seed ^= golden
 	for ; len(name) > 8; name = name[8:] {
-		hash = mix(lower(word(name))^hash, seed)
+		hash = mix(lower(binary.LittleEndian.Uint64(name))^hash, seed)
 	}
 	var last uint64
 	for i := len(name) - 1; i >= 0; i-- {
 		last = last<<8 | uint64(name[i])
 	}
 	return mix(lower(last)^hash, seed) * golden
-}
-
-// word reads eight bytes of text as a little-endian number.
-func word(text string) uint64 {
-	_ = text[7]
-	return uint64(text[0]) | uint64(text[1])<<8 | uint64(text[2])<<16 | uint64(text[3])<<24 |
-		uint64(text[4])<<32 | uint64(text[5])<<40 | uint64(text[6])<<48 | uint64(text[7])<<56
 }
 
 // lower turns A to Z into a to z in each of eight bytes. The two sums carry

@@ -1,11 +1,13 @@
-// Package packtest makes small packs for tests.
+// Package packtest makes small packs and builds for tests.
 package packtest
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/formats/table"
 )
@@ -70,17 +72,47 @@ func Mod(id string) pack.Header {
 
 // Pack writes a pack, which is compressed if a blob has over 1000 bytes.
 func Pack(header pack.Header, records ...Record) []byte {
+	compress := slices.ContainsFunc(records, func(record Record) bool { return len(record.Data) > 1000 })
+	var packed bytes.Buffer
+	must(pack.Write(&packed, header, itemsOf(records), func(i int) ([]byte, error) { return records[i].Data, nil }, pack.Options{Compress: compress, Jobs: 1}))
+	return packed.Bytes()
+}
+
+// Build returns the files of a build folder by name, with a part and a segment
+// for each list of records.
+func Build(header pack.Header, lists ...[]Record) map[string][]byte {
+	files := map[string][]byte{}
+	var root pack.Root
+	var parts [][]pack.Item
+	for _, records := range lists {
+		items, segment := itemsOf(records), []byte{}
+		for i, record := range records {
+			items[i].Offset = blob.Align(uint64(len(segment)))
+			segment = slices.Concat(segment, make([]byte, int(items[i].Offset)-len(segment)), record.Data)
+		}
+		header.Segments = []asset.Hash{asset.Sum(segment)}
+		index := pack.EncodeIndex(header, items)
+		files[pack.SegmentName(asset.Sum(segment))], files[pack.IndexName(asset.Sum(index))] = segment, index
+		root.Parts, parts = append(root.Parts, asset.Sum(index)), append(parts, items)
+	}
+	if len(parts) > 1 {
+		routes, err := pack.EncodeRoutes(parts)
+		must(err)
+		root.Routes = asset.Sum(routes)
+		files[pack.RoutesName(root.Routes)] = routes
+	}
+	files[pack.RootName] = root.Encode()
+	return files
+}
+
+func itemsOf(records []Record) []pack.Item {
 	items := make([]pack.Item, len(records))
-	compress := false
 	for i, record := range records {
 		if items[i] = record.Item; record.Record.HasBlob() {
 			items[i].Hash, items[i].Size = asset.Sum(record.Data), uint64(len(record.Data))
 		}
-		compress = compress || len(record.Data) > 1000
 	}
-	var packed bytes.Buffer
-	must(pack.Write(&packed, header, items, func(i int) ([]byte, error) { return records[i].Data, nil }, pack.Options{Compress: compress, Jobs: 1}))
-	return packed.Bytes()
+	return items
 }
 
 func must(err error) {
