@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/cooker/setup"
+	"github.com/galley/galley/formats/pack"
 )
 
 func init() { commands = append(commands, initCommand) }
@@ -29,7 +29,7 @@ share a merge driver.`,
   cook init --mod winter --base ../game.pak`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := project.CheckModID(options.Mod); err != nil && command.Flags().Changed("mod") {
+			if err := pack.CheckModID(options.Mod); err != nil && command.Flags().Changed("mod") {
 				return cli.Usage(err)
 			}
 			options.Program = ownName()

@@ -43,6 +43,13 @@ func TestSavedFormsReadAlike(t *testing.T) {
 	}
 }
 
+func TestAModsNamesMayBeInAnyScript(t *testing.T) {
+	config, err := project.ParseConfig([]byte("[mod]\nid = 'зима'\nversion = '1.0'\nbase = 'a'\nafter = [' 雪@>=1 ', 'größe']"))
+	if err != nil || fmt.Sprintf("%s %q", config.Mod.ID, config.Mod.After) != `зима ["雪 >=1" "größe"]` {
+		t.Errorf("%+v, %v", config.Mod, err)
+	}
+}
+
 func TestAFaultInAnyProfileIsAnError(t *testing.T) {
 	config, _ := project.ParseConfig([]byte("[profiles.high]\nmaxsize = 1"))
 	if _, err := config.Profile(project.DefaultProfile, schema); err == nil || !strings.HasPrefix(err.Error(), `cook.toml:2: unknown setting "maxsize"`) {

@@ -2,12 +2,8 @@ package project
 
 import (
 	"errors"
-	"fmt"
-	"regexp"
-	"strings"
 
-	"github.com/Masterminds/semver/v3"
-
+	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/internal/layout"
 	"github.com/galley/galley/internal/tomltree"
 )
@@ -18,29 +14,17 @@ type Mod struct {
 	// Base lists the packs that the mod is built against, lowest first, relative
 	// to the project.
 	Base []string
-	// Requires and Conflicts hold an id, or an id, a space and a version range.
-	Requires, Conflicts []string
-	// After holds the ids of mods that go below this one if they are present.
-	After []string
+	// Requires, After and Conflicts hold what pack.ParseDependency reads.
+	Requires, After, Conflicts []string
 	// Remove names base assets, by path or uuid.
 	Remove []string
-}
-
-var modID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*`)
-
-// CheckModID returns an error unless id may name a mod.
-func CheckModID(id string) error {
-	if id == "" || modID.FindString(id) != id {
-		return fmt.Errorf("mod id %q must be letters, digits, \".\", \"-\" and \"_\"", id)
-	}
-	return nil
 }
 
 func (r *reader) mod(table *tomltree.Node) *Mod {
 	mod := &Mod{}
 	r.fields(table, fields{
-		"id":        func(node *tomltree.Node) { mod.ID = r.checked(node, CheckModID) },
-		"version":   func(node *tomltree.Node) { mod.Version = r.checked(node, checkVersion) },
+		"id":        func(node *tomltree.Node) { mod.ID = r.checked(node, pack.CheckModID) },
+		"version":   func(node *tomltree.Node) { mod.Version = r.checked(node, pack.CheckModVersion) },
 		"base":      func(node *tomltree.Node) { mod.Base = r.texts(node) },
 		"requires":  func(node *tomltree.Node) { mod.Requires = r.ranges(node) },
 		"conflicts": func(node *tomltree.Node) { mod.Conflicts = r.ranges(node) },
@@ -62,13 +46,6 @@ func (r *reader) checked(node *tomltree.Node, check func(string) error) string {
 	return node.Text
 }
 
-func checkVersion(version string) error {
-	if _, err := semver.NewVersion(version); err != nil {
-		return fmt.Errorf("%q is not a version such as \"1.2.0\"", version)
-	}
-	return nil
-}
-
 // ranges reads ["a", "b >=1.2"] or { a = "*", b = ">=1.2" }.
 func (r *reader) ranges(node *tomltree.Node) []string {
 	var texts []string
@@ -80,12 +57,11 @@ func (r *reader) ranges(node *tomltree.Node) []string {
 		texts = r.texts(node)
 	}
 	for i, text := range texts {
-		id := modID.FindString(text)
-		versions := strings.Trim(text[len(id):], " @")
-		if _, err := semver.NewConstraint(versions); id == "" || versions != "" && err != nil {
-			r.fail(node, fmt.Errorf("%q is not a mod's id with an optional version range, such as \"winter >=1.2\"", text))
+		dependency, err := pack.ParseDependency(text)
+		if err != nil {
+			r.fail(node, err)
 		}
-		texts[i] = strings.TrimSpace(id + " " + versions)
+		texts[i] = dependency.String()
 	}
 	return texts
 }

@@ -22,7 +22,7 @@ const thumbnailSide = 64
 
 // facts are what the page says of one blob.
 type facts struct {
-	Size   uint64 `json:"size"`
+	Size   int    `json:"size"`
 	Detail string `json:"detail,omitempty"`
 	// Error is the measured one of a model or a clip, in metres.
 	Error *float32 `json:"error,omitempty"`
@@ -36,13 +36,9 @@ func measure(entry vfs.Entry) (facts, error) {
 	if err := entry.Verify(); err != nil {
 		return facts{}, err
 	}
-	item, err := entry.Item()
-	f, read := facts{Size: item.Size}, readers[item.Kind]
-	if read == nil || err != nil {
-		return f, err
-	}
 	cooked, err := entry.Fetch()
-	if err == nil {
+	f := facts{Size: len(cooked)}
+	if read := readers[entry.Kind()]; read != nil && err == nil {
 		err = read(&f, cooked)
 	}
 	return f, err

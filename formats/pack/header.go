@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -39,11 +40,8 @@ const modIDPattern = `[\pL\pN_][\pL\pM\pN_.-]*`
 
 // Check returns an error that names the first malformed field.
 func (m *Manifest) Check() error {
-	if self, err := ParseDependency(m.ID); err != nil || self.ID != m.ID {
-		return fmt.Errorf("mod id %q must be letters, digits, and any of _ . -", m.ID)
-	}
-	if _, err := semver.NewVersion(m.Version); err != nil {
-		return fmt.Errorf("mod version %q must look like 1.2.0", m.Version)
+	if err := cmp.Or(CheckModID(m.ID), CheckModVersion(m.Version)); err != nil {
+		return err
 	}
 	for _, list := range [][]string{m.Requires, m.After, m.Conflicts} {
 		for _, text := range list {
@@ -55,9 +53,26 @@ func (m *Manifest) Check() error {
 	return nil
 }
 
+// CheckModID returns an error unless id may name a mod.
+func CheckModID(id string) error {
+	if self, err := ParseDependency(id); err != nil || self.ID != id {
+		return fmt.Errorf(`mod id %q must be letters, digits, ".", "-" and "_"`, id)
+	}
+	return nil
+}
+
+// CheckModVersion returns an error unless version may be a mod's.
+func CheckModVersion(version string) error {
+	if _, err := semver.NewVersion(version); err != nil {
+		return fmt.Errorf(`%q is not a version such as "1.2.0"`, version)
+	}
+	return nil
+}
+
 // Dependency names another mod, and the versions of it that are meant.
 type Dependency struct {
 	ID       string
+	text     string // of versions
 	versions *semver.Constraints
 }
 
@@ -67,24 +82,33 @@ var dependencySyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.Must
 // ParseDependency reads a mod's id and an optional range of versions, such as
 // "winter" or "winter >=1.2, <2".
 func ParseDependency(text string) (Dependency, error) {
+	if len(text) > MaxPath {
+		return Dependency{}, fmt.Errorf("%.40q is past the limit of %d bytes", text, MaxPath)
+	}
+	malformed := func() error {
+		return fmt.Errorf(`%q is not a mod's id with an optional range of versions, such as "winter >=1.2, <2"`, text)
+	}
 	match := dependencySyntax().FindStringSubmatch(text)
 	if match == nil {
-		return Dependency{}, fmt.Errorf(`%q does not name a mod; write "winter" or "winter >=1.2"`, text)
+		return Dependency{}, malformed()
 	}
-	dependency := Dependency{ID: match[1]}
-	if match[2] != "" {
+	dependency := Dependency{ID: match[1], text: match[2]}
+	if dependency.text != "" {
 		var err error
-		if dependency.versions, err = semver.NewConstraint(match[2]); err != nil {
-			return Dependency{}, fmt.Errorf(`%q has no valid range of versions; write one as in "%s >=1.2, <2"`, text, match[1])
+		if dependency.versions, err = semver.NewConstraint(dependency.text); err != nil {
+			return Dependency{}, malformed()
 		}
 		dependency.versions.IncludePrerelease = true
 	}
 	return dependency, nil
 }
 
+// String returns the form that a Manifest holds: the id, and the range after a space.
+func (d Dependency) String() string { return strings.TrimSpace(d.ID + " " + d.text) }
+
 // Matches reports whether a mod is the one meant, in a version that is meant.
 func (d Dependency) Matches(mod *Manifest) bool {
-	if !strings.EqualFold(d.ID, mod.ID) {
+	if !asset.SamePath(d.ID, mod.ID) {
 		return false
 	}
 	version, err := semver.NewVersion(mod.Version)
