@@ -193,14 +193,27 @@ func (e Entry) bytes(keep bool) ([]byte, error) {
 // Verify checks the bytes as if they were a stranger's: against their hash,
 // and against every rule of their format. Like Fetch, it keeps nothing.
 func (e Entry) Verify() error {
+	_, err := e.VerifiedBytes()
+	return err
+}
+
+// VerifiedBytes is Fetch with the checks of Verify, for a tool that people point
+// at packs that they did not make.
+func (e Entry) VerifiedBytes() ([]byte, error) {
 	loaded, err := e.content(false)
-	if err != nil || !e.part.layer.Trusted {
-		return err
+	if err != nil {
+		return nil, err
 	}
-	if asset.Sum(loaded.data) != loaded.hash {
-		return e.blame(errWrongHash)
+	switch l := e.part.layer; {
+	case !l.checked() && asset.Sum(loaded.data) != loaded.hash:
+		err = errWrongHash
+	case l.Trusted:
+		err = validate(loaded.kind, loaded.data)
 	}
-	return e.blame(validate(loaded.kind, loaded.data))
+	if err != nil {
+		return nil, e.blame(err)
+	}
+	return loaded.data, nil
 }
 
 func (e Entry) isMerged() bool { return e.binding != nil && e.binding.patched != nil }

@@ -11,12 +11,14 @@ import (
 
 // inspect makes a command of one that reads cooked assets.
 func inspect(command *cobra.Command, run func(assets *vfs.Snapshot, args []string) error) *cobra.Command {
-	// These commands are pointed at strangers' packs, so even the lowest is checked.
-	flags := stackflags.Flags{Verify: true}
+	var flags stackflags.Flags
 	flags.Add(command)
 	flags.Complete(command, locateBuild)
 	command.GroupID = inspecting
 	command.RunE = func(_ *cobra.Command, args []string) error {
+		// --mount may name a stranger's pack, so its whole index is checked. That of
+		// the project's own build is checked only on request, as it takes a while.
+		flags.Verify = len(flags.Mounts) > 0 || command.Name() == "verify"
 		stack, err := flags.Open(locateBuild)
 		if err != nil {
 			return err

@@ -33,10 +33,7 @@ type facts struct {
 }
 
 func measure(entry vfs.Entry) (facts, error) {
-	if err := entry.Verify(); err != nil {
-		return facts{}, err
-	}
-	cooked, err := entry.Fetch()
+	cooked, err := entry.VerifiedBytes()
 	f := facts{Size: len(cooked)}
 	if read := readers[entry.Kind()]; read != nil && err == nil {
 		err = read(&f, cooked)
