@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -178,6 +179,17 @@ func (f *fixture) published() map[string]string {
 		}
 	}
 	return blobs
+}
+
+// refs returns what a published asset's slots are linked to.
+func (f *fixture) refs(name string) []asset.Ref {
+	f.Helper()
+	stack, err := vfs.Open(f.path("build/desktop"))
+	f.must(err)
+	defer func() { f.must(stack.Close()) }()
+	entry, err := stack.Resolve(name)
+	f.must(err)
+	return slices.Clone(entry.Refs())
 }
 
 // equalsClean fails unless the build folder is, file for file, that of a fresh checkout.

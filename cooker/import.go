@@ -48,6 +48,9 @@ func (p *pass) probe(t *task, inputs *recorder) (importer.Job, error) {
 func (p *pass) runImporter(t *task) error {
 	defer p.Trace.Span(t.Importer, t.path())()
 	inputs, err := p.attempt(t, func(inputs *recorder) error { return p.probeAndCook(t, inputs) })
+	if err != nil {
+		t.Inputs = inputs.list() // For the error to say where one has gone.
+	}
 	if errors.Is(err, scan.ErrChanged) || errors.Is(inputs.err, scan.ErrChanged) {
 		p.overtaken.Store(true)
 	} else if p.stopped() != nil {

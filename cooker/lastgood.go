@@ -19,7 +19,7 @@ func (p *pass) isAway(folderPath string) bool {
 }
 
 // keepLastGood carries over, from the published build, each asset that has
-// failed or that is missing without having been declared deleted.
+// failed, is held, or is missing without having been declared deleted.
 func (p *pass) keepLastGood() {
 	kept := map[asset.ID]bool{}
 	for _, id := range p.catalog.Missing() {
@@ -30,7 +30,8 @@ func (p *pass) keepLastGood() {
 			kept[n.publicID()] = true
 		}
 	}
-	if len(kept) == 0 && !p.vanished {
+	delete(kept, asset.ID{}) // It would stand for the parent of every source.
+	if len(kept) == 0 && !p.vanished && !p.holding {
 		return
 	}
 	liveIDs, livePaths := map[asset.ID]bool{}, map[string]bool{}
@@ -39,7 +40,7 @@ func (p *pass) keepLastGood() {
 	}
 	before := publish.Items(p.project.BuildDir(p.Profile))
 	for _, item := range before {
-		if p.vanished && item.Record.HasBlob() && item.Parent.IsZero() && p.isAway(path.Dir(item.Path)) {
+		if item.Record.HasBlob() && item.Parent.IsZero() && (p.holding || p.vanished && p.isAway(path.Dir(item.Path))) {
 			_, buried := p.catalog.TombstoneOf(item.ID)
 			kept[item.ID] = kept[item.ID] || !buried && !liveIDs[item.ID]
 		}

@@ -90,10 +90,18 @@ func (p *pass) linkOne(n *node, ref importer.Ref, to target) (asset.Ref, error) 
 		}
 		return asset.Ref{}, p.dangling(n, ref)
 	}
-	if !to.node.done() {
-		// Its own error says it all.
-		return asset.Ref{ID: to.node.publicID()}, nil
+	if to.node.done() {
+		return to.slot(ref)
 	}
+	// Its own error says it all. While watching, its last good blobs are what is linked to.
+	if p.watching && to.node.id.IsZero() {
+		return asset.Ref{}, fmt.Errorf("waits for %s, which has no id yet", project.Display(to.node.path()))
+	}
+	slot, _ := to.slot(ref)
+	return slot, nil
+}
+
+func (to target) slot(ref importer.Ref) (asset.Ref, error) {
 	slot, kind := asset.Ref{ID: to.node.publicID()}, to.node.file.Kind
 	if to.part != "" {
 		part := to.node.findPart(to.part)
@@ -122,7 +130,7 @@ func checkKind(ref importer.Ref, kind asset.Kind) error {
 // variantFor returns the variant that the plan made for one use of an image.
 func (n *node) variantFor(part string, use asset.Variant) (best asset.Variant) {
 	bestScore := -1
-	for _, j := range n.jobs {
+	for _, j := range n.latest() {
 		score := 0
 		for _, fits := range []bool{j.Variant.Role == use.Role || j.reason == pack.BySetting, j.Variant.Cutoff == use.Cutoff, j.Variant.Wrap == use.Wrap} {
 			if score *= 2; fits {
@@ -138,11 +146,12 @@ func (n *node) variantFor(part string, use asset.Variant) (best asset.Variant) {
 
 // partNames maps each name that reaches a sub-asset, former ones too, to that sub-asset.
 func (n *node) partNames() map[string]*cache.Blob {
-	if !n.done() || len(n.jobs[0].Parts)+len(n.jobs[0].Images) == 0 {
+	jobs := n.latest()
+	if len(jobs) == 0 || len(jobs[0].Parts)+len(jobs[0].Images) == 0 {
 		return nil
 	}
 	names := map[string]*cache.Blob{}
-	for _, parts := range [][]cache.Blob{n.jobs[0].Parts, n.jobs[0].Images} {
+	for _, parts := range [][]cache.Blob{jobs[0].Parts, jobs[0].Images} {
 		for i := range parts {
 			names[parts[i].Part] = &parts[i]
 		}

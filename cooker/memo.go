@@ -97,13 +97,7 @@ func (p *pass) rememberFolder(f *folder) {
 	w.Int(count)
 	last := &job{}
 	for n := range f.sources {
-		jobs := n.jobs
-		if !n.done() {
-			jobs = nil
-			for i := range n.previous {
-				jobs = append(jobs, &n.previous[i])
-			}
-		}
+		jobs := n.latest()
 		for i := range n.previous {
 			if !slices.Contains(jobs, &n.previous[i]) {
 				p.retire(n.previous[i])

@@ -41,6 +41,8 @@ type node struct {
 	jobs []*job
 	// probed says that links has all that the source refers to and embeds.
 	probed bool
+	// held says that it gets no job, since its id or its settings are in doubt.
+	held bool
 	// failures are those of linking.
 	failures problem.List
 	// links is nil for the many sources that refer to nothing and that nothing uses.
@@ -87,6 +89,19 @@ func (n *node) cooked() bool {
 // done reports whether every job has its outcome.
 func (n *node) done() bool {
 	return len(n.jobs) > 0 && !slices.ContainsFunc(n.jobs, func(j *job) bool { return j.state == pending })
+}
+
+// latest returns the jobs that describe a source: its own once they are done,
+// and until then those of the last build.
+func (n *node) latest() []*job {
+	if n.done() {
+		return n.jobs
+	}
+	jobs := make([]*job, len(n.previous))
+	for i := range jobs {
+		jobs[i] = &n.previous[i]
+	}
+	return jobs
 }
 
 // state says where a job's outcome came from.

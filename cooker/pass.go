@@ -2,6 +2,8 @@ package cooker
 
 import (
 	"cmp"
+	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -32,6 +34,7 @@ type pass struct {
 	byID, byPartID func() map[asset.ID]target
 	// inSource finds the source that is itself the blob with a hash.
 	inSource func() map[asset.Hash]*node
+	strays   func() strays
 
 	memory *work.Budget
 	// fresh holds the result key of each outcome that this pass cooked for a task with twins.
@@ -45,6 +48,8 @@ type pass struct {
 	inspecting bool
 	// vanished says that, while watching, a folder that had sources is gone.
 	vanished bool
+	// holding says that, while watching, ids are in doubt and some sources wait.
+	holding bool
 
 	// The build's mutex guards these while jobs run.
 	event Event
@@ -62,6 +67,7 @@ func newPass(b *build) *pass {
 	p.byID = sync.OnceValue(p.indexIDs)
 	p.byPartID = sync.OnceValue(p.indexPartIDs)
 	p.inSource = sync.OnceValue(p.indexInSource)
+	p.strays = sync.OnceValue(p.indexStrays)
 	return p
 }
 
@@ -128,7 +134,11 @@ func (b *build) identityOptions() identity.Options {
 
 // identify makes a node of each source, with its id and its previous jobs.
 func (p *pass) identify() (err error) {
-	if p.catalog, p.saveIDs, err = identity.Decide(p.tree, p.identityOptions()); err != nil {
+	p.catalog, p.saveIDs, err = identity.Decide(p.tree, p.identityOptions())
+	if p.holding = err != nil && p.watching && !errors.Is(err, scan.ErrChanged); p.holding {
+		p.catalog, p.saveIDs = identity.Hold(p.tree, p.identityOptions()), func() error { return nil }
+		p.failures = slices.Concat(p.failures, problem.From("", err))
+	} else if err != nil {
 		return err
 	}
 	p.report.Notices = append(p.report.Notices, p.catalog.Notices...)
@@ -153,7 +163,7 @@ func (p *pass) makeNodes(f *folder, scanned *scan.Folder, known *identity.Folder
 		if file.Class != scan.Source {
 			continue
 		}
-		f.nodes[i] = node{folder: f, file: file, place: i, id: known.IDs[i], details: noDetails, jobs: jobs[i : i : i+1]}
+		f.nodes[i] = node{folder: f, file: file, place: i, id: known.IDs[i], held: known.Held(i), details: noDetails, jobs: jobs[i : i : i+1]}
 		for _, kind := range [...]asset.Kind{file.Kind, asset.Texture} {
 			if f.defaults[kind] == nil {
 				f.defaults[kind] = p.layerSettings(known.Defaults, kind)

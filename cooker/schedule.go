@@ -57,13 +57,13 @@ func (p *pass) cook() error {
 	return cmp.Or(p.storeErr, p.stopped())
 }
 
-// collect calls visit for each readable source, in parallel, and returns the tasks in order.
+// collect calls visit for each source that can be cooked, in parallel, and returns the tasks in order.
 func (p *pass) collect(visit func(n *node, add func(*task))) []*task {
 	tasks := make([][]*task, len(p.folders))
 	p.pool.For(len(p.folders), func(i int) {
 		add := func(t *task) { tasks[i] = append(tasks[i], t) }
 		for n := range p.folders[i].sources {
-			if n.file.Err == nil {
+			if n.file.Err == nil && !n.held {
 				visit(n, add)
 			}
 		}

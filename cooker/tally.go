@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/cooker/scan"
 )
 
@@ -21,7 +20,7 @@ func (p *pass) count() tally {
 	p.pool.For(len(p.folders), func(i int) {
 		var counted tally
 		for n := range p.folders[i].sources {
-			counted.add(n, p.cookedEarlier[n.id])
+			p.add(&counted, n)
 		}
 		tallies[i] = counted
 	})
@@ -33,11 +32,11 @@ func (p *pass) count() tally {
 	return all
 }
 
-func (t *tally) add(n *node, cookedEarlier bool) {
+func (p *pass) add(t *tally, n *node) {
 	switch {
 	case n.failed():
 		t.failed++
-	case n.cooked() || cookedEarlier:
+	case n.cooked() || p.cookedEarlier[n.id]:
 		t.cooked++
 	case n.done():
 		t.cached++
@@ -45,9 +44,9 @@ func (t *tally) add(n *node, cookedEarlier bool) {
 	t.failures = append(t.failures, n.failures...)
 	for _, j := range n.jobs {
 		if j.err != nil {
-			t.failures = append(t.failures, problem.From(project.Display(j.path()), scan.Cause(j.err))...)
+			t.failures = append(t.failures, p.problemsOf(j, scan.Cause(j.err))...)
 		} else if len(j.Warnings) > 0 {
-			t.warnings = append(t.warnings, problem.From(project.Display(j.path()), j.Warnings)...)
+			t.warnings = append(t.warnings, p.problemsOf(j, j.Warnings)...)
 		}
 	}
 }

@@ -3,7 +3,9 @@ package cooker
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -159,4 +161,68 @@ func TestWatchFollowsFoldersThatMoveOrAreReplaced(t *testing.T) {
 		f.write(name, sound)
 		w.until(0, "keep.txt", name)
 	}
+}
+
+func TestWatchHoldsBackOnlyWhatIsInDoubt(t *testing.T) {
+	t.Parallel()
+	start := newFixture(t, map[string]string{
+		"assets/a/assets.toml": "[defaults]\nnote.level = 3\n", "assets/a/x.note": "x", "assets/a/y.note": "y", "assets/a/deep/z.note": "z",
+		"assets/a/t.png": string(picture(1)), "assets/b/user.note": "normal ../a/t.png", "assets/b/other.note": "color ../a/t.png",
+	})
+	start.build()
+	edit := func(f *fixture, name, old, now string) {
+		f.write(name, strings.Replace(f.files(name)[""], old, now, 1))
+	}
+	for name, c := range map[string]struct {
+		spoil func(f *fixture)
+		held  []string
+	}{
+		"broken TOML":     {func(f *fixture) { edit(f, "assets/a/assets.toml", "[assets]", "[assets") }, []string{"a/x.note", "a/y.note"}},
+		"a wrong default": {func(f *fixture) { edit(f, "assets/a/assets.toml", "= 3", "= 30") }, []string{"a/x.note", "a/y.note"}},
+		"a wrong setting": {func(f *fixture) { edit(f, "assets/a/assets.toml", `"x.note" = {`, `"x.note" = { levle = 1,`) }, []string{"a/x.note"}},
+		"a question":      {func(f *fixture) { f.must(os.Rename(f.path("assets/a/x.note"), f.path("assets/a/w.note"))) }, []string{"a/x.note"}},
+		"no local state": {func(f *fixture) {
+			edit(f, "assets/a/assets.toml", "[assets]", "[assets")
+			f.must(os.RemoveAll(f.path(".cook")))
+		}, []string{"a/x.note", "a/y.note", "a/deep/z.note", "b/other.note"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := start.clone("assets", ".cook", "build")
+			f.T, f.options.watching = t, true
+			want, refs := f.published(), f.refs("b/user.note")
+			for _, name := range []string{"a/x.note", "a/y.note", "a/deep/z.note"} {
+				if f.write("assets/"+name, "edited "+name); !slices.Contains(c.held, name) {
+					want[name] = "edited " + name + " level 3"
+				}
+			}
+			if edit(f, "assets/b/assets.toml", `"other.note" = {`, `"other.note" = { level = 7,`); !slices.Contains(c.held, "b/other.note") {
+				want["b/other.note"] = "color ../a/t.png level 7"
+			}
+			f.write("assets/b/new.txt", "waits for an id")
+			c.spoil(f)
+			sources := f.files("assets")
+			if report, _ := Build(t.Context(), f.options); len(report.Errors) != 1 || !maps.Equal(f.published(), want) {
+				t.Fatalf("%+v published\n%q, want\n%q", report, f.published(), want)
+			}
+			if !maps.Equal(f.files("assets"), sources) || !slices.Equal(f.refs("b/user.note"), refs) {
+				t.Error("something was written under assets/, or a reference changed")
+			}
+		})
+	}
+}
+
+func TestWatchPublishesNoReferenceToAFileWithoutAnID(t *testing.T) {
+	f := newFixture(t, map[string]string{"assets/a/x.txt": "x", "assets/b/user.note": "plain"})
+	f.options.watching = true
+	f.build()
+	sound := f.files("assets/a/assets.toml")[""]
+	f.write("assets/a/assets.toml", "= broken")
+	f.write("assets/b/t.png", string(picture(1)))
+	f.write("assets/b/user.note", "color t.png")
+	if _, err := Build(t.Context(), f.options); err == nil || !strings.Contains(err.Error(), "waits for assets/b/t.png") || f.published()["b/user.note"] != "plain level 0" {
+		t.Errorf("%v, and published %q", err, f.published())
+	}
+	f.write("assets/a/assets.toml", sound)
+	f.build()
+	f.equalsClean()
 }

@@ -54,6 +54,8 @@ type Folder struct {
 	strays []string
 	// missing are the ids of entries that have no file.
 	missing []asset.ID
+	// sure, in a folder that Hold found unsettled, marks the sources that need not wait.
+	sure []bool
 }
 
 type detailed struct {
