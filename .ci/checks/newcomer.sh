@@ -73,7 +73,7 @@ new_module() {
 new_module load-level
 [ "$(wc -l <"$work/load-level/main.go")" -lt 30 ]
 if go -C "$work/load-level" list -deps . | grep -E 'sdl|purego|galley/cooker'; then exit 1; fi
-"$work/bin/load-level" levels/skirmish.level.toml game.pak >models.txt
+"$work/bin/load-level" game.pak >models.txt
 grep -m 1 '^props/pine.glb at \[' models.txt
 
 new_module custom-importer

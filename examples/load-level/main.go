@@ -1,4 +1,4 @@
-// Command load-level lists a level's models: load-level LEVEL PACK...
+// Command load-level lists the models in the sample level: load-level PACK...
 package main
 
 import (
@@ -11,16 +11,17 @@ import (
 )
 
 func main() {
-	stack, err := vfs.Open(os.Args[2:]...)
+	const name = "levels/skirmish.level.toml"
+	stack, err := vfs.Open(os.Args[1:]...)
 	if err != nil {
 		log.Fatal(err)
 	}
-	level, err := load.Level(stack, os.Args[1])
+	level, err := load.Level(stack, name)
 	if err != nil {
 		log.Fatal(err)
 	}
 	for i, slot := range level.Models {
-		if ref, err := load.Slot(stack, os.Args[1], int(slot)); err == nil { // Not every entity has a model.
+		if ref, err := load.Slot(stack, name, int(slot)); err == nil { // Not every entity has a model.
 			model, _ := stack.FindRef(ref)
 			fmt.Println(model.Path(), "at", level.Transforms[i].Translation)
 		}
