@@ -81,6 +81,7 @@ func Optimize(m *Mesh, opts Options) {
 	m.space = newWorkspace(m, opts.Pool)
 	m.Weld()
 	m.BuildLODs(opts.LODs)
+	Reclaim(simplifierBytes * len(m.Indices) * min(len(m.LODs), 1))
 	if !opts.KeepOrder {
 		m.OrderForCache()
 		m.OrderForOverdraw()

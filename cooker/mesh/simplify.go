@@ -57,6 +57,9 @@ type simplifier struct {
 	worst float32
 }
 
+// simplifierBytes is about what a simplifier takes for each index.
+const simplifierBytes = 28
+
 // simplifiers keeps memory between meshes, since a kit is hundreds of small ones.
 var simplifiers = sync.Pool{New: func() any { return new(simplifier) }}
 

@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"runtime"
 	"sync"
 
 	"github.com/galley/galley/cooker/work"
@@ -77,6 +78,15 @@ func result[T blob.Plain](w *workspace, count int) []T {
 		return make([]T, count)
 	}
 	return temporary[T](w, count)
+}
+
+// Reclaim is told about how many bytes a stage has let go of, and collects them
+// at once if they are many. The collector would wait for the heap to double,
+// and the next stage would take new memory meanwhile.
+func Reclaim(bytes int) {
+	if bytes >= 64<<20 {
+		runtime.GC()
+	}
 }
 
 // resize gives a slice that length, with whatever it held before.

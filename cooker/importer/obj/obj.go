@@ -10,6 +10,7 @@ import (
 	"context"
 
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/mesh"
 	"github.com/galley/galley/cooker/modelbuild"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/model"
@@ -42,13 +43,13 @@ func (Importer) Probe(_ context.Context, source *importer.Source) (importer.Job,
 		if err != nil {
 			return importer.Result{}, err
 		}
-		built, err := modelbuild.Build(ctx, raw, modelbuild.NewOptions(source.Settings, source.Pool), &f.warnings)
+		built, err := modelbuild.Build(ctx, raw, modelbuild.NewOptions(f.source.Settings, f.source.Pool), &f.warnings)
 		if err != nil {
 			return importer.Result{}, err
 		}
 		return importer.Result{Data: built.Data, Warnings: f.warnings.List()}, nil
 	}
-	return importer.Job{Refs: f.slots.Refs, Memory: 16 * int64(len(source.Data)), Cook: cook}, nil
+	return importer.Job{Refs: f.slots.Refs, Memory: 6 * int64(len(source.Data)), Cook: cook}, nil
 }
 
 // Read returns a source as a raw model, which has not been optimised. Its
@@ -63,7 +64,8 @@ func Read(ctx context.Context, source *importer.Source) (*modelbuild.Model, erro
 
 // file is a surveyed source.
 type file struct {
-	source *importer.Source
+	// source lacks its data, so that the text can go with the chunks.
+	source importer.Source
 	chunks []chunk
 	// totals counts the positions, UVs and normals.
 	totals counts
@@ -79,7 +81,8 @@ func open(source *importer.Source) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &file{source: source, chunks: cutChunks(text)}
+	f := &file{source: *source, chunks: cutChunks(text)}
+	f.source.Data = nil
 	source.Pool.For(len(f.chunks), func(i int) { f.chunks[i].survey() })
 	return f, f.followStatements()
 }
@@ -90,5 +93,8 @@ func (f *file) model(ctx context.Context) (*modelbuild.Model, error) {
 		return nil, err
 	}
 	pools.addMissingNormals(f.chunks)
-	return f.assemble(pools), ctx.Err()
+	raw, size := f.assemble(pools), len(f.chunks)*chunkBytes
+	f.chunks = nil
+	mesh.Reclaim(size)
+	return raw, ctx.Err()
 }
