@@ -3,6 +3,8 @@ package mip
 import (
 	"encoding/binary"
 	"math"
+
+	"github.com/galley/galley/internal/srgb"
 )
 
 // kernelSet is the work that is done for each texel. Every set gives the same
@@ -28,7 +30,7 @@ func loadColor(texels []texel, pixels []byte, t *tables) {
 	for i := range texels {
 		p, to := (*[4]byte)(pixels[4*i:]), &texels[i]
 		weight := t.weight[p[3]]
-		to[0], to[1], to[2], to[3] = t.linear[p[0]]*weight, t.linear[p[1]]*weight, t.linear[p[2]]*weight, weight
+		to[0], to[1], to[2], to[3] = t.Linear[p[0]]*weight, t.Linear[p[1]]*weight, t.Linear[p[2]]*weight, weight
 	}
 }
 
@@ -88,6 +90,7 @@ func down(result []texel, window [][]texel, weights []float32) {
 // softBelow is the alpha under which colour comes from the soft filter.
 const softBelow = 0.5
 
+// storeColor may overwrite sharp.
 func storeColor(pixels []byte, sharp, soft []texel, t *tables) {
 	for i := range sharp {
 		p, from := (*[4]byte)(pixels[4*i:]), &sharp[i]
@@ -96,7 +99,7 @@ func storeColor(pixels []byte, sharp, soft []texel, t *tables) {
 			from = &soft[i]
 		}
 		for c := range 3 {
-			p[c] = t.srgb[round(from[c]/from[3]*linearSteps, linearSteps)]
+			p[c] = t.Encoded[round(from[c]/from[3]*srgb.Steps, srgb.Steps)]
 		}
 	}
 }

@@ -8,12 +8,13 @@ import "golang.org/x/sys/cpu"
 
 func init() {
 	if cpu.X86.HasAVX2 {
-		kernels = kernelSet{loadColorAVX2, loadDataAVX2, loadNormalAVX2, chooseAcross, downAVX2, storeColorAVX2, storeDataAVX2, storeNormalAVX2}
+		kernels = kernelSet{loadColorAVX2, loadDataAVX2, loadNormalAVX2, chooseAcross, chooseDown, storeColorAVX2, storeDataAVX2, storeNormalAVX2}
 	}
 }
 
+const halvingTaps = 8
+
 func chooseAcross(result, line []texel, starts []int32, weights []float32, taps int) {
-	const halvingTaps = 8
 	switch {
 	case len(weights) > taps:
 		acrossAVX2(result, line, starts, weights, taps, taps)
@@ -24,11 +25,20 @@ func chooseAcross(result, line []texel, starts []int32, weights []float32, taps 
 	}
 }
 
+func chooseDown(result []texel, window [][]texel, weights []float32) {
+	if len(weights) == halvingTaps {
+		halveDownAVX2(result, window, weights)
+	} else {
+		downAVX2(result, window, weights)
+	}
+}
+
 func loadColorAVX2(texels []texel, pixels []byte, t *tables)
 func loadDataAVX2(texels []texel, pixels []byte)
 func loadNormalAVX2(texels []texel, pixels []byte)
 func halveAVX2(result, line []texel, weights []float32)
 func acrossAVX2(result, line []texel, starts []int32, weights []float32, taps, stride int)
+func halveDownAVX2(result []texel, window [][]texel, weights []float32)
 func downAVX2(result []texel, window [][]texel, weights []float32)
 func storeColorAVX2(pixels []byte, sharp, soft []texel, t *tables)
 func storeDataAVX2(pixels []byte, texels []texel)

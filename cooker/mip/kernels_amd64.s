@@ -7,42 +7,64 @@
 // func loadColorAVX2(texels [][4]float32, pixels []byte, t *struct{})
 // Requires: AVX
 TEXT ·loadColorAVX2(SB), NOSPLIT, $0-56
-	MOVQ           texels_base+0(FP), AX
-	MOVQ           pixels_base+24(FP), CX
-	MOVQ           t+48(FP), DX
+	MOVQ           texels_base+0(FP), CX
+	MOVQ           pixels_base+24(FP), DX
+	MOVQ           t+48(FP), SI
 	VBROADCASTF128 one<>+0(SB), Y0
-	MOVQ           texels_len+8(FP), BX
+	MOVQ           texels_len+8(FP), DI
 
 next:
-	VMOVAPS      Y0, Y1
-	MOVBLZX      (CX), SI
-	VBROADCASTSS (DX)(SI*4), Y3
-	VBLENDPS     $0x01, Y3, Y1, Y1
-	MOVBLZX      1(CX), SI
-	VBROADCASTSS (DX)(SI*4), Y3
-	VBLENDPS     $0x02, Y3, Y1, Y1
-	MOVBLZX      2(CX), SI
-	VBROADCASTSS (DX)(SI*4), Y3
-	VBLENDPS     $0x04, Y3, Y1, Y1
-	MOVBLZX      3(CX), SI
-	VBROADCASTSS 1024(DX)(SI*4), Y2
-	MOVBLZX      4(CX), SI
-	VBROADCASTSS (DX)(SI*4), Y3
-	VBLENDPS     $0x10, Y3, Y1, Y1
-	MOVBLZX      5(CX), SI
-	VBROADCASTSS (DX)(SI*4), Y3
-	VBLENDPS     $0x20, Y3, Y1, Y1
-	MOVBLZX      6(CX), SI
-	VBROADCASTSS (DX)(SI*4), Y3
-	VBLENDPS     $0x40, Y3, Y1, Y1
-	MOVBLZX      7(CX), SI
-	VBROADCASTSS 1024(DX)(SI*4), Y3
-	VBLENDPS     $0xf0, Y3, Y2, Y2
-	VMULPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000008, CX
-	SUBQ         $0x02, BX
+	MOVL         (DX), AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x01, 1024(SI)(BX*4), X0, X1
+	MOVBLZX      AH, BX
+	VBLENDPS     $0x02, 1020(SI)(BX*4), X1, X1
+	SHRL         $0x10, AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x04, 1016(SI)(BX*4), X1, X1
+	SHRL         $0x08, AX
+	VBROADCASTSS (SI)(AX*4), X2
+	VMULPS       X2, X1, X1
+	VMOVUPS      X1, (CX)
+	MOVL         4(DX), AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x01, 1024(SI)(BX*4), X0, X1
+	MOVBLZX      AH, BX
+	VBLENDPS     $0x02, 1020(SI)(BX*4), X1, X1
+	SHRL         $0x10, AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x04, 1016(SI)(BX*4), X1, X1
+	SHRL         $0x08, AX
+	VBROADCASTSS (SI)(AX*4), X2
+	VMULPS       X2, X1, X1
+	VMOVUPS      X1, 16(CX)
+	MOVL         8(DX), AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x01, 1024(SI)(BX*4), X0, X1
+	MOVBLZX      AH, BX
+	VBLENDPS     $0x02, 1020(SI)(BX*4), X1, X1
+	SHRL         $0x10, AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x04, 1016(SI)(BX*4), X1, X1
+	SHRL         $0x08, AX
+	VBROADCASTSS (SI)(AX*4), X2
+	VMULPS       X2, X1, X1
+	VMOVUPS      X1, 32(CX)
+	MOVL         12(DX), AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x01, 1024(SI)(BX*4), X0, X1
+	MOVBLZX      AH, BX
+	VBLENDPS     $0x02, 1020(SI)(BX*4), X1, X1
+	SHRL         $0x10, AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x04, 1016(SI)(BX*4), X1, X1
+	SHRL         $0x08, AX
+	VBROADCASTSS (SI)(AX*4), X2
+	VMULPS       X2, X1, X1
+	VMOVUPS      X1, 48(CX)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000010, DX
+	SUBQ         $0x04, DI
 	JGT          next
 	VZEROUPPER
 	RET
@@ -215,6 +237,54 @@ pair:
 DATA acrossPairs<>+0(SB)/8, $0x0101010100000000
 GLOBL acrossPairs<>(SB), RODATA|NOPTR, $8
 
+// func halveDownAVX2(result [][4]float32, window [][][4]float32, weights []float32)
+// Requires: AVX
+TEXT ·halveDownAVX2(SB), NOSPLIT, $0-72
+	MOVQ         result_base+0(FP), AX
+	MOVQ         window_base+24(FP), CX
+	MOVQ         weights_base+48(FP), DX
+	MOVQ         (CX), BX
+	VBROADCASTSS (DX), Y0
+	MOVQ         24(CX), SI
+	VBROADCASTSS 4(DX), Y1
+	MOVQ         48(CX), DI
+	VBROADCASTSS 8(DX), Y2
+	MOVQ         72(CX), R8
+	VBROADCASTSS 12(DX), Y3
+	MOVQ         96(CX), R9
+	VBROADCASTSS 16(DX), Y4
+	MOVQ         120(CX), R10
+	VBROADCASTSS 20(DX), Y5
+	MOVQ         144(CX), R11
+	VBROADCASTSS 24(DX), Y6
+	MOVQ         168(CX), CX
+	VBROADCASTSS 28(DX), Y7
+	XORQ         DX, DX
+	MOVQ         result_len+8(FP), R12
+
+next:
+	VMULPS  (BX)(DX*1), Y0, Y8
+	VMULPS  (SI)(DX*1), Y1, Y9
+	VADDPS  Y9, Y8, Y8
+	VMULPS  (DI)(DX*1), Y2, Y9
+	VADDPS  Y9, Y8, Y8
+	VMULPS  (R8)(DX*1), Y3, Y9
+	VADDPS  Y9, Y8, Y8
+	VMULPS  (R9)(DX*1), Y4, Y9
+	VADDPS  Y9, Y8, Y8
+	VMULPS  (R10)(DX*1), Y5, Y9
+	VADDPS  Y9, Y8, Y8
+	VMULPS  (R11)(DX*1), Y6, Y9
+	VADDPS  Y9, Y8, Y8
+	VMULPS  (CX)(DX*1), Y7, Y9
+	VADDPS  Y9, Y8, Y8
+	VMOVUPS Y8, (AX)(DX*1)
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x02, R12
+	JGT     next
+	VZEROUPPER
+	RET
+
 // func downAVX2(result [][4]float32, window [][][4]float32, weights []float32)
 // Requires: AVX
 TEXT ·downAVX2(SB), NOSPLIT, $0-72
@@ -260,22 +330,20 @@ row:
 
 // func storeColorAVX2(pixels []byte, sharp [][4]float32, soft [][4]float32, t *struct{})
 // Requires: AVX
-TEXT ·storeColorAVX2(SB), NOSPLIT, $32-80
-	MOVQ           pixels_base+0(FP), AX
-	MOVQ           sharp_base+24(FP), CX
-	MOVQ           soft_base+48(FP), DX
-	MOVQ           t+72(FP), BX
+TEXT ·storeColorAVX2(SB), NOSPLIT, $0-80
+	MOVQ           sharp_base+24(FP), AX
+	MOVQ           soft_base+48(FP), CX
 	VXORPS         Y0, Y0, Y0
 	VBROADCASTF128 colorHalf<>+0(SB), Y1
 	VBROADCASTF128 colorMost<>+0(SB), Y2
 	VBROADCASTF128 softBelow<>+0(SB), Y3
-	MOVQ           sharp_len+32(FP), SI
+	MOVQ           sharp_len+32(FP), DX
 
-next:
-	VMOVUPS    (CX), Y4
+round:
+	VMOVUPS    (AX), Y4
 	VPERMILPS  $0xff, Y4, Y5
 	VCMPPS     $0x01, Y3, Y5, Y5
-	VBLENDVPS  Y5, (DX), Y4, Y5
+	VBLENDVPS  Y5, (CX), Y4, Y5
 	VPERMILPS  $0xff, Y5, Y6
 	VDIVPS     Y6, Y5, Y5
 	VBLENDPS   $0x88, Y4, Y5, Y5
@@ -284,34 +352,43 @@ next:
 	VMINPS     Y2, Y5, Y5
 	VADDPS     Y1, Y5, Y5
 	VCVTTPS2DQ Y5, Y5
-	VMOVDQU    Y5, (SP)
-	MOVL       (SP), DI
-	MOVBLZX    2048(BX)(DI*1), DI
-	MOVB       DI, (AX)
-	MOVL       4(SP), DI
-	MOVBLZX    2048(BX)(DI*1), DI
-	MOVB       DI, 1(AX)
-	MOVL       8(SP), DI
-	MOVBLZX    2048(BX)(DI*1), DI
-	MOVB       DI, 2(AX)
-	MOVL       12(SP), DI
-	MOVB       DI, 3(AX)
-	MOVL       16(SP), DI
-	MOVBLZX    2048(BX)(DI*1), DI
-	MOVB       DI, 4(AX)
-	MOVL       20(SP), DI
-	MOVBLZX    2048(BX)(DI*1), DI
-	MOVB       DI, 5(AX)
-	MOVL       24(SP), DI
-	MOVBLZX    2048(BX)(DI*1), DI
-	MOVB       DI, 6(AX)
-	MOVL       28(SP), DI
-	MOVB       DI, 7(AX)
-	ADDQ       $0x00000008, AX
+	VMOVDQU    Y5, (AX)
+	ADDQ       $0x00000020, AX
 	ADDQ       $0x00000020, CX
-	ADDQ       $0x00000020, DX
-	SUBQ       $0x02, SI
-	JGT        next
+	SUBQ       $0x02, DX
+	JGT        round
+	MOVQ       pixels_base+0(FP), AX
+	MOVQ       sharp_base+24(FP), CX
+	MOVQ       t+72(FP), DX
+	MOVQ       sharp_len+32(FP), BX
+
+next:
+	MOVL 12(CX), SI
+	MOVL 8(CX), DI
+	SHLL $0x08, SI
+	MOVB 2048(DX)(DI*1), SI
+	MOVL 4(CX), DI
+	SHLL $0x08, SI
+	MOVB 2048(DX)(DI*1), SI
+	MOVL (CX), DI
+	SHLL $0x08, SI
+	MOVB 2048(DX)(DI*1), SI
+	MOVL SI, (AX)
+	MOVL 28(CX), SI
+	MOVL 24(CX), DI
+	SHLL $0x08, SI
+	MOVB 2048(DX)(DI*1), SI
+	MOVL 20(CX), DI
+	SHLL $0x08, SI
+	MOVB 2048(DX)(DI*1), SI
+	MOVL 16(CX), DI
+	SHLL $0x08, SI
+	MOVB 2048(DX)(DI*1), SI
+	MOVL SI, 4(AX)
+	ADDQ $0x00000008, AX
+	ADDQ $0x00000020, CX
+	SUBQ $0x02, BX
+	JGT  next
 	VZEROUPPER
 	RET
 

@@ -136,7 +136,7 @@ func TestColorIsAveragedInLinearLight(t *testing.T) {
 	}
 	for code := range 256 {
 		want := math.Pow((float64(code)/255+0.055)/1.055, 2.4)
-		if got := float64(colorTables().linear[code]); code > 10 && math.Abs(got-want) > 1e-7 {
+		if got := float64(colorTables().Linear[code]); code > 10 && math.Abs(got-want) > 1e-7 {
 			t.Fatalf("code %d is %g in linear light, want %g", code, got, want)
 		}
 	}

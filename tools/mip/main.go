@@ -15,9 +15,9 @@ const (
 	normalRadius, leastZ, softBelow, linearSteps = 127.5, 0x1p-6, 0.5, 1<<14 - 1
 
 	// The layout of tables.
-	linearAt, weightAt, srgbAt = 0, 1024, 2048
+	weightAt, linearAt, srgbAt = 0, 1024, 2048
 
-	texelSize = 16
+	texelSize, sliceSize = 16, 24
 )
 
 // The lanes of both texels, for a blend.
@@ -30,6 +30,7 @@ func main() {
 	loadNormal()
 	halve()
 	across()
+	halveDown()
 	down()
 	storeColor()
 	storeData()
@@ -72,39 +73,44 @@ type cursor struct {
 
 // each runs body for count texels, so many a turn, and returns from the kernel.
 func each(count reg.Register, turn int, body func(), cursors ...cursor) {
-	Label("next")
+	loop("next", count, turn, body, cursors...)
+	VZEROUPPER()
+	RET()
+}
+
+func loop(label string, count reg.Register, turn int, body func(), cursors ...cursor) {
+	Label(label)
 	body()
 	for _, c := range cursors {
 		ADDQ(U32(turn*c.size), c.at.Base)
 	}
 	SUBQ(U8(turn), count)
-	JGT(LabelRef("next"))
-	VZEROUPPER()
-	RET()
+	JGT(LabelRef(label))
 }
 
+// loadColor blends each channel straight from its table, with the entry under that
+// lane. Loads bound it, so a pixel is read once and taken apart in a register.
 func loadColor() {
 	TEXT("loadColorAVX2", NOSPLIT, "func(texels [][4]float32, pixels []byte, t *struct{})")
 	texels, pixels, tables := base("texels"), base("pixels"), Load(Param("t"), GP64())
-	one := constant("one", 1)
-	each(length("texels"), 2, func() {
-		color, weight, value, index := YMM(), YMM(), YMM(), GP64()
-		VMOVAPS(one, color)
-		for i := range 8 {
-			MOVBLZX(pixels.Offset(i), index.As32())
-			switch entry := (Mem{Base: tables, Index: index, Scale: 4}); i {
-			case 3:
-				VBROADCASTSS(entry.Offset(weightAt), weight)
-			case 7:
-				VBROADCASTSS(entry.Offset(weightAt), value)
-				VBLENDPS(U8(0xf0), value, weight, weight)
-			default:
-				VBROADCASTSS(entry.Offset(linearAt), value)
-				VBLENDPS(U8(1<<i), value, color, color)
-			}
+	one := constant("one", 1).AsX()
+	entry := func(index reg.Register, table int) Mem { return Mem{Base: tables, Index: index, Scale: 4, Disp: table} }
+	each(length("texels"), 4, func() {
+		for i := range 4 {
+			color, weight := XMM(), XMM()
+			MOVL(pixels.Offset(4*i), reg.EAX)
+			MOVBLZX(reg.AL, reg.EBX)
+			VBLENDPS(U8(1), entry(reg.RBX, linearAt), one, color)
+			MOVBLZX(reg.AH, reg.EBX)
+			VBLENDPS(U8(2), entry(reg.RBX, linearAt-4), color, color)
+			SHRL(U8(16), reg.EAX)
+			MOVBLZX(reg.AL, reg.EBX)
+			VBLENDPS(U8(4), entry(reg.RBX, linearAt-8), color, color)
+			SHRL(U8(8), reg.EAX)
+			VBROADCASTSS(entry(reg.RAX, weightAt), weight)
+			VMULPS(weight, color, color)
+			VMOVUPS(color, texels.Offset(i*texelSize))
 		}
-		VMULPS(weight, color, color)
-		VMOVUPS(color, texels)
 	}, cursor{texels, texelSize}, cursor{pixels, 4})
 }
 
@@ -216,8 +222,30 @@ func across() {
 	}, cursor{result, texelSize}, cursor{starts, 4})
 }
 
+// halveDown is down for eight taps, whose rows and weights all fit in registers.
+func halveDown() {
+	TEXT("halveDownAVX2", NOSPLIT, "func(result [][4]float32, window [][][4]float32, weights []float32)")
+	result, window, weights, column := base("result"), base("window"), base("weights"), GP64()
+	var rows [8]Mem
+	var factors [8]reg.VecVirtual
+	for tap := range rows {
+		rows[tap], factors[tap] = Mem{Base: GP64(), Index: column, Scale: 1}, YMM()
+		MOVQ(window.Offset(tap*sliceSize), rows[tap].Base)
+		VBROADCASTSS(weights.Offset(4*tap), factors[tap])
+	}
+	XORQ(column, column)
+	each(length("result"), 2, func() {
+		sum, product := YMM(), YMM()
+		VMULPS(rows[0], factors[0], sum)
+		for tap := 1; tap < len(rows); tap++ {
+			VMULPS(rows[tap], factors[tap], product)
+			VADDPS(product, sum, sum)
+		}
+		VMOVUPS(sum, result.Idx(column, 1))
+	}, cursor{Mem{Base: column}, texelSize})
+}
+
 func down() {
-	const sliceSize = 24
 	TEXT("downAVX2", NOSPLIT, "func(result [][4]float32, window [][][4]float32, weights []float32)")
 	result, window, weights, taps, column := base("result"), base("window"), base("weights"), length("weights"), GP64()
 	XORQ(column, column)
@@ -264,12 +292,14 @@ func storeBytes(values reg.VecVirtual, pixels Mem) {
 	VMOVQ(words, pixels)
 }
 
+// storeColor overwrites sharp with places in the table, and then looks them up.
+// Done in one pass, each look-up would wait for the vector that holds its place.
 func storeColor() {
 	TEXT("storeColorAVX2", NOSPLIT, "func(pixels []byte, sharp, soft [][4]float32, t *struct{})")
-	pixels, sharp, soft, tables := base("pixels"), base("sharp"), base("soft"), Load(Param("t"), GP64())
+	sharp, soft := base("sharp"), base("soft")
 	round, scale := rounder("color", linearSteps, linearSteps, linearSteps, 255)
-	threshold, steps := constant("softBelow", softBelow), AllocLocal(2*texelSize)
-	each(length("sharp"), 2, func() {
+	threshold := constant("softBelow", softBelow)
+	loop("round", length("sharp"), 2, func() {
 		texels, faint, color := YMM(), YMM(), YMM()
 		VMOVUPS(sharp, texels)
 		VCMPPS(U8(1), threshold, lane(3, texels), faint)
@@ -278,16 +308,21 @@ func storeColor() {
 		VBLENDPS(alphaLanes, texels, color, color)
 		VMULPS(scale, color, color)
 		round(color)
-		VMOVDQU(color, steps)
-		for i := range 8 {
-			code := GP64()
-			MOVL(steps.Offset(4*i), code.As32())
-			if i%4 != 3 {
-				MOVBLZX(Mem{Base: tables, Index: code, Scale: 1, Disp: srgbAt}, code.As32())
+		VMOVDQU(color, sharp)
+	}, cursor{sharp, texelSize}, cursor{soft, texelSize})
+	pixels, steps, tables := base("pixels"), base("sharp"), Load(Param("t"), GP64())
+	each(length("sharp"), 2, func() {
+		for i := range 2 {
+			pixel, code := GP32(), GP64()
+			MOVL(steps.Offset(i*texelSize+12), pixel)
+			for channel := 2; channel >= 0; channel-- {
+				MOVL(steps.Offset(i*texelSize+4*channel), code.As32())
+				SHLL(U8(8), pixel)
+				MOVB(Mem{Base: tables, Index: code, Scale: 1, Disp: srgbAt}, pixel.As8())
 			}
-			MOVB(code.As8(), pixels.Offset(i))
+			MOVL(pixel, pixels.Offset(4*i))
 		}
-	}, cursor{pixels, 4}, cursor{sharp, texelSize}, cursor{soft, texelSize})
+	}, cursor{pixels, 4}, cursor{steps, texelSize})
 }
 
 func storeData() {
