@@ -79,7 +79,10 @@ grep -m 1 '^props/pine.glb at \[' models.txt
 new_module custom-importer
 echo sound >assets/theme.ogg
 echo theme.ogg >assets/menu.playlist
-"$work/bin/custom-importer"
+"$work/bin/custom-importer" pack -o game.pak 2>/dev/null
+"$work/bin/custom-importer" why menu.playlist | grep 'up to date'
+if "$work/bin/custom-importer" rm theme.ogg 2>refusal.txt; then exit 1; fi
+grep menu.playlist refusal.txt
 "$cook" describe menu.playlist | grep '^uses  *theme.ogg$'
 
 g++ -std=c++11 -fsyntax-only -Wall -Werror -x c++ "$root/include/galley.h"

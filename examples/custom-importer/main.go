@@ -1,21 +1,11 @@
-// Command custom-importer is a studio's own cooker: all of Galley's importers,
-// and one more. It builds the project around the current folder.
+// Command custom-importer is a studio's own cook: every command and importer of
+// Galley's, and one importer more.
 package main
 
 import (
-	"context"
-	"fmt"
-	"log"
+	"os"
 
-	"github.com/galley/galley/cooker"
-	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cmd/cook/commands"
 )
 
-func main() {
-	log.SetFlags(0)
-	report, err := cooker.Build(context.Background(), cooker.Options{Importers: []importer.Importer{playlists{}}})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Printf("%d cooked, %d cached\n", report.Cooked, report.Cached)
-}
+func main() { os.Exit(commands.Main(playlists{})) }

@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"bufio"
@@ -16,9 +16,7 @@ import (
 	"github.com/galley/galley/vfs"
 )
 
-func init() { commands = append(commands, lsCommand) }
-
-func lsCommand() *cobra.Command {
+func (c *cook) lsCommand() *cobra.Command {
 	var goPackage string
 	command := inspect(&cobra.Command{
 		Use:   "ls",
@@ -30,7 +28,7 @@ func lsCommand() *cobra.Command {
 	}, func(assets *vfs.Snapshot, _ []string) (err error) {
 		entries := assets.Entries()
 		if goPackage != "" {
-			return printIDs(goPackage, entries)
+			return c.printIDs(goPackage, entries)
 		}
 		listings := make([]describe.Listing, len(entries))
 		for i, entry := range entries {
@@ -38,8 +36,8 @@ func lsCommand() *cobra.Command {
 				return err
 			}
 		}
-		if global.JSON {
-			return global.PrintJSON(json.Marshal(listings))
+		if c.JSON {
+			return c.PrintJSON(json.Marshal(listings))
 		}
 		w := bufio.NewWriter(os.Stdout)
 		for _, l := range listings {
@@ -51,8 +49,8 @@ func lsCommand() *cobra.Command {
 	return command
 }
 
-func printIDs(packageName string, entries []vfs.Entry) error {
-	if global.JSON {
+func (c *cook) printIDs(packageName string, entries []vfs.Entry) error {
+	if c.JSON {
 		return cli.Usage(errors.New("--go writes Go, not JSON"))
 	}
 	assets := make([]goids.Asset, len(entries))

@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"encoding/json"
@@ -13,8 +13,6 @@ import (
 	"github.com/galley/galley/vfs/explain"
 )
 
-func init() { commands = append(commands, verifyCommand) }
-
 // verification is what verify prints.
 type verification struct {
 	Checked int              `json:"checked"`
@@ -23,7 +21,7 @@ type verification struct {
 	Fingerprint asset.Hash `json:"fingerprint,omitzero"`
 }
 
-func verifyCommand() *cobra.Command {
+func (c *cook) verifyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "verify",
 		Short: "Check every index and blob, and print the content's fingerprint",
@@ -48,8 +46,8 @@ rules of its format. Two stacks with one fingerprint hold the same content.`,
 			fmt.Fprintln(os.Stderr, "error:", cli.Text(damage.Message))
 		}
 		switch {
-		case global.JSON:
-			err = global.PrintJSON(json.Marshal(result))
+		case c.JSON:
+			err = c.PrintJSON(json.Marshal(result))
 		case len(result.Errors) == 0:
 			fmt.Printf("%s checked, all sound; fingerprint %s\n", cli.Count(result.Checked, "blob"), result.Fingerprint)
 		default:

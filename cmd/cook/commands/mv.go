@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"context"
@@ -15,9 +15,7 @@ import (
 	"github.com/galley/galley/cooker/problem"
 )
 
-func init() { commands = append(commands, mvCommand) }
-
-func mvCommand() *cobra.Command {
+func (c *cook) mvCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "mv OLD NEW",
 		GroupID: repairing,
@@ -32,7 +30,7 @@ make its old id an alias of the new.`,
   cook mv 'hero.glb#clip/Walk' 'hero.glb#clip/Stroll'`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
-			return repair(command.Context(), func(r *identity.Repair) ([]identity.Change, error) {
+			return c.repair(command.Context(), func(r *identity.Repair) ([]identity.Change, error) {
 				return r.Move(command.Context(), args[0], args[1])
 			})
 		},
@@ -40,7 +38,7 @@ make its old id an alias of the new.`,
 }
 
 // repair locks the project for a move or a removal, and prints what it changed.
-func repair(ctx context.Context, action func(*identity.Repair) ([]identity.Change, error)) error {
+func (c *cook) repair(ctx context.Context, action func(*identity.Repair) ([]identity.Change, error)) error {
 	dir, err := os.Getwd()
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
@@ -50,15 +48,15 @@ func repair(ctx context.Context, action func(*identity.Repair) ([]identity.Chang
 	}
 	cli.TuneHeap()
 	var changes []identity.Change
-	err = cooker.Maintain(ctx, cooker.Options{Progress: newProgress().show}, func(w *cooker.Workspace) (err error) {
+	err = cooker.Maintain(ctx, c.options(), func(w *cooker.Workspace) (err error) {
 		changes, err = action(&identity.Repair{Options: w.Identity, Dir: dir, References: w.References, Parts: w.Parts})
 		return err
 	})
 	if err != nil {
-		return failWith(problem.From("", err))
+		return c.failWith(problem.From("", err))
 	}
-	if global.JSON {
-		return global.PrintJSON(json.Marshal(changes))
+	if c.JSON {
+		return c.PrintJSON(json.Marshal(changes))
 	}
 	for _, change := range changes {
 		if change.From != "" {
@@ -71,10 +69,10 @@ func repair(ctx context.Context, action func(*identity.Repair) ([]identity.Chang
 }
 
 // failWith prints each of a command's errors as a build does.
-func failWith(problems problem.List) error {
+func (c *cook) failWith(problems problem.List) error {
 	printProblems("error", problems)
-	if global.JSON {
-		_ = global.PrintJSON(json.Marshal(map[string]problem.List{"errors": problems})) // The command fails either way.
+	if c.JSON {
+		_ = c.PrintJSON(json.Marshal(map[string]problem.List{"errors": problems})) // The command fails either way.
 	}
 	return cli.ErrReported
 }

@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"errors"
@@ -10,9 +10,7 @@ import (
 	"github.com/galley/galley/vfs"
 )
 
-func init() { commands = append(commands, catCommand) }
-
-func catCommand() *cobra.Command {
+func (c *cook) catCommand() *cobra.Command {
 	return inspect(&cobra.Command{
 		Use:   "cat ASSET",
 		Short: "Write an asset's cooked bytes to standard output",
@@ -20,7 +18,7 @@ func catCommand() *cobra.Command {
   cook cat --mount game.pak sounds/hit.ogg > hit.ogg`,
 		Args: cobra.ExactArgs(1),
 	}, func(assets *vfs.Snapshot, args []string) error {
-		if global.JSON {
+		if c.JSON {
 			return cli.Usage(errors.New("cat writes bytes, not JSON; try `cook describe`"))
 		}
 		entry, err := resolve(assets, args[0])

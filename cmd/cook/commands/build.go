@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"cmp"
@@ -18,10 +18,8 @@ import (
 	"github.com/galley/galley/cooker/trace"
 )
 
-func init() { commands = append(commands, buildCommand) }
-
-func buildCommand() *cobra.Command {
-	var flags buildFlags
+func (c *cook) buildCommand() *cobra.Command {
+	flags := buildFlags{cook: c, options: c.options()}
 	var watch bool
 	command := &cobra.Command{
 		Use:     "build",
@@ -55,6 +53,7 @@ good build stays.`,
 
 // buildFlags are those that build and pack share.
 type buildFlags struct {
+	cook    *cook
 	options cooker.Options
 	memory  string
 	trace   string
@@ -143,7 +142,7 @@ func (f *buildFlags) run(ctx context.Context, build func(context.Context, cooker
 	if f.trace != "" {
 		traceErr = writeOutput(f.trace, false, options.Trace.Write)
 	}
-	return cmp.Or(printReport(report, time.Since(start)), traceErr, err)
+	return cmp.Or(f.cook.printReport(report, time.Since(start)), traceErr, err)
 }
 
 func (f *buildFlags) watch(ctx context.Context) error {
@@ -154,7 +153,7 @@ func (f *buildFlags) watch(ctx context.Context) error {
 	shown := newProgress()
 	options.Progress = shown.show
 	err = cooker.Watch(ctx, options, func(report *cooker.Report, took time.Duration) {
-		_ = printReport(report, took) // Watching goes on without a reader.
+		_ = f.cook.printReport(report, took) // Watching goes on without a reader.
 	})
 	if errors.Is(err, context.Canceled) {
 		return nil

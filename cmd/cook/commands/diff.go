@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"bufio"
@@ -18,9 +18,7 @@ import (
 	"github.com/galley/galley/vfs/patch"
 )
 
-func init() { commands = append(commands, diffCommand) }
-
-func diffCommand() *cobra.Command {
+func (c *cook) diffCommand() *cobra.Command {
 	var output string
 	var keepIDs bool
 	var options pack.Options
@@ -46,14 +44,14 @@ exactly as NEW.pak does. Above anything else it is refused.`,
 			defer diff.Close()
 			var lost problem.List
 			if keepIDs {
-				lost = problem.From("", checkIDs(command.Context(), args[0], args[1]))
+				lost = problem.From("", c.checkIDs(command.Context(), args[0], args[1]))
 			}
 			if output != "" && len(lost) == 0 {
 				if err := writeOutput(output, false, func(w io.Writer) error { return diff.Write(w, options) }); err != nil {
 					return err
 				}
 			}
-			return printDiffResult(diff, lost)
+			return c.printDiffResult(diff, lost)
 		},
 	}
 	command.Flags().StringVarP(&output, "output", "o", "", "write the patch to `FILE`")
@@ -62,7 +60,7 @@ exactly as NEW.pak does. Above anything else it is refused.`,
 	return command
 }
 
-func checkIDs(ctx context.Context, oldName, newName string) error {
+func (c *cook) checkIDs(ctx context.Context, oldName, newName string) error {
 	shipped, err := snapshotOf(oldName)
 	if err != nil {
 		return err
@@ -73,12 +71,12 @@ func checkIDs(ctx context.Context, oldName, newName string) error {
 		return err
 	}
 	defer next.Release()
-	return cooker.KeepIDs(ctx, cooker.Options{Progress: newProgress().show}, shipped, next)
+	return cooker.KeepIDs(ctx, c.options(), shipped, next)
 }
 
-func printDiffResult(diff *patch.Diff, lost problem.List) (err error) {
-	if global.JSON {
-		err = global.PrintJSON(json.Marshal(struct {
+func (c *cook) printDiffResult(diff *patch.Diff, lost problem.List) (err error) {
+	if c.JSON {
+		err = c.PrintJSON(json.Marshal(struct {
 			*patch.Diff
 			Errors problem.List `json:"errors,omitempty"`
 		}{diff, lost}))

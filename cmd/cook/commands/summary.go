@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"bufio"
@@ -18,20 +18,20 @@ import (
 )
 
 // printReport writes problems to standard error, and the result to standard output.
-func printReport(report *cooker.Report, took time.Duration) error {
+func (c *cook) printReport(report *cooker.Report, took time.Duration) error {
 	printProblems("notice", report.Notices)
 	printProblems("warning", report.Warnings)
 	printProblems("error", report.Errors)
 	summary := os.Stdout
-	if global.JSON {
+	if c.JSON {
 		summary = os.Stderr
 	}
 	if len(report.Unshipped) > 0 {
 		fmt.Fprintln(summary, unshippedLine(report.Unshipped))
 	}
 	fmt.Fprintln(summary, summaryLine(report, took))
-	if global.JSON {
-		return global.PrintJSON(json.Marshal(report))
+	if c.JSON {
+		return c.PrintJSON(json.Marshal(report))
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"bufio"
@@ -14,9 +14,7 @@ import (
 	"github.com/galley/galley/vfs/explain"
 )
 
-func init() { commands = append(commands, conflictsCommand) }
-
-func conflictsCommand() *cobra.Command {
+func (c *cook) conflictsCommand() *cobra.Command {
 	return inspect(&cobra.Command{
 		Use:   "conflicts",
 		Short: "List clashes between mods, overrides that hit nothing, and broken references",
@@ -30,13 +28,13 @@ The stack still mounts with these, so the exit status is 0.`,
 		if err != nil {
 			return err
 		}
-		if global.JSON {
-			return global.PrintJSON(json.Marshal(conflicts))
+		if c.JSON {
+			return c.PrintJSON(json.Marshal(conflicts))
 		}
 		w := bufio.NewWriter(os.Stdout)
-		for _, c := range conflicts {
-			cell := strings.TrimSuffix(c.Row+"."+c.Column, ".")
-			fmt.Fprintf(w, "%-6s  %s\n", c.Trouble, cli.Text(strings.TrimSpace(c.Path+" "+cell)+": "+c.Message))
+		for _, conflict := range conflicts {
+			cell := strings.TrimSuffix(conflict.Row+"."+conflict.Column, ".")
+			fmt.Fprintf(w, "%-6s  %s\n", conflict.Trouble, cli.Text(strings.TrimSpace(conflict.Path+" "+cell)+": "+conflict.Message))
 		}
 		fmt.Fprintln(w, cli.Count(len(conflicts), "conflict"))
 		return w.Flush()

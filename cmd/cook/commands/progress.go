@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"bufio"
@@ -34,10 +34,17 @@ func newProgress() *progress {
 	return &progress{terminal: isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb", lines: bufio.NewWriter(os.Stderr)}
 }
 
+// showWaiting is all the progress that a command shows if it cooks nothing.
+func showWaiting(event cooker.Event) {
+	if event.Waiting {
+		fmt.Fprintln(os.Stderr, "waiting for another cook in this project to finish")
+	}
+}
+
 func (p *progress) show(event cooker.Event) {
 	switch {
 	case event.Waiting:
-		fmt.Fprintln(os.Stderr, "waiting for another cook in this project to finish")
+		showWaiting(event)
 	case event.Idle:
 		p.end()
 	case p.terminal:

@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"errors"
@@ -10,9 +10,7 @@ import (
 	"github.com/galley/galley/vfs"
 )
 
-func init() { commands = append(commands, exportCommand) }
-
-func exportCommand() *cobra.Command {
+func (c *cook) exportCommand() *cobra.Command {
 	var options export.Options
 	var output string
 	command := inspect(&cobra.Command{
@@ -38,7 +36,7 @@ as it is.`,
 		if err != nil {
 			return err
 		}
-		return writeResult(output, true, data)
+		return c.writeResult(output, true, data)
 	})
 	command.Flags().StringVarP(&output, "output", "o", "", "write `FILE`")
 	command.Flags().IntVar(&options.LOD, "lod", 0, "export level of detail `N` of a model")

@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"encoding/json"
@@ -13,9 +13,7 @@ import (
 	"github.com/galley/galley/internal/disk"
 )
 
-func init() { commands = append(commands, resolveCommand) }
-
-func resolveCommand() *cobra.Command {
+func (c *cook) resolveCommand() *cobra.Command {
 	var driver bool
 	command := &cobra.Command{
 		Use:     "resolve",
@@ -37,10 +35,10 @@ itself.`,
 		},
 		RunE: func(command *cobra.Command, args []string) error {
 			if !driver {
-				return resolveAll(command)
+				return c.resolveAll(command)
 			}
 			if err := identity.MergeFiles(args[0], args[1], args[2], disk.Disk{}); err != nil {
-				return failWith(problem.From(append(args, args[1])[3], err))
+				return c.failWith(problem.From(append(args, args[1])[3], err))
 			}
 			return nil
 		},
@@ -49,22 +47,22 @@ itself.`,
 	return command
 }
 
-func resolveAll(command *cobra.Command) error {
+func (c *cook) resolveAll(command *cobra.Command) error {
 	root, err := project.FindRoot(".")
 	if err != nil {
 		return err
 	}
 	resolved, err := identity.Resolve(command.Context(), root, disk.Disk{})
-	if !global.JSON {
+	if !c.JSON {
 		for _, name := range resolved {
 			fmt.Println("resolved", cli.Text(name))
 		}
 	}
 	switch {
 	case err != nil:
-		return failWith(problem.From("", err))
-	case global.JSON:
-		return global.PrintJSON(json.Marshal(map[string][]string{"resolved": append([]string{}, resolved...)}))
+		return c.failWith(problem.From("", err))
+	case c.JSON:
+		return c.PrintJSON(json.Marshal(map[string][]string{"resolved": append([]string{}, resolved...)}))
 	case len(resolved) == 0:
 		fmt.Println("no assets.toml is in conflict")
 	default:

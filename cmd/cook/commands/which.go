@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"bufio"
@@ -14,9 +14,7 @@ import (
 	"github.com/galley/galley/vfs/explain"
 )
 
-func init() { commands = append(commands, whichCommand) }
-
-func whichCommand() *cobra.Command {
+func (c *cook) whichCommand() *cobra.Command {
 	return inspect(&cobra.Command{
 		Use:   "which ASSET",
 		Short: "Show which mount wins an asset and what it shadows, down to the cell",
@@ -32,8 +30,8 @@ func whichCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if global.JSON {
-			return global.PrintJSON(json.Marshal(provenance))
+		if c.JSON {
+			return c.PrintJSON(json.Marshal(provenance))
 		}
 		return printProvenance(provenance)
 	})

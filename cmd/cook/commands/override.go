@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"context"
@@ -9,16 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/cooker"
 	"github.com/galley/galley/cooker/export"
 	"github.com/galley/galley/cooker/override"
 	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/vfs"
 )
 
-func init() { commands = append(commands, overrideCommand) }
-
-func overrideCommand() *cobra.Command {
+func (c *cook) overrideCommand() *cobra.Command {
 	var allCopies bool
 	command := &cobra.Command{
 		Use:     "override ASSET",
@@ -39,7 +36,7 @@ Delete it to bring the base's asset back.`,
 				return err
 			}
 			defer base.Release()
-			return startOverride(command.Context(), base, args[0], allCopies)
+			return c.startOverride(command.Context(), base, args[0], allCopies)
 		},
 	}
 	command.Flags().BoolVar(&allCopies, "all-copies", false, "also replace each base asset that has the same content")
@@ -62,7 +59,7 @@ func openModBase() (*vfs.Snapshot, error) {
 	return stack.Snapshot(), nil
 }
 
-func startOverride(ctx context.Context, base *vfs.Snapshot, name string, allCopies bool) error {
+func (c *cook) startOverride(ctx context.Context, base *vfs.Snapshot, name string, allCopies bool) error {
 	entry, err := resolve(base, name)
 	if err != nil {
 		return err
@@ -83,19 +80,19 @@ func startOverride(ctx context.Context, base *vfs.Snapshot, name string, allCopi
 	if allCopies {
 		targets = copies
 	}
-	if file, err = override.Write(ctx, cooker.Options{}, targets, source); err != nil {
+	if file, err = override.Write(ctx, c.options(), targets, source); err != nil {
 		return err
 	}
-	return printOverride(project.Display(file), targets, len(copies)-len(targets))
+	return c.printOverride(project.Display(file), targets, len(copies)-len(targets))
 }
 
-func printOverride(file string, targets []vfs.Entry, copiesLeft int) error {
+func (c *cook) printOverride(file string, targets []vfs.Entry, copiesLeft int) error {
 	paths := make([]string, len(targets))
 	for i, target := range targets {
 		paths[i] = target.Path()
 	}
-	if global.JSON {
-		return global.PrintJSON(json.Marshal(struct {
+	if c.JSON {
+		return c.PrintJSON(json.Marshal(struct {
 			File      string   `json:"file"`
 			Overrides []string `json:"overrides"`
 		}{file, paths}))

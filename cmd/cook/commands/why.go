@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"encoding/json"
@@ -11,10 +11,8 @@ import (
 	"github.com/galley/galley/cooker/project"
 )
 
-func init() { commands = append(commands, whyCommand) }
-
-func whyCommand() *cobra.Command {
-	var options cooker.Options
+func (c *cook) whyCommand() *cobra.Command {
+	options := c.options()
 	command := &cobra.Command{
 		Use:     "why ASSET",
 		GroupID: building,
@@ -27,8 +25,8 @@ func whyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if global.JSON {
-				return global.PrintJSON(json.Marshal(why))
+			if c.JSON {
+				return c.PrintJSON(json.Marshal(why))
 			}
 			printReasons(why.Path+" was last built because:", why.Last)
 			printReasons(why.Path+" is out of date because:", why.Next)

@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"errors"
@@ -9,9 +9,7 @@ import (
 	"github.com/galley/galley/cooker/identity"
 )
 
-func init() { commands = append(commands, rmCommand) }
-
-func rmCommand() *cobra.Command {
+func (c *cook) rmCommand() *cobra.Command {
 	var removal identity.Removal
 	command := &cobra.Command{
 		Use:     "rm PATH|UUID...",
@@ -29,7 +27,7 @@ parent, and files in it that are not cooked, such as a .blend, stay.`,
 			if removal.Names = args; len(args) == 0 && !removal.Missing {
 				return cli.Usage(errors.New("name what to remove, or give --missing"))
 			}
-			return repair(command.Context(), func(r *identity.Repair) ([]identity.Change, error) {
+			return c.repair(command.Context(), func(r *identity.Repair) ([]identity.Change, error) {
 				return r.Remove(command.Context(), removal)
 			})
 		},

@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"encoding/json"
@@ -11,9 +11,7 @@ import (
 	"github.com/galley/galley/vfs"
 )
 
-func init() { commands = append(commands, describeCommand) }
-
-func describeCommand() *cobra.Command {
+func (c *cook) describeCommand() *cobra.Command {
 	return inspect(&cobra.Command{
 		Use:   "describe ASSET...",
 		Short: "Print facts from cooked assets, with what they use and what uses them",
@@ -32,8 +30,8 @@ func describeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if global.JSON {
-			return global.PrintJSON(json.Marshal(descriptions))
+		if c.JSON {
+			return c.PrintJSON(json.Marshal(descriptions))
 		}
 		return cli.PrintOutline(os.Stdout, descriptions...)
 	})

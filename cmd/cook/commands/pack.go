@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"context"
@@ -8,10 +8,8 @@ import (
 	"github.com/galley/galley/cooker"
 )
 
-func init() { commands = append(commands, packCommand) }
-
-func packCommand() *cobra.Command {
-	var flags buildFlags
+func (c *cook) packCommand() *cobra.Command {
+	flags := buildFlags{cook: c, options: c.options()}
 	var packing cooker.PackOptions
 	command := &cobra.Command{
 		Use:     "pack -o FILE",

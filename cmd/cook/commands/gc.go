@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"encoding/json"
@@ -12,10 +12,8 @@ import (
 	"github.com/galley/galley/cooker/project"
 )
 
-func init() { commands = append(commands, gcCommand) }
-
-func gcCommand() *cobra.Command {
-	var options cooker.Options
+func (c *cook) gcCommand() *cobra.Command {
+	options := c.options()
 	var size string
 	command := &cobra.Command{
 		Use:     "gc",
@@ -31,13 +29,12 @@ func gcCommand() *cobra.Command {
 					return cli.Usage(fmt.Errorf("--max-size: %w", err))
 				}
 			}
-			options.Progress = newProgress().show
 			trimmed, err := cooker.GC(command.Context(), options, maxSize)
 			if err != nil {
 				return err
 			}
-			if global.JSON {
-				return global.PrintJSON(json.Marshal(trimmed))
+			if c.JSON {
+				return c.PrintJSON(json.Marshal(trimmed))
 			}
 			fmt.Printf("the cache took %s, and takes %s\n", humanize.IBytes(uint64(trimmed.Before)), humanize.IBytes(uint64(trimmed.After)))
 			return nil

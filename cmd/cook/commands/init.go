@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"encoding/json"
@@ -13,9 +13,7 @@ import (
 	"github.com/galley/galley/formats/pack"
 )
 
-func init() { commands = append(commands, initCommand) }
-
-func initCommand() *cobra.Command {
+func (c *cook) initCommand() *cobra.Command {
 	var options setup.Options
 	command := &cobra.Command{
 		Use:     "init",
@@ -37,7 +35,7 @@ share a merge driver.`,
 			if err != nil {
 				return err
 			}
-			return printSetup(report)
+			return c.printSetup(report)
 		},
 	}
 	command.Flags().StringVar(&options.Mod, "mod", "", "start a mod named `ID`")
@@ -60,9 +58,9 @@ func ownName() string {
 	return self
 }
 
-func printSetup(report *setup.Report) error {
-	if global.JSON {
-		return global.PrintJSON(json.Marshal(report))
+func (c *cook) printSetup(report *setup.Report) error {
+	if c.JSON {
+		return c.PrintJSON(json.Marshal(report))
 	}
 	for _, name := range report.Written {
 		fmt.Println("wrote", name)

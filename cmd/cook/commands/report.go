@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"bytes"
@@ -14,9 +14,7 @@ import (
 	"github.com/galley/galley/vfs"
 )
 
-func init() { commands = append(commands, reportCommand) }
-
-func reportCommand() *cobra.Command {
+func (c *cook) reportCommand() *cobra.Command {
 	var output, since string
 	command := inspect(&cobra.Command{
 		Use:   "report -o FILE.html",
@@ -38,7 +36,7 @@ func reportCommand() *cobra.Command {
 		if err := report.Write(&page, options); err != nil {
 			return err
 		}
-		return writeResult(output, false, page.Bytes())
+		return c.writeResult(output, false, page.Bytes())
 	})
 	command.PreRunE = func(command *cobra.Command, _ []string) error { return cli.KeepInputs(command, since) }
 	command.Flags().StringVarP(&output, "output", "o", "", "write the page to `FILE`")

@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"encoding/json"
@@ -24,9 +24,9 @@ func writeOutput(name string, isExport bool, write func(io.Writer) error) error 
 }
 
 // writeResult is writeOutput for a command that has nothing else to say.
-func writeResult(name string, isExport bool, data []byte) error {
-	if err := writeOutput(name, isExport, disk.Bytes(data)); err != nil || !global.JSON {
+func (c *cook) writeResult(name string, isExport bool, data []byte) error {
+	if err := writeOutput(name, isExport, disk.Bytes(data)); err != nil || !c.JSON {
 		return err
 	}
-	return global.PrintJSON(json.Marshal(map[string]string{"file": name}))
+	return c.PrintJSON(json.Marshal(map[string]string{"file": name}))
 }
