@@ -227,6 +227,9 @@ func TestWhyAnswersBesideOtherChanges(t *testing.T) {
 			t.Errorf("%s: %+v, %v", name, why, err)
 		}
 	}
+	if _, err := Why(t.Context(), f.options, "a.nite"); err == nil || !strings.Contains(err.Error(), `"a.note"`) {
+		t.Errorf("a slip in the name gave %v", err)
+	}
 	if !maps.Equal(f.files("assets"), sources) || !maps.Equal(f.files(".cook/identity"), state) {
 		t.Error("asking settled an id")
 	}

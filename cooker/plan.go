@@ -24,15 +24,15 @@ func (p *pass) planSources() []*task {
 // returns the tasks that those need.
 func (p *pass) plan() []*task {
 	defer p.Trace.Span("phase", "plan")()
+	linked := make([][]*node, len(p.folders))
 	p.pool.For(len(p.folders), func(i int) {
 		for n := range p.folders[i].sources {
-			p.resolveAll(n)
+			if p.resolveAll(n); n.links != nil {
+				linked[i] = append(linked[i], n)
+			}
 		}
 	})
-	for n := range p.sources {
-		if n.links == nil {
-			continue
-		}
+	for _, n := range slices.Concat(linked...) {
 		for i, target := range n.targets {
 			if variant := n.refs[i].Use; target.isImage() && variant.Role != asset.NoRole {
 				used := target.node.linked()

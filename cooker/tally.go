@@ -60,10 +60,11 @@ func (p *pass) summarize() {
 		return
 	}
 	for _, folder := range p.tree.Folders {
+		if r.Assets += folder.Sources; folder.Sources == len(folder.Files) {
+			continue
+		}
 		for i := range folder.Files {
-			if file := &folder.Files[i]; file.Class == scan.Source {
-				r.Assets++
-			} else if file.Class == scan.Unshipped {
+			if file := &folder.Files[i]; file.Class == scan.Unshipped {
 				r.Unshipped[strings.ToLower(path.Ext(file.Name))]++
 			}
 		}

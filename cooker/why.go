@@ -13,6 +13,7 @@ import (
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/suggest"
 )
 
 // Explanation says why a source is cooked.
@@ -34,7 +35,11 @@ func Why(ctx context.Context, options Options, name string) (Explanation, error)
 	err := inspect(ctx, options, func(p *pass) error {
 		n := p.named(name)
 		if n == nil {
-			return fmt.Errorf("no source is named %q; `cook ls` lists the assets", name)
+			var paths []string
+			for n := range p.sources {
+				paths = append(paths, n.path())
+			}
+			return fmt.Errorf("no source is named %q%s", name, cmp.Or(suggest.Hint(name, paths), "; `cook ls` lists the assets"))
 		}
 		explanation.Path = n.path()
 		if !slices.ContainsFunc(p.catalog.Pending, func(pending problem.Problem) bool { return pending.Path == project.Display(n.path()) }) {

@@ -103,7 +103,8 @@ func (p *plan) buryMissing() {
 	blind := len(p.freshFiles(func(f *file) bool { return f.hash == 0 })) > 0
 	for _, r := range p.records {
 		switch {
-		case r.missing() && !r.home.ignored && (p.allMissing || !p.keepMissing && !blind && !r.doubtful):
+		// Of a kind that only a studio's own cooker reads, this one cannot follow a move.
+		case r.missing() && !r.home.ignored && (p.allMissing || !p.keepMissing && !blind && !r.doubtful && p.kindOf(r.path()) != 0):
 			p.bury(r)
 		case r.file == nil && !r.copyOf.IsZero() && (!p.keepMissing || len(r.Settings) == 0):
 			// Otherwise the settings wait for a file that is still being copied.

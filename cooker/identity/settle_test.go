@@ -394,3 +394,16 @@ func BenchmarkSettle(b *testing.B) {
 		})
 	}
 }
+
+func TestACookerLeavesAloneAKindThatItDoesNotKnow(t *testing.T) {
+	f := newFixture(t, "a/menu.png", "a/b.txt")
+	id, texture := f.settle().ids["a/menu.png"], f.Scan.Types[".png"]
+	f.move("a/menu.png", "c/title.png")
+	before := f.files()
+	delete(f.Scan.Types, ".png")
+	f.settle()
+	f.expectFiles(before)
+	if f.Scan.Types[".png"] = texture; f.settle().ids["c/title.png"] != id {
+		t.Error("the cooker that knows the kind did not follow the move")
+	}
+}

@@ -140,7 +140,7 @@ func (s *survey) concerned() []bool {
 		}
 	}
 	for i, folder := range s.tree.Folders {
-		concerned[i] = s.agreements[i] == unsettled || s.folders[i].loose || countSources(folder) == 0 && (changedBelow[i] || len(s.folders[i].defaults) > 0)
+		concerned[i] = s.agreements[i] == unsettled || s.folders[i].loose || folder.Sources == 0 && (changedBelow[i] || len(s.folders[i].defaults) > 0)
 	}
 	return concerned
 }
@@ -158,15 +158,6 @@ func (s *survey) addNamed(concerned []bool, named []subject, vanished []*memory)
 		concerned[i] = concerned[i] || above[asset.FoldPath(folder.Path)] || isStale(s.state.Get(folder.Path)) ||
 			slices.ContainsFunc(named, func(one subject) bool { return overlap(one.path, folder.Path) })
 	}
-}
-
-func countSources(folder *scan.Folder) (count int) {
-	for i := range folder.Files {
-		if folder.Files[i].Class == scan.Source {
-			count++
-		}
-	}
-	return count
 }
 
 // admit reads the wanted folders, and their memories, into a world.
@@ -298,7 +289,7 @@ func (s *survey) sourceCounter() func(string) int {
 	counts := sync.OnceValue(func() map[string]int {
 		counts := map[string]int{}
 		for _, folder := range s.tree.Folders {
-			addUpward(counts, folder.Path, countSources(folder))
+			addUpward(counts, folder.Path, folder.Sources)
 		}
 		return counts
 	})

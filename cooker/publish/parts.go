@@ -8,6 +8,7 @@ import (
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/disk"
 	"github.com/galley/galley/internal/wire"
 )
 
@@ -55,8 +56,10 @@ func (f *Folder) writeHashed(ctx context.Context, key asset.Hash, name func(asse
 		return hash, err
 	}
 	hash = asset.Sum(data)
-	if err := f.write(ctx, name(hash), data); err != nil {
-		return hash, err
+	if !f.holds(name(hash), data) {
+		if err := f.replace(ctx, name(hash), disk.Bytes(data)); err != nil {
+			return hash, err
+		}
 	}
 	f.known.add(string(key[:]), name(hash))
 	return hash, nil

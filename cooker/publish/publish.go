@@ -72,9 +72,18 @@ func Publish(ctx context.Context, b *Build) (*Folder, error) {
 		return nil, err
 	}
 	f := &Folder{build: b, known: loadKnown(b)}
-	f.cutSegments()
-	parts := cutParts(b.Items)
-	root, names := pack.Root{Parts: make([]asset.Hash, len(parts))}, make([]asset.Hash, len(parts))
+	var parts [][]pack.Item
+	var names []asset.Hash
+	b.Pool.For(2, func(side int) {
+		if side == 0 {
+			f.cutSegments()
+			return
+		}
+		parts = cutParts(b.Items)
+		names = make([]asset.Hash, len(parts))
+		b.Pool.For(len(parts), func(i int) { names[i] = namesKey(parts[i]) })
+	})
+	root := pack.Root{Parts: make([]asset.Hash, len(parts))}
 	// Writers mostly wait for the disk, so there are more of them than cores.
 	group, writing := errgroup.WithContext(ctx)
 	group.SetLimit(2 * b.Pool.Cores())
@@ -83,7 +92,6 @@ func Publish(ctx context.Context, b *Build) (*Folder, error) {
 	}
 	for i := range parts {
 		group.Go(func() (err error) {
-			names[i] = namesKey(parts[i])
 			root.Parts[i], err = f.writePart(writing, parts[i], names[i])
 			return err
 		})
@@ -98,7 +106,7 @@ func Publish(ctx context.Context, b *Build) (*Folder, error) {
 	if root.Routes, err = f.writeRoutes(ctx, parts, names); err != nil {
 		return nil, err
 	}
-	if err := f.write(ctx, pack.RootName, root.Encode()); err != nil {
+	if err := f.swapRoot(ctx, root.Encode()); err != nil {
 		return nil, err
 	}
 	return f, f.known.sweep(b.Disk)
@@ -106,22 +114,52 @@ func Publish(ctx context.Context, b *Build) (*Folder, error) {
 
 func (f *Folder) path(name string) string { return filepath.Join(f.build.Dir, name) }
 
-func (f *Folder) replace(ctx context.Context, name string, write func(io.Writer) error) error {
+func (f *Folder) stage(ctx context.Context, name string, write func(io.Writer) error) (*disk.Staged, error) {
 	if err := ctx.Err(); err != nil {
-		return err
+		return nil, err
 	}
 	f.mutex.Lock()
 	f.Changed = true
 	f.mutex.Unlock()
-	return f.build.Disk.Replace(f.path(name), disk.Durable, write)
+	return f.build.Disk.Stage(f.path(name), disk.Durable, write)
 }
 
-// write gives a file these bytes, unless it has them.
-func (f *Folder) write(ctx context.Context, name string, data []byte) error {
-	if present, err := os.ReadFile(f.path(name)); err == nil && bytes.Equal(present, data) {
+// replace writes a file whose name is durable only after swapRoot.
+func (f *Folder) replace(ctx context.Context, name string, write func(io.Writer) error) error {
+	staged, err := f.stage(ctx, name, write)
+	if err != nil {
+		return err
+	}
+	return staged.Commit()
+}
+
+func (f *Folder) holds(name string, data []byte) bool {
+	present, err := os.ReadFile(f.path(name))
+	return err == nil && bytes.Equal(present, data)
+}
+
+// swapRoot makes the names of all other files durable, and only then the root's.
+func (f *Folder) swapRoot(ctx context.Context, root []byte) error {
+	syncFolder := func() error { return f.build.Disk.SyncFolder(f.build.Dir) }
+	if f.holds(pack.RootName, root) {
+		if f.Changed {
+			return syncFolder()
+		}
 		return nil
 	}
-	return f.replace(ctx, name, disk.Bytes(data))
+	var others errgroup.Group
+	others.Go(syncFolder)
+	staged, err := f.stage(ctx, pack.RootName, disk.Bytes(root))
+	if synced := others.Wait(); err != nil {
+		return err
+	} else if synced != nil {
+		staged.Discard()
+		return synced
+	}
+	if err := staged.Commit(); err != nil {
+		return err
+	}
+	return syncFolder()
 }
 
 // Read returns a published blob.

@@ -69,9 +69,11 @@ func (h *hashes) recall(folder *Folder) {
 		}
 		if known.stamp == file.stamp {
 			file.Hash, file.TextHash = known.Hash, known.TextHash
+		} else {
+			folder.stale = true
 		}
 	}
-	folder.stale = byName != nil || r.More()
+	folder.stale = folder.stale || byName != nil || r.More()
 }
 
 func rememberedByName(record string) map[string]remembered {
@@ -91,14 +93,15 @@ func (h *hashes) refresh(ctx context.Context, p *project.Project, tree *Tree, op
 		file   *File
 	}
 	var unknown []place
-	for _, folder := range tree.Folders {
+	stale := slices.DeleteFunc(slices.Clone(tree.Folders), func(f *Folder) bool { return !f.stale })
+	for _, folder := range stale {
 		for file := range folder.hashed {
 			if file.Hash.IsZero() {
-				unknown, folder.stale = append(unknown, place{folder, file}), true
+				unknown = append(unknown, place{folder, file})
 			}
 		}
 	}
-	if slices.ContainsFunc(tree.Folders, func(f *Folder) bool { return f.stale }) {
+	if len(stale) > 0 {
 		if h.now, err = stamp.Now(p.StatePath(""), options.Disk); err != nil {
 			return err
 		}

@@ -59,10 +59,12 @@ func (w *walker) scan() (*Tree, error) {
 	if err := w.hashes.save(tree, w.options.Disk); err != nil {
 		return nil, err
 	}
-	w.options.Pool.For(len(tree.Folders), func(i int) { tree.markCollisions(tree.Folders[i]) })
-	for _, folder := range tree.Folders {
-		tree.Problems = append(tree.Problems, folder.problems()...)
-	}
+	problems := make([]problem.List, len(tree.Folders))
+	w.options.Pool.For(len(problems), func(i int) {
+		tree.markCollisions(tree.Folders[i])
+		problems[i] = tree.Folders[i].problems()
+	})
+	tree.Problems = slices.Concat(problems...)
 	return tree, nil
 }
 

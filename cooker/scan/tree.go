@@ -42,6 +42,8 @@ type Folder struct {
 	// Files are sorted by folded name. They leave out the sidecar, dot files
 	// and editors' temporary files.
 	Files []File
+	// Sources counts the sources among them.
+	Sources int
 	// Sidecar is nil where the folder has none.
 	Sidecar *File
 	// Ignored says that cook.toml ignores the folder, and so all of its files.

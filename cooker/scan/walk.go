@@ -52,7 +52,7 @@ func (w *walker) walk(folder *Folder) {
 		return
 	}
 	var entries []stamp.Entry
-	entries, folder.Err = stamp.List(folder.Dir)
+	entries, folder.Err = stamp.List(folder.Dir, w.options.Pool.Ranges)
 	folder.Files = w.files(folder, entries)
 	w.hashes.recall(folder)
 	w.options.Pool.For(len(folder.children), func(i int) {
@@ -106,7 +106,9 @@ func (w *walker) files(folder *Folder, entries []stamp.Entry) []File {
 		default:
 			file.Type = w.classify(n.folded, ignored, raw)
 			file.Err = cmp.Or(file.Err, checkType(entry.Type))
-			files = append(files, file)
+			if files = append(files, file); file.Class == Source {
+				folder.Sources++
+			}
 		}
 	}
 	return files

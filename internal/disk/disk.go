@@ -3,6 +3,7 @@
 package disk
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -130,11 +131,29 @@ func IsTemporary(name string) bool { return strings.HasPrefix(name, temporaryPre
 // Replace gives name the bytes that write produces, or leaves it as it was.
 // A file that is replaced keeps its permissions.
 func (d Disk) Replace(name string, durability Durability, write func(io.Writer) error) error {
-	folder := filepath.Dir(name)
-	temporary := filepath.Join(folder, temporaryPrefix+rand.Text())
-	file, err := d.Create(temporary)
+	staged, err := d.Stage(name, durability, write)
+	if err == nil {
+		err = staged.Commit()
+	}
+	if err == nil && durability == Durable {
+		err = d.SyncFolder(filepath.Dir(name))
+	}
+	return err
+}
+
+// Staged is a whole file that does not have its name yet.
+type Staged struct {
+	disk            Disk
+	temporary, name string
+}
+
+// Stage is the first step of Replace, for a caller that syncs a folder once for
+// many files. Commit or Discard must follow.
+func (d Disk) Stage(name string, durability Durability, write func(io.Writer) error) (*Staged, error) {
+	staged := &Staged{d, filepath.Join(filepath.Dir(name), temporaryPrefix+rand.Text()), name}
+	file, err := d.Create(staged.temporary)
 	if err != nil {
-		return blame(name, err)
+		return nil, blame(name, err)
 	}
 	if old, missing := os.Stat(name); missing == nil {
 		_ = file.file.Chmod(old.Mode().Perm()) // Some file systems have no permissions to keep.
@@ -142,23 +161,26 @@ func (d Disk) Replace(name string, durability Durability, write func(io.Writer) 
 	file.eager = durability == Durable
 	err = write(file)
 	if err == nil && durability == Durable {
-		err = d.do("sync", temporary, file.file.Sync)
+		err = d.do("sync", staged.temporary, file.file.Sync)
 	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
+	if err = cmp.Or(err, file.Close()); err != nil {
+		staged.Discard()
+		return nil, blame(name, err)
 	}
-	if err == nil {
-		err = d.Rename(temporary, name)
-	}
-	if err != nil {
-		_ = d.Remove(temporary) // The first failure is the one to report.
-		return blame(name, err)
-	}
-	if durability == Durable {
-		return d.syncFolder(folder)
-	}
-	return nil
+	return staged, nil
 }
+
+// Commit gives the file its name, which is durable once the folder is synced.
+func (s *Staged) Commit() error {
+	err := s.disk.Rename(s.temporary, s.name)
+	if err != nil {
+		s.Discard()
+	}
+	return blame(s.name, err)
+}
+
+// Discard deletes the file. Whatever failed before is the failure to report.
+func (s *Staged) Discard() { _ = s.disk.Remove(s.temporary) }
 
 // WriteFile is Replace for bytes in hand.
 func (d Disk) WriteFile(name string, durability Durability, data []byte) error {
@@ -189,8 +211,8 @@ func blame(name string, err error) error {
 	return err
 }
 
-// syncFolder makes a rename durable. Windows has no such call for folders.
-func (d Disk) syncFolder(name string) error {
+// SyncFolder makes the renames in a folder durable. Windows has no such call for folders.
+func (d Disk) SyncFolder(name string) error {
 	if runtime.GOOS == "windows" {
 		return nil
 	}

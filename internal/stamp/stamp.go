@@ -28,6 +28,11 @@ type Entry struct {
 	Err   error
 }
 
+// Splitter calls body for the numbers below count, in runs of at most size.
+type Splitter func(count, size int, body func(first, end int))
+
+const runSize = 512
+
 // Now reads the file system's own clock, which may be a server's, by writing a
 // file in a folder of local state.
 func Now(folder string, d disk.Disk) (int64, error) {

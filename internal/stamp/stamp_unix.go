@@ -14,9 +14,9 @@ import (
 func Of(name string) Entry { return statAt(unix.AT_FDCWD, name, 0) }
 
 // List describes everything in a folder, in no order, without following the
-// links in it.
-func List(folder string) ([]Entry, error) {
-	opened, err := os.OpenFile(folder, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NONBLOCK, 0)
+// links in it. It hands the work to split, which may share it between cores.
+func List(folder string, split Splitter) ([]Entry, error) {
+	opened, err := open(folder, unix.O_DIRECTORY)
 	if err != nil {
 		return nil, err
 	}
@@ -27,8 +27,12 @@ func List(folder string) ([]Entry, error) {
 	}
 	descriptor := int(opened.Fd())
 	entries := make([]Entry, len(names))
-	for i, name := range names {
-		entries[i] = statAt(descriptor, name, unix.AT_SYMLINK_NOFOLLOW)
+	split(len(names), runSize, func(first, end int) {
+		for i := first; i < end; i++ {
+			entries[i] = statAt(descriptor, names[i], unix.AT_SYMLINK_NOFOLLOW)
+		}
+	})
+	for i := range entries {
 		// Of a folder that can be listed but not entered, nothing is known.
 		if err := entries[i].Err; err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
@@ -39,10 +43,12 @@ func List(folder string) ([]Entry, error) {
 
 // Open opens a file to read it, without the calls that os.Open spends on
 // finding out that it is not a socket. They are half the cost of a small file.
-func Open(name string) (*os.File, error) {
-	descriptor, err := unix.Open(name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+func Open(name string) (*os.File, error) { return open(name, 0) }
+
+func open(name string, flags int) (*os.File, error) {
+	descriptor, err := unix.Open(name, unix.O_RDONLY|unix.O_CLOEXEC|flags, 0)
 	if err != nil {
-		return os.Open(name) // It tries again after a signal, and words the error.
+		return os.OpenFile(name, os.O_RDONLY|flags, 0) // It tries again after a signal, and words the error.
 	}
 	return os.NewFile(uintptr(descriptor), name), nil
 }

@@ -19,22 +19,25 @@ func Of(name string) Entry {
 }
 
 // List describes everything in a folder, in no order, without following the
-// links in it.
-func List(folder string) ([]Entry, error) {
+// links in it. It hands the work to split, which may share it between cores.
+func List(folder string, split Splitter) ([]Entry, error) {
 	listed, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, err
 	}
 	entries := make([]Entry, len(listed))
-	for i, one := range listed {
-		// Go reports a junction as irregular.
-		if one.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
-			entries[i].Type = fs.ModeSymlink
-		} else {
-			entries[i] = Of(filepath.Join(folder, one.Name()))
+	split(len(listed), runSize, func(first, end int) {
+		for i := first; i < end; i++ {
+			one := listed[i]
+			// Go reports a junction as irregular.
+			if one.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+				entries[i].Type = fs.ModeSymlink
+			} else {
+				entries[i] = Of(filepath.Join(folder, one.Name()))
+			}
+			entries[i].Name = one.Name()
 		}
-		entries[i].Name = one.Name()
-	}
+	})
 	return entries, nil
 }
 
