@@ -29,10 +29,10 @@ func Read(nodes []*tomltree.Node, check func(Value) error) (Values, problem.List
 			if err != nil {
 				problems = append(problems, problem.Problem{Line: node.Line(), Message: err.Error()})
 			} else {
-				values = values.With(value)
+				values = append(values, value)
 			}
 		}
 	}
 	visit("", nodes)
-	return values, problems
+	return Values(nil).With(values...), problems
 }

@@ -40,15 +40,10 @@ func (v Values) With(overrides ...Value) Values {
 	if len(overrides) == 0 {
 		return v
 	}
-	merged := slices.Clone(v)
-	for _, value := range overrides {
-		if i, found := merged.find(value.Name); found {
-			merged[i] = value
-		} else {
-			merged = slices.Insert(merged, i, value)
-		}
-	}
-	return merged
+	merged := slices.Concat(v, overrides)
+	slices.Reverse(merged) // The first of a name is kept, and the last must win.
+	slices.SortStableFunc(merged, func(a, b Value) int { return cmp.Compare(a.Name, b.Name) })
+	return slices.CompactFunc(merged, func(a, b Value) bool { return a.Name == b.Name })
 }
 
 // Under returns the settings named "table.x", each renamed to "x".

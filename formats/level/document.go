@@ -2,6 +2,7 @@ package level
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/internal/textfile"
+	"github.com/galley/galley/internal/tomltext"
 )
 
 const (
@@ -19,6 +21,10 @@ const (
 	// MaxSourceSize is the largest source, in bytes.
 	MaxSourceSize = 256 << 20
 )
+
+// sourceLimits bound the memory that a few bytes of text each can claim. One
+// statement has room for the heights of the largest terrain.
+var sourceLimits = tomltext.Limits{Depth: 10_000, Headers: 4_000_000, Values: 32_000_000, InStatement: 5_000_000}
 
 // Document is a parsed source. Its entities change through Apply; the rest is
 // only read. It is not safe for concurrent use.
@@ -62,6 +68,12 @@ func Parse(data []byte, schema Schema) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A shorter text cannot be past these limits, and is spared the pass.
+	if len(decoded) > 2*sourceLimits.InStatement {
+		if past, is := errors.AsType[tomltext.Error](tomltext.Walk(decoded, sourceLimits, nil)); is {
+			return nil, Errors{{past.Line, past.Message}}
+		}
+	}
 	text := string(decoded)
 	doc := &Document{schema: schema, newline: "\n"}
 	if bytes.HasPrefix(data, []byte(byteOrderMark)) {
@@ -96,7 +108,7 @@ type reader struct {
 
 func (r *reader) read() {
 	r.top.reset(1)
-	for r.next() {
+	for len(r.errors) <= maxErrors && r.next() {
 		ofEntity := r.isHeader() && r.keys[0] == HeaderComponent
 		switch {
 		case ofEntity && len(r.keys) == 1 && r.kind == unstable.ArrayTable:

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/galley/galley/internal/tomltext"
 )
 
 // Error is one fault in a source.
@@ -87,7 +89,7 @@ func (s *scanner) next() bool {
 			if len(syntax.Highlight) > 0 {
 				offset = int(s.parser.Range(syntax.Highlight).Offset)
 			}
-			s.failure = &Error{int(s.lineAt(offset)), syntax.Message + s.hint(offset)}
+			s.failure = &Error{int(s.lineAt(offset)), syntax.Message + tomltext.Hint(s.data, offset)}
 		}
 		return false
 	}
@@ -114,22 +116,6 @@ func (s *scanner) next() bool {
 		s.end = s.stop + newline + 1
 	}
 	return s.failure == nil
-}
-
-// hint explains the slips that the parser's own message does not.
-func (s *scanner) hint(offset int) string {
-	line, _, _ := strings.Cut(s.text[strings.LastIndexByte(s.text[:offset], '\n')+1:], "\n")
-	switch {
-	case strings.ContainsAny(line, "“”‘’"):
-		return `; use straight quotes (")`
-	case strings.Contains(line, "\u00a0"):
-		return "; the line has a non-breaking space, so type its spaces again"
-	case strings.Contains(strings.TrimSuffix(line, "\r"), "\r"):
-		return "; save the file with LF or CRLF line ends"
-	case strings.Contains(line, `\`):
-		return "; write paths with forward slashes"
-	}
-	return ""
 }
 
 func (s *scanner) appendKeys(keys []string, n *unstable.Node) []string {

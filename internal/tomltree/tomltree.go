@@ -3,8 +3,8 @@
 package tomltree
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -12,6 +12,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/galley/galley/internal/textfile"
+	"github.com/galley/galley/internal/tomltext"
 )
 
 // Type is a node's TOML type.
@@ -38,46 +39,48 @@ type Node struct {
 	// Children are a table's values, sorted by key, or an array's elements.
 	Children []*Node
 
-	parent   *Node
-	document *document
-	value    decoded
+	line  int
+	value decoded
 }
 
 // decoded is the form in which the library hands over a value.
 type decoded = any
 
-type document struct {
-	meta toml.MetaData
-	root toml.Primitive
-}
+// Error is a fault in the syntax, or something past a limit.
+type Error = tomltext.Error
 
-// Error is a fault in the syntax.
-type Error struct {
-	Line, Column int
-	Message      string
-}
+// The limits of a document. The library's time and memory for each value grow
+// with its depth and with the length of its whole key.
+const (
+	MaxDepth    = 16
+	MaxValues   = 1 << 20
+	maxKeyBytes = 1024
+)
 
-func (e Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+var limits = tomltext.Limits{Depth: MaxDepth, KeyBytes: maxKeyBytes, Values: MaxValues}
 
 // Parse decodes the text and returns the top-level table.
 func Parse(data []byte) (*Node, error) {
 	text, err := textfile.Decode(data)
-	if err == nil {
-		err = checkDepth(text)
-	}
 	if err != nil {
 		return nil, err
 	}
-	doc := &document{}
-	doc.meta, err = toml.Decode(string(text), &doc.root)
-	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-		return nil, Error{Line: syntax.Position.Line, Column: syntax.Position.Col, Message: syntax.Message}
+	var lines []int
+	if err := tomltext.Walk(text, limits, func(line int) { lines = append(lines, line) }); err != nil {
+		return nil, err
 	}
-	root := &Node{document: doc}
-	if err == nil {
-		err = doc.meta.PrimitiveDecode(doc.root, &root.value)
+	root := &Node{}
+	meta, err := toml.Decode(string(text), &root.value)
+	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
+		at := syntax.Position
+		return nil, Error{Line: at.Line, Column: at.Col, Message: syntax.Message + tomltext.Hint(text, at.Start)}
 	}
 	root.fill()
+	// The library lists the keys in the order of the text, but not their lines.
+	for i, key := range meta.Keys()[:min(len(lines), len(meta.Keys()))] {
+		root.place(key, lines[i])
+	}
+	root.inheritLines()
 	return root, err
 }
 
@@ -111,7 +114,7 @@ func (n *Node) fill() {
 }
 
 func (n *Node) add(key string, value decoded) {
-	child := &Node{Key: key, parent: n, document: n.document, value: value}
+	child := &Node{Key: key, value: value}
 	child.fill()
 	n.Children = append(n.Children, child)
 }
@@ -119,34 +122,25 @@ func (n *Node) add(key string, value decoded) {
 // Document returns a table as a TOML document of its own, with sorted keys.
 func (n *Node) Document() ([]byte, error) { return toml.Marshal(n.value) }
 
-// Line finds the line of a node's key, or of the array that holds it, or 0.
-// It is slow, and meant for messages.
-func (n *Node) Line() int {
-	primitive, reached := n.primitive()
-	if !reached {
-		return n.parent.Line()
+// Line returns the line of a node's key, or of the list that holds it, or 0.
+func (n *Node) Line() int { return n.line }
+
+// place gives a line to a key, and to the tables that only it has named so far.
+func (n *Node) place(key toml.Key, line int) {
+	for _, part := range key {
+		at, found := slices.BinarySearchFunc(n.Children, part, func(child *Node, part string) int { return cmp.Compare(child.Key, part) })
+		if !found || n.Type != Table {
+			return
+		}
+		n = n.Children[at]
+		n.line = cmp.Or(n.line, line)
 	}
-	// The library tells a key's position only in the error for a value that
-	// refuses to be decoded.
-	refused, _ := errors.AsType[toml.ParseError](n.document.meta.PrimitiveDecode(primitive, &refusal{}))
-	if refused.Position.Line == 0 && n.Type == Table && len(n.Children) > 0 {
-		return n.Children[0].Line() // The table is implied by a dotted key.
-	}
-	return refused.Position.Line
 }
 
-func (n *Node) primitive() (toml.Primitive, bool) {
-	if n.parent == nil {
-		return n.document.root, true
+// inheritLines gives the elements of lists their list's line.
+func (n *Node) inheritLines() {
+	for _, child := range n.Children {
+		child.line = cmp.Or(child.line, n.line)
+		child.inheritLines()
 	}
-	outer, reached := n.parent.primitive()
-	var fields map[string]toml.Primitive
-	if !reached || n.parent.Type != Table || n.document.meta.PrimitiveDecode(outer, &fields) != nil {
-		return toml.Primitive{}, false
-	}
-	return fields[n.Key], true
 }
-
-type refusal struct{}
-
-func (*refusal) UnmarshalTOML(decoded) error { return errors.ErrUnsupported }

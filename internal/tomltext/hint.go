@@ -1,0 +1,35 @@
+package tomltext
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/galley/galley/internal/textfile"
+)
+
+// Hint explains a syntax error at an offset, for the end of the parser's
+// message, if a common slip is on that line.
+func Hint(text []byte, offset int) string {
+	line := textfile.LineAt(text, offset)
+	if hint := textfile.Hint(text, offset); hint != "" {
+		return hint
+	}
+	if strings.Contains(strings.TrimSuffix(line, "\r"), "\r") {
+		return "; save the file with LF or CRLF line ends"
+	}
+	code := regexp.MustCompile(`"[^"]*"|'[^']*'|#.*|\b(true|false)\b`).ReplaceAllString(line, `""`)
+	for _, slip := range [...]struct{ pattern, hint string }{
+		{`(?i)=\s*(true|false)\b`, "; write true and false in lower case"},
+		{`=\s*-?\d+,\d`, "; decimals take a point"},
+		{`[=,\[]\s*-?\.\d`, "; write a digit before the point"},
+		{`=\s*(\pL|\d+ ?\pL\pL)`, "; put text in quotes"},
+	} {
+		if regexp.MustCompile(slip.pattern).MatchString(code) {
+			return slip.hint
+		}
+	}
+	if strings.Contains(line, `\`) {
+		return "; write paths with forward slashes"
+	}
+	return ""
+}
