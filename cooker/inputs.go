@@ -110,9 +110,12 @@ func inputHash(file *scan.File, input importer.Input) asset.Hash {
 
 func (p *pass) readInput(n *node, input importer.Input) (data []byte, hash asset.Hash, err error) {
 	holder, file := p.scannedInput(n, input)
+	limit := p.registry.importers[n.file.Importer].spec.MaxInputSize
 	switch {
 	case file != nil:
-		data, err = holder.Read(file)
+		if err = scan.CheckSize(file.Size, limit); err == nil {
+			data, err = holder.Read(file)
+		}
 	case input.Space == importer.Config:
 		if data, err = p.project.Config.Table(input.Name); data == nil && err == nil {
 			err = fs.ErrNotExist
@@ -122,7 +125,7 @@ func (p *pass) readInput(n *node, input importer.Input) (data []byte, hash asset
 	case input.Space == importer.Identified:
 		err = fs.ErrNotExist
 	default:
-		data, err = p.readUnscanned(joinPath(n.folder.Path, input.Name))
+		data, err = p.readUnscanned(joinPath(n.folder.Path, input.Name), limit)
 	}
 	if input.Space == importer.TextFile {
 		data = scan.WithLF(data)
@@ -160,7 +163,7 @@ var errOutside = errors.New("is outside the project, and a cook reads nothing th
 
 // readUnscanned reads a file that is in the project but that the scan did not
 // hash: beside assets/, ignored, or of no known type.
-func (p *pass) readUnscanned(assetPath string) ([]byte, error) {
+func (p *pass) readUnscanned(assetPath string, limit uint32) ([]byte, error) {
 	fromRoot := path.Join(project.AssetsName, assetPath)
 	if fromRoot == ".." || strings.HasPrefix(fromRoot, "../") {
 		return nil, errOutside
@@ -182,7 +185,7 @@ func (p *pass) readUnscanned(assetPath string) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return scan.ReadFile(name)
+	return scan.ReadFile(name, limit)
 }
 
 // findInFolder looks up one name on disk by the path rule.

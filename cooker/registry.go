@@ -34,10 +34,10 @@ func newRegistry(extra []importer.Importer) *registry {
 	}
 	for i := range r.importers {
 		spec := &r.importers[i].spec
-		source := scan.Type{Kind: spec.Kind, Class: scan.Source, Importer: uint16(i)}
+		source := scan.Type{Kind: spec.Kind, Class: scan.Source, Importer: uint16(i), MaxSize: spec.MaxSize}
 		for _, extension := range spec.InputExtensions {
 			if _, taken := r.types[extension]; !taken {
-				r.types[strings.ToLower(extension)] = scan.Type{Class: scan.Input}
+				r.types[strings.ToLower(extension)] = scan.Type{Class: scan.Input, MaxSize: spec.MaxInputSize}
 			}
 		}
 		for _, extension := range spec.Extensions {

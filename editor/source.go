@@ -17,6 +17,7 @@ import (
 	"github.com/galley/galley/editor/internal/autosave"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/internal/bounded"
 	"github.com/galley/galley/internal/layout"
 	"github.com/galley/galley/internal/suggest"
 	"github.com/galley/galley/internal/tomltree"
@@ -84,17 +85,12 @@ func levelsIn(assets string) (paths []string) {
 	return paths
 }
 
-func (s source) read() ([]byte, error) {
-	if info, err := os.Stat(s.file); err == nil && info.Size() > level.MaxSourceSize {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", s, level.MaxSourceSize>>20)
-	}
-	return os.ReadFile(s.file)
-}
+func (s source) read() ([]byte, error) { return bounded.ReadFile(s.file, level.MaxSourceSize) }
 
 // schema reads the components that cook.toml declares.
 func (s source) schema() (level.Schema, error) {
-	text, err := os.ReadFile(filepath.Join(s.root, layout.ConfigName))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	text, err := layout.ReadConfig(s.root)
+	if err != nil {
 		return nil, err
 	}
 	config, err := tomltree.Parse(text)

@@ -2,10 +2,10 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
+	"github.com/galley/galley/internal/bounded"
 	"github.com/galley/galley/internal/disk"
 	"github.com/galley/galley/runtime/game"
 	"github.com/galley/galley/runtime/sim"
@@ -13,14 +13,9 @@ import (
 	"github.com/galley/galley/vfs"
 )
 
-// readFile reads a save or a replay, and at most a byte past their limit.
+// readFile reads a save or a replay.
 func readFile[T any](name string, parse func([]byte) (*T, error)) (*T, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, match.MaxFileSize+1))
+	data, err := bounded.ReadFile(name, match.MaxFileSize)
 	if err != nil {
 		return nil, err
 	}

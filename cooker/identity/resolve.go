@@ -15,6 +15,7 @@ import (
 	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/cooker/scan"
 	"github.com/galley/galley/cooker/sidecar"
+	"github.com/galley/galley/internal/bounded"
 	"github.com/galley/galley/internal/disk"
 )
 
@@ -51,7 +52,7 @@ func Resolve(ctx context.Context, root string, d disk.Disk) (resolved []string, 
 // resolveFile prefers the sides in the file to those in git's index, since a
 // person may have begun to edit it.
 func resolveFile(ctx context.Context, name string, unmerged bool, d disk.Disk) (conflicted bool, err error) {
-	data, err := os.ReadFile(name)
+	data, err := bounded.ReadFile(name, sidecar.MaxSize)
 	if err != nil {
 		return false, scan.Cause(err)
 	}
@@ -100,9 +101,9 @@ func staged(ctx context.Context, name string) sidecar.Sides {
 func MergeFiles(base, ours, theirs string, d disk.Disk) error {
 	var sides sidecar.Sides
 	var failures [3]error
-	sides.Base, failures[0] = os.ReadFile(base)
-	sides.Ours, failures[1] = os.ReadFile(ours)
-	sides.Theirs, failures[2] = os.ReadFile(theirs)
+	sides.Base, failures[0] = bounded.ReadFile(base, sidecar.MaxSize)
+	sides.Ours, failures[1] = bounded.ReadFile(ours, sidecar.MaxSize)
+	sides.Theirs, failures[2] = bounded.ReadFile(theirs, sidecar.MaxSize)
 	if err := errors.Join(failures[:]...); err != nil {
 		return err
 	}

@@ -32,6 +32,9 @@ type Spec struct {
 	// InputExtensions mark files that are read by these sources and are not
 	// assets themselves, such as ".bin".
 	InputExtensions []string
+	// MaxSize and MaxInputSize are the largest source, and the largest file that
+	// it may read, in bytes. Each is a whole number of MiB, or zero for 4 GiB.
+	MaxSize, MaxInputSize uint32
 	// Version is that of the layout that the importer writes.
 	Version uint16
 	// Text says that CRLF and LF mean the same. A source that looks like text

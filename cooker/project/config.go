@@ -10,12 +10,14 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/galley/galley/cooker/problem"
+	"github.com/galley/galley/internal/bounded"
+	"github.com/galley/galley/internal/layout"
 	"github.com/galley/galley/internal/suggest"
 	"github.com/galley/galley/internal/tomltree"
 )
 
 // MaxConfigSize is the largest cook.toml, in bytes.
-const MaxConfigSize = 1 << 20
+const MaxConfigSize = layout.MaxConfigSize
 
 // DefaultCacheSize caps the cache, in bytes, where cook.toml does not.
 const DefaultCacheSize = 20 << 30
@@ -37,7 +39,7 @@ type Config struct {
 func ParseConfig(data []byte) (Config, error) {
 	config := Config{CacheSize: DefaultCacheSize, profiles: map[string]*tomltree.Node{DefaultProfile: {}}, tables: map[string]*tomltree.Node{}}
 	if len(data) > MaxConfigSize {
-		return config, problem.From(ConfigName, fmt.Errorf("is larger than the limit of %s", humanize.IBytes(MaxConfigSize)))
+		return config, problem.From(ConfigName, bounded.TooLarge(MaxConfigSize))
 	}
 	root, err := tomltree.Parse(data)
 	if syntax, ok := errors.AsType[tomltree.Error](err); ok {

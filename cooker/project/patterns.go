@@ -20,6 +20,8 @@ type Pattern struct {
 	anchored bool
 }
 
+const maxAlternatives = 8
+
 // UnmarshalText reads a pattern as a user typed it.
 func (p *Pattern) UnmarshalText(text []byte) error {
 	glob := strings.TrimRight(asset.FoldPath(strings.ReplaceAll(string(text), `\`, "/")), "/")
@@ -28,6 +30,10 @@ func (p *Pattern) UnmarshalText(text []byte) error {
 	}
 	if strings.ContainsFunc(glob, unicode.IsControl) {
 		return fmt.Errorf("pattern %q: a backslash in double quotes is an escape; write folders with /", text)
+	}
+	// Matching tries every combination of alternatives.
+	if strings.Count(glob, "{") > maxAlternatives {
+		return fmt.Errorf("pattern %.80q is past the limit of %d pairs of braces", text, maxAlternatives)
 	}
 	p.anchored = strings.Contains(glob, "/")
 	p.glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")

@@ -70,12 +70,11 @@ func (c *Config) Profile(name string, schema settings.Schema) (settings.Values, 
 			}
 		}
 	}
-	for _, value := range written {
-		if _, qualified := schema.Field(value.Name); qualified {
-			overrides = overrides.With(value)
-		}
-	}
-	return overrides, problem.From(ConfigName, problems.Err()).Err()
+	qualified := slices.DeleteFunc(written, func(value settings.Value) bool {
+		_, known := schema.Field(value.Name)
+		return !known
+	})
+	return overrides.With(qualified...), problem.From(ConfigName, problems.Err()).Err()
 }
 
 // Profiles returns the names of the project's profiles, sorted.

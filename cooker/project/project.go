@@ -4,9 +4,6 @@ package project
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -53,8 +50,8 @@ func Find(start string) (*Project, error) {
 
 // Open opens the project in a folder that FindRoot returned.
 func Open(root string) (*Project, error) {
-	data, err := os.ReadFile(filepath.Join(root, ConfigName))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	data, err := layout.ReadConfig(root)
+	if err != nil {
 		return nil, err
 	}
 	config, err := ParseConfig(data)

@@ -2,9 +2,9 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -14,6 +14,7 @@ import (
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
+	"github.com/galley/galley/internal/bounded"
 	"github.com/galley/galley/internal/stamp"
 )
 
@@ -23,10 +24,12 @@ const MaxFileSize = 4 << 30
 // ErrChanged says that a file no longer holds the bytes that the scan hashed.
 var ErrChanged = errors.New("changed while it was being cooked")
 
-var (
-	errTooLarge = fmt.Errorf("is larger than the limit of %d GiB for one file", MaxFileSize>>30)
-	errPointer  = problem.Problem{Message: "is a Git LFS pointer, not the file itself", Fix: "run `git lfs install && git lfs pull`"}
-)
+var errPointer = problem.Problem{Message: "is a Git LFS pointer, not the file itself", Fix: "run `git lfs install && git lfs pull`"}
+
+// CheckSize refuses a size past a limit, for which zero means MaxFileSize.
+func CheckSize(size int64, limit uint32) error {
+	return bounded.Check(size, cmp.Or(int64(limit), MaxFileSize))
+}
 
 func isPointer(data []byte) bool {
 	return len(data) < 1024 && bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/"))
@@ -92,17 +95,15 @@ func readWhole(file io.Reader, size int64) ([]byte, error) {
 
 func atEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
 
-// ReadFile reads a file under the rules for sources, whether or not it is in a tree.
-func ReadFile(name string) ([]byte, error) {
+// ReadFile reads a file under the rules for sources, whether or not it is in a
+// tree. The limit is as for CheckSize.
+func ReadFile(name string, limit uint32) ([]byte, error) {
 	info, err := os.Stat(name)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkType(info.Mode().Type()); err != nil {
+	if err := cmp.Or(checkType(info.Mode().Type()), CheckSize(info.Size(), limit)); err != nil {
 		return nil, err
-	}
-	if info.Size() > MaxFileSize {
-		return nil, errTooLarge
 	}
 	data, err := os.ReadFile(name)
 	if isPointer(data) {
@@ -118,10 +119,7 @@ const heldBytes = 64 << 20
 // hash sets a file's hashes, and its size to that of what they cover. It keeps
 // the bytes if they fit in room, and otherwise takes constant memory.
 func (f *File) hash(ctx context.Context, name string, room *atomic.Int64, pool *work.Pool) error {
-	if f.Size > MaxFileSize {
-		return errTooLarge
-	}
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(CheckSize(f.Size, f.MaxSize), ctx.Err()); err != nil {
 		return err
 	}
 	file, err := stamp.Open(name)

@@ -76,6 +76,8 @@ type Type struct {
 	Class Class
 	// Importer numbers a source's importer, as the scan's Options do.
 	Importer uint16
+	// MaxSize is the limit for CheckSize.
+	MaxSize uint32
 }
 
 // File is one file in a folder.

@@ -18,6 +18,7 @@ import (
 
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/project"
+	"github.com/galley/galley/cooker/sidecar"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/stamp"
 )
@@ -115,7 +116,7 @@ func (w *walker) files(folder *Folder, entries []stamp.Entry) []File {
 }
 
 func (f *Folder) takeSidecar(file File, mode fs.FileMode) {
-	file.Class, file.Err = Sidecar, cmp.Or(file.Err, checkType(mode))
+	file.Class, file.MaxSize, file.Err = Sidecar, sidecar.MaxSize, cmp.Or(file.Err, checkType(mode))
 	if f.Sidecar != nil {
 		file.Err = fmt.Errorf("this folder has both %s and %s; merge them into one", f.Sidecar.Name, file.Name)
 	}

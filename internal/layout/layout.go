@@ -5,9 +5,12 @@ package layout
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/galley/galley/internal/bounded"
 )
 
 // The names in a project's root folder.
@@ -17,6 +20,9 @@ const (
 	BuildName  = "build"
 	StateName  = ".cook"
 )
+
+// MaxConfigSize is the largest cook.toml, in bytes.
+const MaxConfigSize = 1 << 20
 
 // ErrNotFound says that no folder on the way up is a project.
 var ErrNotFound = errors.New("no project")
@@ -57,6 +63,15 @@ func insideAssets(folder string) bool {
 		}
 	}
 	return false
+}
+
+// ReadConfig returns a project's cook.toml, which is empty if there is none.
+func ReadConfig(root string) ([]byte, error) {
+	data, err := bounded.ReadFile(filepath.Join(root, ConfigName), MaxConfigSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
 }
 
 // BuildDir returns the folder that a profile's build is published in.

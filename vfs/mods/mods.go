@@ -15,12 +15,15 @@ import (
 
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/bounded"
 	"github.com/galley/galley/internal/textfile"
 	"github.com/galley/galley/vfs"
 )
 
 // OrderName is the optional file, in the folder of mods, that lists ids lowest first.
 const OrderName = "order.txt"
+
+const maxOrderSize = 1 << 20
 
 // Mod is a pack that can be mounted as a mod.
 type Mod struct {
@@ -160,7 +163,7 @@ func ReadOrder(folder string) ([]string, error) {
 		return nil, err
 	}
 	name := filepath.Join(folder, children[at].Name())
-	text, err := os.ReadFile(name)
+	text, err := bounded.ReadFile(name, maxOrderSize)
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -98,8 +97,8 @@ func LocateNearest(profile string) (base []string, build string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	text, err := os.ReadFile(filepath.Join(root, layout.ConfigName))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	text, err := layout.ReadConfig(root)
+	if err != nil {
 		return nil, "", err
 	}
 	config, err := tomltree.Parse(text)

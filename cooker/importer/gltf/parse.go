@@ -14,8 +14,11 @@ import (
 	"github.com/galley/galley/internal/textfile"
 )
 
-// maxValues bounds the memory that a few bytes of JSON each can claim.
-const maxValues = 1 << 23
+// These bound the memory that a few bytes of JSON each can claim.
+const (
+	maxValues  = 1 << 23
+	maxObjects = 1 << 21
+)
 
 const (
 	glbMagic      = "glTF"
@@ -41,6 +44,7 @@ func (f *file) parse(data []byte) error {
 	} else if text, err = textfile.Decode(data); err != nil {
 		err = fmt.Errorf("not a GLB file, and as glTF: %w", err)
 	}
+	objects := bytes.Count(text, []byte("{"))
 	switch {
 	case err != nil:
 		return err
@@ -48,10 +52,12 @@ func (f *file) parse(data []byte) error {
 		return errors.New("the file holds no glTF: it is empty")
 	case len(text) > maxValues && bytes.Count(text, []byte(",")) > maxValues:
 		return fmt.Errorf("the JSON has more than %d values", maxValues)
+	case objects > maxObjects:
+		return fmt.Errorf("the JSON has more than %d objects", maxObjects)
 	}
 	// An animation channel is five objects and a mesh a dozen, of which a third at
 	// most are accessors, and as many views. Room saves growing the two longest lists.
-	room := min(bytes.Count(text, []byte("{"))/3, 1<<18)
+	room := min(objects/3, 1<<18)
 	f.doc.Accessors, f.doc.BufferViews = make([]accessor, 0, room), make([]bufferView, 0, room)
 	if err := json.Unmarshal(text, &f.doc); err != nil {
 		if strings.HasPrefix(f.doc.Asset.Version, "1") {
@@ -105,7 +111,7 @@ func jsonProblem(err error, text []byte, placed bool) error {
 	report := problem.Problem{Message: "not valid JSON: " + strings.TrimPrefix(err.Error(), "json: ")}
 	offset := int64(-1)
 	if syntax, found := errors.AsType[*json.SyntaxError](err); found {
-		offset = syntax.Offset
+		offset, report.Message = syntax.Offset, report.Message+textfile.Hint(text, int(syntax.Offset))
 	} else if mistyped, found := errors.AsType[*json.UnmarshalTypeError](err); found {
 		offset, report.Message = mistyped.Offset, fmt.Sprintf("not valid glTF: %q cannot be a JSON %.40s", mistyped.Field, mistyped.Value)
 		if mistyped.Field == "" {

@@ -23,7 +23,7 @@ type Importer struct{}
 
 // Spec describes the importer.
 func (Importer) Spec() importer.Spec {
-	return importer.Spec{Name: "level", Kind: asset.Level, Extensions: []string{".level.toml"}, Version: level.Layout.Version, Text: true}
+	return importer.Spec{Name: "level", Kind: asset.Level, Extensions: []string{".level.toml"}, Version: level.Layout.Version, Text: true, MaxSize: level.MaxSourceSize}
 }
 
 // Probe parses the level and lays out its entities. The terrain waits for Cook.

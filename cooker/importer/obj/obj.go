@@ -26,6 +26,7 @@ func (Importer) Spec() importer.Spec {
 		Kind:            asset.Model,
 		Extensions:      []string{".obj"},
 		InputExtensions: []string{".mtl"},
+		MaxInputSize:    16 << 20,
 		Version:         model.Layout.Version,
 		Text:            true,
 		Settings:        modelbuild.Schema,

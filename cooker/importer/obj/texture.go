@@ -26,11 +26,13 @@ var mapOptions = map[string]int{
 // that may hold spaces.
 func parseTexture(argument string) (texture, error) {
 	t := texture{sampling: model.DefaultMaterial().Maps[0], strength: 1}
+	var path strings.Builder
 	for rest := argument; rest != ""; {
 		word, after := cutWord(rest)
 		option := strings.ToLower(word)
 		if mapOptions[option] == 0 {
-			t.path, rest = t.path+rest[:len(rest)-len(after)], after
+			path.WriteString(rest[:len(rest)-len(after)])
+			rest = after
 			continue
 		}
 		var values []string
@@ -45,7 +47,7 @@ func parseTexture(argument string) (texture, error) {
 			return t, fmt.Errorf("option %s: %w", option, err)
 		}
 	}
-	t.path = unquoted(strings.TrimSpace(t.path))
+	t.path = unquoted(strings.TrimSpace(path.String()))
 	// The options count V from the bottom of the picture.
 	t.sampling.Offset[1] = 1 - t.sampling.Scale[1] - t.sampling.Offset[1]
 	return t, nil

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"github.com/galley/galley/cooker/problem"
+	"github.com/galley/galley/internal/textfile"
 )
 
 // The compiler's errors have no exported fields, so their text is read.
 var (
-	position   = regexp.MustCompile(`^(?:.*?line (\d+), column (\d+)|(\d+):(\d+)): `)
+	position   = regexp.MustCompile(`^(?:.*?line (\d+), column (-?\d+)|(\d+):(\d+)): `)
 	inFunction = regexp.MustCompile(`function ([\pL_][\pL\pN_]*)(?: body)?: `)
 	noise      = regexp.MustCompile(`^SPIR-V generation error: |^function : |const '\w+' initializer: | \(and \d+ more errors\)$`)
 )
@@ -42,7 +43,10 @@ func (u *unit) explain(err error) problem.Problem {
 	if offset, found := u.findStatement(d); found {
 		d.line, d.column = 1+strings.Count(u.text[:offset], "\n"), 0
 	}
-	fault := problem.Problem{Message: d.message, Column: d.column}
+	fault := problem.Problem{Message: d.message, Column: max(d.column, 0)}
+	if lines := strings.Split(u.text, "\n"); strings.Contains(d.message, "unexpected token") && d.line > 0 && d.line <= len(lines) {
+		fault.Message = strings.Replace(d.message, "token Error", "character", 1) + textfile.Hint([]byte(lines[d.line-1]), d.column)
+	}
 	for _, f := range u.files {
 		if d.line > f.linesBefore {
 			fault.Input, fault.Line = f.name, d.line-f.linesBefore

@@ -21,9 +21,14 @@ const (
 	maxDepth = 128
 	// maxOperators bounds those in one statement, for the same reason.
 	maxOperators = 4096
+	// maxChained bounds the "else if" of one function, each of which nests in the last.
+	maxChained = 1024
 )
 
-var includeLine = regexp.MustCompile(`^\s*#\s*include\s*"([^"]+)"\s*;?\s*$`)
+var (
+	includeLine = regexp.MustCompile(`^\s*#\s*include\s*"([^"]+)"\s*;?\s*$`)
+	elseIf      = regexp.MustCompile(`^else\s+if\b`)
+)
 
 // unit is a source followed by each file that it includes. The order of
 // declarations means nothing in WGSL, so they need not be spliced in.
@@ -129,7 +134,7 @@ func withoutComments(source string) (string, *problem.Problem) {
 		return "", &problem.Problem{Line: 1 + strings.Count(source[:at], "\n"), Message: message}
 	}
 	var open []int
-	operators := 0
+	operators, chained := 0, 0
 	for i := 0; i < len(text); i++ {
 		end := i
 		switch rest := source[i:]; {
@@ -142,10 +147,12 @@ func withoutComments(source string) (string, *problem.Problem) {
 			}
 		case text[i] == ';':
 			operators = 0
-		case strings.IndexByte("+-*/%&|^!~<>", text[i]) >= 0:
-			if operators++; operators > maxOperators {
-				return fault(i, fmt.Sprintf("a statement may have at most %d operators", maxOperators))
+		case text[i] == 'e' && strings.HasPrefix(rest, "else") && elseIf.MatchString(rest):
+			if chained++; chained > maxChained {
+				return fault(i, fmt.Sprintf(`a function may have at most %d "else if"`, maxChained))
 			}
+		case isOperator(rest):
+			operators++
 		case strings.IndexByte("([{", text[i]) >= 0:
 			if open = append(open, i); len(open) > maxDepth {
 				return fault(i, fmt.Sprintf("brackets may nest at most %d deep", maxDepth))
@@ -161,7 +168,15 @@ func withoutComments(source string) (string, *problem.Problem) {
 				}
 				return fault(last, fmt.Sprintf("this %q is never closed", text[last]))
 			}
-			open = open[:len(open)-1]
+			if open = open[:len(open)-1]; len(open) == 0 {
+				chained = 0
+			}
+			if text[i] == ']' {
+				operators++
+			}
+		}
+		if operators > maxOperators {
+			return fault(i, fmt.Sprintf("a statement may have at most %d operators", maxOperators))
 		}
 		blank(text[i:end])
 		i = max(i, end-1)
@@ -170,6 +185,11 @@ func withoutComments(source string) (string, *problem.Problem) {
 		return fault(open[len(open)-1], fmt.Sprintf("this %q is never closed", text[open[len(open)-1]]))
 	}
 	return string(text), nil
+}
+
+// isOperator reports whether text starts with one. A point is one, unless a digit follows.
+func isOperator(text string) bool {
+	return strings.IndexByte("+-*/%&|^!~<>", text[0]) >= 0 || text[0] == '.' && len(text) > 1 && (text[1] < '0' || text[1] > '9')
 }
 
 // commentLength measures the block comment that starts text, or returns zero if it has no end.

@@ -15,7 +15,10 @@ type Importer struct{}
 
 // Spec implements importer.Importer.
 func (Importer) Spec() importer.Spec {
-	return importer.Spec{Name: "wgsl", Kind: asset.Shader, Version: shader.Layout.Version, Extensions: []string{".wgsl"}, Text: true}
+	return importer.Spec{
+		Name: "wgsl", Kind: asset.Shader, Version: shader.Layout.Version, Extensions: []string{".wgsl"}, Text: true,
+		MaxSize: maxSize, MaxInputSize: maxSize,
+	}
 }
 
 // Probe implements importer.Importer.

@@ -19,6 +19,9 @@ import (
 	"github.com/galley/galley/internal/suggest"
 )
 
+// maxSize is the largest source, in bytes.
+const maxSize = 1 << 30
+
 // maxProblems keeps a column of a million bad cells to a short report.
 const maxProblems = 20
 
@@ -29,6 +32,7 @@ type Importer struct{}
 func (Importer) Spec() importer.Spec {
 	return importer.Spec{
 		Name: "table", Kind: asset.Table, Extensions: []string{".csv", ".tsv"}, Version: table.Layout.Version, Text: true,
+		MaxSize: maxSize,
 		Settings: settings.Schema{
 			{Name: "columns.*", Type: settings.String, Choices: table.TypeNames(), Doc: "a column's type, where inference would choose another"},
 		},
