@@ -12,6 +12,7 @@ import (
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/bounded"
 )
 
 func (l *layer) openPack(file storage, trailer pack.Trailer) error {
@@ -65,6 +66,9 @@ func (l *layer) addPart(file *storage, offset, size uint64, hash asset.Hash) (*p
 func (l *layer) checked() bool { return !l.Trusted || l.mount.Verify }
 
 func (l *layer) readIndex(file storage, offset, size uint64, hash asset.Hash) ([]byte, error) {
+	if file.view == nil && size > maxCopiedIndex {
+		return nil, fmt.Errorf("its index %w", bounded.TooLarge(maxCopiedIndex))
+	}
 	data, err := file.read(offset, size)
 	if err == nil && l.checked() && asset.Sum(data) != hash {
 		return nil, fmt.Errorf("%w: the index does not match its hash", blob.ErrMalformed)
@@ -77,7 +81,7 @@ func isBuild(folder string) bool {
 	if info, err := os.Stat(filepath.Join(folder, pack.RootName)); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	root, _ := os.ReadFile(filepath.Join(folder, pack.RootName))
+	root, _ := bounded.ReadFile(filepath.Join(folder, pack.RootName), maxRootSize)
 	if _, err := pack.DecodeRoot(root); err == nil {
 		return true
 	}
@@ -91,12 +95,12 @@ func (l *layer) openBuild(folder string) error {
 	l.Sort = Build
 	rootName := filepath.Join(folder, pack.RootName)
 	for {
-		root, err := os.ReadFile(rootName)
+		root, err := bounded.ReadFile(rootName, maxRootSize)
 		if err != nil {
 			return err
 		}
 		l.stale = func() bool {
-			now, err := os.ReadFile(rootName)
+			now, err := bounded.ReadFile(rootName, maxRootSize)
 			return err != nil || !bytes.Equal(now, root)
 		}
 		if err = l.openParts(folder, root); err == nil {

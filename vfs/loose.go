@@ -12,6 +12,7 @@ import (
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/bounded"
 )
 
 // maxListed bounds the files and folders of one plain mount, since links can
@@ -109,6 +110,9 @@ func (l *layer) openFS(sort Sort, source fs.FS) error {
 		return err != nil || !slices.Equal(files, now) || l.files.unstamped && l.keptIsStale()
 	}
 	err = l.setFiles(sort, files, func(i int) ([]byte, error) {
+		if files[i].size > maxCopied {
+			return nil, fmt.Errorf("it %w", bounded.TooLarge(maxCopied))
+		}
 		data, err := fs.ReadFile(source, files[i].name)
 		if !blob.Aligned(data) {
 			data = blob.Clone(data)

@@ -10,6 +10,14 @@ import (
 	"sync/atomic"
 
 	"github.com/galley/galley/formats/blob"
+	"github.com/galley/galley/internal/bounded"
+)
+
+// The most bytes that are read into memory. What is mapped has no limit.
+const (
+	maxCopied      = 4 << 30
+	maxCopiedIndex = 1 << 30
+	maxRootSize    = 16 << 20
 )
 
 // storage is a file that holds blobs.
@@ -96,6 +104,9 @@ func (s storage) read(offset, size uint64) ([]byte, error) {
 	}
 	if offset+size <= uint64(len(s.view)) && blob.Aligned(s.view[offset:]) {
 		return s.view[offset : offset+size : offset+size], nil
+	}
+	if size > maxCopied {
+		return nil, fmt.Errorf("it %w", bounded.TooLarge(maxCopied))
 	}
 	data := blob.Make(int(size))
 	if n, err := s.file.ReadAt(data, int64(offset)); n < len(data) {
