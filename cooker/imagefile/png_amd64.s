@@ -70,7 +70,7 @@ next:
 	RET
 
 // func unfilterPaeth(row []byte, filtered []byte, top []byte, step int)
-// Requires: AVX
+// Requires: AVX, AVX2, CMOV
 TEXT ·unfilterPaeth(SB), NOSPLIT, $0-80
 	XORQ  AX, AX
 	MOVQ  row_base+0(FP), CX
@@ -81,7 +81,12 @@ TEXT ·unfilterPaeth(SB), NOSPLIT, $0-80
 	VPXOR X0, X0, X0
 	VPXOR X1, X1, X1
 
-next:
+group:
+	LEAQ    24(AX), R8
+	CMPQ    R8, SI
+	CMOVQGT SI, R8
+
+pixel:
 	VPMOVZXBW (BX)(AX*1), X2
 	VPMOVZXBW (DX)(AX*1), X3
 	VPSUBW    X1, X2, X4
@@ -110,8 +115,46 @@ next:
 	VPACKUSWB X0, X0, X3
 	VMOVQ     X3, (CX)(AX*1)
 	ADDQ      DI, AX
+	CMPQ      AX, R8
+	JLT       pixel
+
+test:
 	CMPQ      AX, SI
-	JLT       next
+	JGE       done
+	VMOVDQU   (DX)(AX*1), Y2
+	VPTEST    Y2, Y2
+	JNZ       group
+	MOVQ      BX, R8
+	SUBQ      DI, R8
+	VPCMPEQW  X0, X1, X2
+	VPMOVMSKB X2, R10
+	NOTL      R10
+	LEAQ      (DI)(DI*1), R9
+	BSFL      R10, R10
+	VMOVDQU   (BX)(AX*1), Y2
+	CMPL      R10, R9
+	JLT       across
+	VMOVDQU   Y2, (CX)(AX*1)
+	ADDQ      $0x18, AX
+	VPMOVZXBW (R8)(AX*1), X1
+	VMOVDQA   X1, X0
+	JMP       test
+
+across:
+	VPXOR     (R8)(AX*1), Y2, Y2
+	VPTEST    Y2, Y2
+	JNZ       group
+	VPACKUSWB X0, X0, X2
+	LEAQ      24(AX), R8
+
+repeat:
+	VMOVQ X2, (CX)(AX*1)
+	ADDQ  DI, AX
+	CMPQ  AX, R8
+	JLT   repeat
+	JMP   test
+
+done:
 	VZEROUPPER
 	RET
 

@@ -162,6 +162,30 @@ func TestKernelsAgreeWithPortableOnes(t *testing.T) {
 	}
 }
 
+// Most of these bytes repeat the pixel before or are predicted exactly, which
+// the vector kernel has short cuts for.
+func TestFlatStretchesUnfilterAlike(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 3000 {
+		step := []int{1, 2, 3, 4, 6, 8}[i%6]
+		size := step * (1 + random.IntN(200/step))
+		row := func() []byte { return make([]byte, size, size+rowSlack) }
+		got, want, filtered, top := row(), row(), row(), row()
+		for at := range size {
+			if top[at] = uint8(random.IntN(3)); at >= step && random.IntN(1+i%100) > 0 {
+				top[at] = top[at-step]
+			}
+			if random.IntN(80) == 0 {
+				filtered[at] = uint8(random.IntN(5) - 2)
+			}
+		}
+		unfilter(filterPaeth, got, filtered, top, step)
+		if unfilterPortable(filterPaeth, want, filtered, top, step); !bytes.Equal(got, want) {
+			t.Fatalf("with pixels of %d bytes, %v under %v became %v, want %v", step, filtered, top, got, want)
+		}
+	}
+}
+
 func TestGray16KeepsEveryBit(t *testing.T) {
 	deep, shallow := image.NewGray16(image.Rect(0, 0, 33, 5)), image.NewGray(image.Rect(0, 0, 33, 5))
 	ramp(deep.Pix)

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func loadColorAVX2(texels [][4]float32, pixels []byte, t *struct{})
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·loadColorAVX2(SB), NOSPLIT, $0-56
 	MOVQ           texels_base+0(FP), CX
 	MOVQ           pixels_base+24(FP), DX
@@ -25,6 +25,10 @@ next:
 	SHRL         $0x08, AX
 	VBROADCASTSS (SI)(AX*4), X2
 	VMULPS       X2, X1, X1
+	VPBROADCASTD (DX), Y2
+	VPXOR        (DX), Y2, Y2
+	VPTEST       Y2, Y2
+	JZ           flat
 	VMOVUPS      X1, (CX)
 	MOVL         4(DX), AX
 	MOVBLZX      AL, BX
@@ -62,10 +66,68 @@ next:
 	VBROADCASTSS (SI)(AX*4), X2
 	VMULPS       X2, X1, X1
 	VMOVUPS      X1, 48(CX)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000010, DX
-	SUBQ         $0x04, DI
-	JGT          next
+	MOVL         16(DX), AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x01, 1024(SI)(BX*4), X0, X1
+	MOVBLZX      AH, BX
+	VBLENDPS     $0x02, 1020(SI)(BX*4), X1, X1
+	SHRL         $0x10, AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x04, 1016(SI)(BX*4), X1, X1
+	SHRL         $0x08, AX
+	VBROADCASTSS (SI)(AX*4), X2
+	VMULPS       X2, X1, X1
+	VMOVUPS      X1, 64(CX)
+	MOVL         20(DX), AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x01, 1024(SI)(BX*4), X0, X1
+	MOVBLZX      AH, BX
+	VBLENDPS     $0x02, 1020(SI)(BX*4), X1, X1
+	SHRL         $0x10, AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x04, 1016(SI)(BX*4), X1, X1
+	SHRL         $0x08, AX
+	VBROADCASTSS (SI)(AX*4), X2
+	VMULPS       X2, X1, X1
+	VMOVUPS      X1, 80(CX)
+	MOVL         24(DX), AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x01, 1024(SI)(BX*4), X0, X1
+	MOVBLZX      AH, BX
+	VBLENDPS     $0x02, 1020(SI)(BX*4), X1, X1
+	SHRL         $0x10, AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x04, 1016(SI)(BX*4), X1, X1
+	SHRL         $0x08, AX
+	VBROADCASTSS (SI)(AX*4), X2
+	VMULPS       X2, X1, X1
+	VMOVUPS      X1, 96(CX)
+	MOVL         28(DX), AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x01, 1024(SI)(BX*4), X0, X1
+	MOVBLZX      AH, BX
+	VBLENDPS     $0x02, 1020(SI)(BX*4), X1, X1
+	SHRL         $0x10, AX
+	MOVBLZX      AL, BX
+	VBLENDPS     $0x04, 1016(SI)(BX*4), X1, X1
+	SHRL         $0x08, AX
+	VBROADCASTSS (SI)(AX*4), X2
+	VMULPS       X2, X1, X1
+	VMOVUPS      X1, 112(CX)
+	JMP          done
+
+flat:
+	VINSERTF128 $0x01, X1, Y1, Y2
+	VMOVUPS     Y2, (CX)
+	VMOVUPS     Y2, 32(CX)
+	VMOVUPS     Y2, 64(CX)
+	VMOVUPS     Y2, 96(CX)
+
+done:
+	ADDQ $0x00000080, CX
+	ADDQ $0x00000020, DX
+	SUBQ $0x08, DI
+	JGT  next
 	VZEROUPPER
 	RET
 

@@ -22,11 +22,14 @@ func paint(width, height int, pixel func(x, y int) color.NRGBA) *image.NRGBA {
 	return picture
 }
 
-// noise has opaque, transparent and translucent stretches.
+// noise has opaque, transparent, translucent and flat stretches.
 func noise(width, height int) *image.NRGBA {
 	random := rand.New(rand.NewPCG(uint64(width), uint64(height)))
 	return paint(width, height, func(x, y int) color.NRGBA {
 		bits := random.Uint32()
+		if (x+y)/20%3 == 1 {
+			bits = uint32(y) * 0x01030507
+		}
 		alpha := [...]uint8{255, 0, uint8(bits >> 24)}[(x/9+y/7)%3]
 		if y > 60 {
 			alpha = 255

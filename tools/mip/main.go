@@ -89,28 +89,46 @@ func loop(label string, count reg.Register, turn int, body func(), cursors ...cu
 }
 
 // loadColor blends each channel straight from its table, with the entry under that
-// lane. Loads bound it, so a pixel is read once and taken apart in a register.
+// lane. Loads bound it, so a pixel is read once and taken apart in a register,
+// and a turn of one colour is converted once.
 func loadColor() {
 	TEXT("loadColorAVX2", NOSPLIT, "func(texels [][4]float32, pixels []byte, t *struct{})")
 	texels, pixels, tables := base("texels"), base("pixels"), Load(Param("t"), GP64())
 	one := constant("one", 1).AsX()
 	entry := func(index reg.Register, table int) Mem { return Mem{Base: tables, Index: index, Scale: 4, Disp: table} }
-	each(length("texels"), 4, func() {
-		for i := range 4 {
-			color, weight := XMM(), XMM()
-			MOVL(pixels.Offset(4*i), reg.EAX)
-			MOVBLZX(reg.AL, reg.EBX)
-			VBLENDPS(U8(1), entry(reg.RBX, linearAt), one, color)
-			MOVBLZX(reg.AH, reg.EBX)
-			VBLENDPS(U8(2), entry(reg.RBX, linearAt-4), color, color)
-			SHRL(U8(16), reg.EAX)
-			MOVBLZX(reg.AL, reg.EBX)
-			VBLENDPS(U8(4), entry(reg.RBX, linearAt-8), color, color)
-			SHRL(U8(8), reg.EAX)
-			VBROADCASTSS(entry(reg.RAX, weightAt), weight)
-			VMULPS(weight, color, color)
-			VMOVUPS(color, texels.Offset(i*texelSize))
+	convert := func(i int) reg.VecVirtual {
+		color, weight := XMM(), XMM()
+		MOVL(pixels.Offset(4*i), reg.EAX)
+		MOVBLZX(reg.AL, reg.EBX)
+		VBLENDPS(U8(1), entry(reg.RBX, linearAt), one, color)
+		MOVBLZX(reg.AH, reg.EBX)
+		VBLENDPS(U8(2), entry(reg.RBX, linearAt-4), color, color)
+		SHRL(U8(16), reg.EAX)
+		MOVBLZX(reg.AL, reg.EBX)
+		VBLENDPS(U8(4), entry(reg.RBX, linearAt-8), color, color)
+		SHRL(U8(8), reg.EAX)
+		VBROADCASTSS(entry(reg.RAX, weightAt), weight)
+		VMULPS(weight, color, color)
+		return color
+	}
+	const turn = 8
+	each(length("texels"), turn, func() {
+		first, differences, both := convert(0), YMM(), YMM()
+		VPBROADCASTD(pixels, differences)
+		VPXOR(pixels, differences, differences)
+		VPTEST(differences, differences)
+		JZ(LabelRef("flat"))
+		VMOVUPS(first, texels)
+		for i := 1; i < turn; i++ {
+			VMOVUPS(convert(i), texels.Offset(i*texelSize))
 		}
+		JMP(LabelRef("done"))
+		Label("flat")
+		VINSERTF128(U8(1), first, first.AsY(), both)
+		for i := 0; i < turn; i += 2 {
+			VMOVUPS(both, texels.Offset(i*texelSize))
+		}
+		Label("done")
 	}, cursor{texels, texelSize}, cursor{pixels, 4})
 }
 

@@ -91,8 +91,12 @@ func paeth() {
 	r := begin("unfilterPaeth")
 	step, left, corner := Load(Param("step"), GP64()), zero(), zero()
 	top, filtered, d, far, low, high, middle, rising := XMM(), XMM(), XMM(), XMM(), XMM(), XMM(), XMM(), XMM()
-	above, below, swap, inside := XMM(), XMM(), XMM(), XMM()
-	Label("next")
+	above, below, swap, inside, end := XMM(), XMM(), XMM(), XMM(), GP64()
+	Label("group")
+	LEAQ(Mem{Base: r.at, Disp: groupSize}, end)
+	CMPQ(end, r.size)
+	CMOVQGT(r.size, end)
+	Label("pixel")
 	VPMOVZXBW(r.top, top)
 	VPMOVZXBW(r.filtered, filtered)
 	VPSUBW(corner, top, d)
@@ -120,7 +124,60 @@ func paeth() {
 	VPBLENDVB(inside, below, left, left)
 	VPACKUSWB(left, left, filtered)
 	VMOVQ(filtered, r.row)
-	r.end(step)
+	ADDQ(step, r.at)
+	CMPQ(r.at, end)
+	JLT(LabelRef("pixel"))
+	r.flatGroups(step, left, corner)
+}
+
+// groupSize is a multiple of every pixel's size.
+const groupSize = 24
+
+// flatGroups is paeth's short cut for the groups that are predicted exactly, as
+// most in drawn art are. Under a flat stretch each pixel is the one to its left,
+// and after one that equals its top each is the one above.
+func (r rows) flatGroups(step reg.Register, left, corner reg.VecVirtual) {
+	before, lanes, unequal, bytes := GP64(), GP64(), GP64(), YMM()
+	Label("test")
+	CMPQ(r.at, r.size)
+	JGE(LabelRef("done"))
+	VMOVDQU(r.filtered, bytes)
+	VPTEST(bytes, bytes)
+	JNZ(LabelRef("group"))
+
+	MOVQ(r.top.Base, before)
+	SUBQ(step, before)
+	corners := Mem{Base: before, Index: r.at, Scale: 1}
+	VPCMPEQW(left, corner, bytes.AsX())
+	VPMOVMSKB(bytes.AsX(), unequal.As32())
+	NOTL(unequal.As32())
+	LEAQ(Mem{Base: step, Index: step, Scale: 1}, lanes)
+	BSFL(unequal.As32(), unequal.As32())
+	VMOVDQU(r.top, bytes)
+	CMPL(unequal.As32(), lanes.As32())
+	JLT(LabelRef("across"))
+	VMOVDQU(bytes, r.row)
+	ADDQ(U8(groupSize), r.at)
+	VPMOVZXBW(corners, corner)
+	VMOVDQA(corner, left)
+	JMP(LabelRef("test"))
+
+	Label("across")
+	VPXOR(corners, bytes, bytes)
+	VPTEST(bytes, bytes)
+	JNZ(LabelRef("group"))
+	VPACKUSWB(left, left, bytes.AsX())
+	LEAQ(Mem{Base: r.at, Disp: groupSize}, before)
+	Label("repeat")
+	VMOVQ(bytes.AsX(), r.row)
+	ADDQ(step, r.at)
+	CMPQ(r.at, before)
+	JLT(LabelRef("repeat"))
+	JMP(LabelRef("test"))
+
+	Label("done")
+	VZEROUPPER()
+	RET()
 }
 
 // addAlpha spreads whole groups of four RGB pixels.
