@@ -1,6 +1,9 @@
 package mesh
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // edge is a possible collapse of a hub onto a neighbour.
 type edge struct {
@@ -30,7 +33,7 @@ func (w *sweeper) visit(hub uint32, threshold float32) {
 	origin, perWeight := nodes[hub].position, 1/q.weight
 	lowest, farthest, allowed := none, uint32(0), ^uint64(0)
 	if s.wedges.charts[hub] > 1 {
-		allowed = s.seamEdges(ring)
+		allowed = cmp.Or(s.seamEdges(ring), allowed)
 	}
 	for i := range ring {
 		sp := &ring[i]

@@ -105,6 +105,9 @@ func (s *simplifier) startSeam(hub uint32, room []spoke) float32 {
 	}
 	origin, q := s.nodes[hub].position, &s.quadrics[hub]
 	seams, lowest := s.seamEdges(ring), magnitude(blocked)
+	if seams == 0 {
+		return capped(s.costs[hub] / q.weight)
+	}
 	for rest := seams; rest != 0; rest &= rest - 1 {
 		sp := &ring[bits.TrailingZeros64(rest)]
 		sp.toAfter = s.nodes[sp.after].position.sub(origin)
@@ -118,8 +121,8 @@ func (s *simplifier) startSeam(hub uint32, room []spoke) float32 {
 }
 
 // seamEdges returns a bit for each spoke whose edge to its after lies between
-// a hub's two charts, or for every spoke if only one chart is left. It tells
-// nodes apart by six bits of a hash, so now and then it sets a bit too many.
+// a hub's two charts, if its faces have two. It tells nodes apart by six
+// bits of a hash, so now and then it sets a bit too many.
 func (s *simplifier) seamEdges(ring []spoke) (edges uint64) {
 	var second, inFirst, inSecond uint64
 	first := s.wedges.chart[s.vertex(ring[0].corner)]
@@ -127,9 +130,6 @@ func (s *simplifier) seamEdges(ring []spoke) (edges uint64) {
 		side := uint64(min(s.wedges.chart[s.vertex(ring[i].corner)]^first, 1))
 		bit := uint64(1) << (uint64(ring[i].before) * golden >> 58)
 		second, inFirst, inSecond = second|side<<(i&63), inFirst|bit&(side-1), inSecond|bit&-side
-	}
-	if second == 0 {
-		return 1<<len(ring) - 1
 	}
 	for i := range ring {
 		opposite := inSecond ^ (inFirst^inSecond)&-(second>>(i&63)&1)

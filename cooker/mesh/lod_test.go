@@ -74,11 +74,11 @@ func area(m *mesh.Mesh, indices []uint32, keep func(corners []uint32) bool) (sum
 func TestSeamsKeepTheirCourse(t *testing.T) {
 	// On flat ground only the seam itself can hold a square island in shape.
 	m := meshtest.Grid(32, 32)
-	m.FlatNormals()
 	for c := range slices.Chunk(m.Indices, 3) {
 		if centre := m.Positions[c[0]].Add(m.Positions[c[1]]).Add(m.Positions[c[2]]); min(centre[0], centre[2]) > 0.75 && max(centre[0], centre[2]) < 2.25 {
-			for _, v := range c {
-				m.UVs[0][v][0] += 2
+			for i, v := range c {
+				c[i], m.Positions, m.Normals = uint32(len(m.Positions)), append(m.Positions, m.Positions[v]), append(m.Normals, m.Normals[v])
+				m.UVs[0] = append(m.UVs[0], vec.Vec2{m.UVs[0][v][0] + 2, m.UVs[0][v][1]})
 			}
 		}
 	}

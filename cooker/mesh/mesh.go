@@ -66,6 +66,11 @@ type LOD struct {
 
 // Options steer Optimize.
 type Options struct {
+	// FlatNormals asks for those in place of any that the mesh has.
+	FlatNormals bool
+	// Tangents asks for new ones, for the set of UVs that TangentUVs numbers.
+	Tangents   bool
+	TangentUVs int
 	// LODs is the most levels to build beside the full mesh.
 	LODs int
 	// KeepOrder leaves triangles in their order, which a blended material shows.
@@ -79,7 +84,16 @@ type Options struct {
 // no memory with any other.
 func Optimize(m *Mesh, opts Options) {
 	m.space = newWorkspace(m, opts.Pool)
+	if opts.FlatNormals && m.Topology == Triangles {
+		m.dropDirections()
+	}
 	m.Weld()
+	if opts.FlatNormals {
+		m.FlatNormals()
+	}
+	if opts.Tangents {
+		m.GenerateTangents(opts.TangentUVs)
+	}
 	m.BuildLODs(opts.LODs)
 	Reclaim(simplifierBytes * len(m.Indices) * min(len(m.LODs), 1))
 	if !opts.KeepOrder {

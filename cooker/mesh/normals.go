@@ -7,35 +7,76 @@ import (
 )
 
 // FlatNormals gives each triangle its own normal, as glTF asks where a mesh has
-// none. Morph targets get the normals of their own shapes, and tangents are dropped.
+// none. Morph targets get the normals of their own shapes, and tangents are
+// dropped. Triangles with equal normals go on sharing their vertices.
 func (m *Mesh) FlatNormals() {
 	if m.Topology != Triangles {
 		return
 	}
-	m.Normals, m.Tangents, m.LODs = nil, nil, nil
-	m.Targets = mapped(m.Targets, func(t Target) Target { return Target{Positions: t.Positions} })
-	m.pick(m.Indices)
-	m.Indices = Sequence(len(m.Indices))
-	m.Normals = faceNormals(m.Positions)
-	for i := range m.Targets {
-		if target := &m.Targets[i]; len(target.Positions) > 0 {
-			target.Normals = faceNormals(morphed(m.Positions, target.Positions))
-			for v, normal := range m.Normals {
-				target.Normals[v] = target.Normals[v].Sub(normal)
+	w := m.space
+	faces := Mesh{Normals: faceNormals(w, m.Indices, m.Positions), space: w}
+	for _, target := range m.Targets {
+		var turns []vec.Vec3
+		if len(target.Positions) > 0 {
+			turns = faceNormals(w, m.Indices, morphed(m.Positions, target.Positions))
+			for f, normal := range faces.Normals {
+				turns[f] = turns[f].Sub(normal)
 			}
 		}
+		faces.Targets = append(faces.Targets, Target{Normals: turns})
+	}
+	numbers, corners := numberFirsts(w, firstCorners(w, m.Indices, firstEqual(w, faces.streams(), len(faces.Normals))))
+	m.dropDirections()
+	m.pick(gather(w, m.Indices, corners))
+	for v := range corners {
+		corners[v] /= 3
+	}
+	faces.pick(corners)
+	m.Indices, m.LODs, m.Normals = numbers, nil, faces.Normals
+	for i := range m.Targets {
+		m.Targets[i].Normals = faces.Targets[i].Normals
 	}
 }
 
-// faceNormals returns a normal for each corner of unindexed triangles.
-func faceNormals(corners []vec.Vec3) []vec.Vec3 {
-	normals := make([]vec.Vec3, len(corners))
-	for i := 0; i+2 < len(corners); i += 3 {
-		origin := pointOf(&corners[i])
-		normal := unitOrUp(pointOf(&corners[i+1]).sub(origin).cross(pointOf(&corners[i+2]).sub(origin)))
-		normals[i], normals[i+1], normals[i+2] = normal, normal, normal
-	}
+// dropDirections leaves the mesh and its morph targets no normals or tangents.
+func (m *Mesh) dropDirections() {
+	m.Normals, m.Tangents = nil, nil
+	m.Targets = mapped(m.Targets, func(t Target) Target { return Target{Positions: t.Positions} })
+}
+
+func faceNormals(w *workspace, indices []uint32, positions []vec.Vec3) []vec.Vec3 {
+	normals := temporary[vec.Vec3](w, len(indices)/3)
+	w.cores().Ranges(len(normals), sharedVertices, func(first, end int) {
+		for f := first; f < end; f++ {
+			origin := pointOf(&positions[indices[3*f]])
+			normal := unitOrUp(pointOf(&positions[indices[3*f+1]]).sub(origin).cross(pointOf(&positions[indices[3*f+2]]).sub(origin)))
+			normals[f][0], normals[f][1], normals[f][2] = normal[0], normal[1], normal[2]
+		}
+	})
 	return normals
+}
+
+// firstCorners is firstEqual for corners, which are equal if their vertices and
+// the classes of their faces are. On a curved surface most faces are alone in
+// their class, and cost no search.
+func firstCorners(w *workspace, indices, classes []uint32) []uint32 {
+	shared := temporary[bool](w, len(classes))
+	for f, class := range classes {
+		if class != uint32(f) {
+			shared[f], shared[class] = true, true
+		}
+	}
+	first := temporary[uint32](w, len(indices))
+	var corners, keys []uint32
+	for c, v := range indices {
+		if first[c] = uint32(c); shared[c/3] {
+			corners, keys = append(corners, uint32(c)), append(keys, v, classes[c/3])
+		}
+	}
+	for i, earlier := range firstEqual(w, []stream{{words: keys, width: 2}}, len(corners)) {
+		first[corners[i]] = corners[earlier]
+	}
+	return first
 }
 
 // SmoothNormals returns a unit normal for each vertex: the mean of those of its

@@ -3,6 +3,7 @@ package mesh
 import (
 	"slices"
 
+	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/vec"
 )
 
@@ -45,26 +46,25 @@ func overdrawOrder(w *workspace, indices []uint32, positions []vec.Vec3) []uint3
 
 // findClusters cuts and measures them. It takes a long list in pieces.
 func findClusters(w *workspace, indices []uint32, positions []vec.Vec3) []cluster {
-	shortest := 3 * (1 + len(indices)/3/maxClusters)
-	if len(indices) < 2*regionIndices {
-		clusters := cutClusters(w, indices, len(positions), shortest)
+	find := func(w *workspace, loaded [][2]uint32, first, end int) []cluster {
+		clusters := cutClusters(w, indices, first, end, loaded)
 		for i := range clusters {
 			clusters[i].measure(indices, positions)
 		}
 		return clusters
 	}
+	if len(indices) < 2*regionIndices {
+		return find(w, temporary[[2]uint32](w, len(positions)), 0, len(indices))
+	}
 	pieces := make([][]cluster, (len(indices)+regionIndices-1)/regionIndices)
 	w.cores().Ranges(len(indices), regionIndices, func(first, end int) {
 		own := borrowWorkspace()
-		defer own.release()
-		local := temporary[uint32](own, end-first)
-		clusters := slices.Clone(cutClusters(own, local, len(own.localize(local, indices[first:end], len(positions))), shortest))
-		for i := range clusters {
-			c := &clusters[i]
-			c.first, c.end = c.first+uint32(first), c.end+uint32(first)
-			c.measure(indices, positions)
+		loaded := blob.Cast[[2]uint32](blob.Bytes(resize(&own.zeros, 2*len(positions))))
+		pieces[first/regionIndices] = find(nil, loaded, first, end)
+		for _, v := range indices[first:end] {
+			loaded[v] = [2]uint32{}
 		}
-		pieces[first/regionIndices] = clusters
+		own.release()
 	})
 	return slices.Concat(pieces...)
 }
@@ -110,13 +110,12 @@ func (c *cluster) measure(indices []uint32, positions []vec.Vec3) {
 
 func (c *cluster) centre() point { return c.moment.scale(1 / (3 * c.area)) }
 
-// cutClusters follows two caches: one over the whole list, and one that is
+// cutClusters follows two caches: one from first to end, and one that is
 // emptied at each cut. It cuts wherever the second has missed little more.
-func cutClusters(w *workspace, indices []uint32, vertexCount, shortest int) []cluster {
-	loaded := temporary[[2]uint32](w, vertexCount)
+func cutClusters(w *workspace, indices []uint32, first, end int, loaded [][2]uint32) []cluster {
 	const start = cacheSize + 1
 	whole, cut, flushes, distinct := uint32(start), uint32(start), uint32(0), uint32(0)
-	first, end := 0, len(indices)
+	shortest := 3 * (1 + len(indices)/3/maxClusters)
 	clusters := temporary[cluster](w, (end-first)/shortest/2+1)[:0]
 	for i := first; i+2 < end; i += 3 {
 		triangle := indices[i : i+3]

@@ -72,8 +72,7 @@ func (w *wedges) findCharts(m *Mesh, s *surface) {
 // chartStreams lists the attributes that are equal within a chart, positions first.
 func (m *Mesh) chartStreams() []stream {
 	bare := *m
-	bare.Normals, bare.Tangents = nil, nil
-	bare.Targets = mapped(m.Targets, func(t Target) Target { return Target{Positions: t.Positions} })
+	bare.dropDirections()
 	streams := bare.streams()
 	if len(m.Tangents) > 0 {
 		mirrored := make([]uint32, len(m.Tangents))

@@ -16,8 +16,9 @@ type workspace struct {
 	arena, spare []byte
 	// last says that the results of the stage that is running outlive the workspace.
 	last bool
-	// numbers is all zeros between calls of localize.
-	numbers []uint32
+	// zeros is a table of all of a large mesh's vertices, for a piece that has few
+	// of them. Each user puts back the zeros that it changed.
+	zeros []uint32
 }
 
 const (
@@ -104,11 +105,11 @@ func reset[T any](values *[]T, count int) []T {
 	return resize(values, count)
 }
 
-// localize writes to local a piece of a long list, with its vertices numbered
-// from zero so that a table of them stays in the cache. It returns those vertices.
-func (w *workspace) localize(local, indices []uint32, vertexCount int) (vertices []uint32) {
-	numbers := resize(&w.numbers, vertexCount)
-	vertices = numberInOrder(local, indices, numbers, temporary[uint32](w, len(indices)+1)[:0])
+// localize numbers the vertices of a piece of a long list from zero, in place,
+// so that a table of them stays in the cache. It returns those vertices.
+func (w *workspace) localize(indices []uint32, vertexCount int) (vertices []uint32) {
+	numbers := resize(&w.zeros, vertexCount)
+	vertices = numberInOrder(indices, indices, numbers, temporary[uint32](w, len(indices)+1)[:0])
 	for _, v := range vertices {
 		numbers[v] = 0
 	}

@@ -74,15 +74,10 @@ func (b *builder) optimize(p *part) error {
 	p.scale(b.options.Scale)
 	b.repair(p)
 	p.normalizeWeights()
-	if p.Topology == mesh.Triangles {
-		if len(p.Normals) == 0 {
-			p.FlatNormals()
-		}
-		if needs.tangentSet != model.None && len(p.Tangents) == 0 {
-			p.GenerateTangents(needs.tangentSet)
-		}
-	}
-	mesh.Optimize(&p.Mesh, mesh.Options{LODs: b.options.LODs, KeepOrder: needs.keepOrder, Pool: b.options.Pool})
+	mesh.Optimize(&p.Mesh, mesh.Options{
+		FlatNormals: len(p.Normals) == 0, Tangents: needs.tangentSet != model.None && len(p.Tangents) == 0, TangentUVs: needs.tangentSet,
+		LODs: b.options.LODs, KeepOrder: needs.keepOrder, Pool: b.options.Pool,
+	})
 	if !finite(p.Positions) || slices.ContainsFunc(p.Targets, func(t mesh.Target) bool { return !finite(t.Positions) }) {
 		return errors.New("a vertex's position is not a finite number")
 	}

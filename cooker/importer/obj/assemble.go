@@ -145,11 +145,9 @@ func (b *builder) build(batch *batch) mesh.Mesh {
 // once for each attribute.
 func (b *builder) sharedVertices(batch *batch, outlines []uint32) (m mesh.Mesh, found bool) {
 	p := b.pools
-	var uvMask uint32
-	if len(p.uvs) > 1 {
-		uvMask = math.MaxUint32
-	}
-	if batch.corners < 3*len(p.positions) || len(p.normals) != len(p.positions) || uvMask != 0 && len(p.uvs) != len(p.positions) {
+	uvMask, uvsMatch := maskOf(len(p.uvs), len(p.positions))
+	normalMask, normalsMatch := maskOf(len(p.normals), len(p.positions))
+	if batch.corners < 3*len(p.positions) || !uvsMatch || !normalsMatch {
 		return m, false
 	}
 	var differ atomic.Uint32
@@ -158,7 +156,7 @@ func (b *builder) sharedVertices(batch *batch, outlines []uint32) (m mesh.Mesh, 
 		corners, into := s.chunk.cornersOf(s.first, s.end), outlines[s.cornersBefore:]
 		for j := range corners {
 			c := &corners[j]
-			into[j], bits = c[position]-1, bits|(c[normal]^c[position])|(c[uv]^c[position]&uvMask)
+			into[j], bits = c[position]-1, bits|(c[normal]^c[position]&normalMask)|(c[uv]^c[position]&uvMask)
 		}
 		differ.Or(bits)
 	})
@@ -174,6 +172,15 @@ func (b *builder) sharedVertices(batch *batch, outlines []uint32) (m mesh.Mesh, 
 		m.Colors = [][]vec.Vec4{p.colors[1:]}
 	}
 	return m, true
+}
+
+// maskOf returns all ones for a list that has an entry for each position, and
+// zero for one that the file lacks. Any other does not match.
+func maskOf(length, positions int) (mask uint32, matches bool) {
+	if length == 1 {
+		return 0, true
+	}
+	return math.MaxUint32, length == positions
 }
 
 // ownVertices makes a vertex of each distinct corner, and appends its number to outlines.

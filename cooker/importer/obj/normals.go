@@ -12,16 +12,17 @@ func (p *pools) addMissingNormals(chunks []chunk) {
 	smooth := smoother{pools: p}
 	var polygon []uint32
 	// Flat normals follow the smooth ones, whose number is known only at the end.
-	flat := 0
+	flat, flatCorners := 0, 0
 	eachBareFace(chunks, func(corners []corner, group int32) {
 		if group == 0 {
-			flat++
+			flat, flatCorners = flat+1, flatCorners+len(corners)
 		} else {
 			smooth.add(corners, group)
 		}
 	})
 	p.normals = append(p.normals, mesh.SmoothNormals(smooth.indices, smooth.positions)...)
-	if p.sharedNormals = uint32(len(p.normals)); flat == 0 {
+	// Where all faces are flat triangles, modelbuild gives them the same normals sooner.
+	if p.sharedNormals = uint32(len(p.normals)); flat == 0 || len(p.normals) == 1 && flatCorners == 3*flat {
 		return
 	}
 	p.normals = append(make([]vec.Vec3, 0, len(p.normals)+flat), p.normals...)

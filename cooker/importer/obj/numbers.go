@@ -24,15 +24,66 @@ func digits(value uint64, text []byte, at int) (uint64, int) {
 	return value, at
 }
 
-// sevenDigits reads up to seven digits at once, and returns where it stopped.
-// It finds the first byte that is no digit, shifts the digits to the top of a
-// word, and joins them in pairs, fours and eights.
-func sevenDigits(text []byte, at int) (uint64, int) {
-	word := binary.LittleEndian.Uint64(text[at:at+8]) ^ 0x3030303030303030
-	stop := bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080 | 1<<63)
-	pairs := (word << (63 - stop&63) << 8 * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
+// digitRun is the length of a run of up to seven digits, which are read at once.
+type digitRun struct {
+	// stop has the top bit of the byte after the run, and scale moves the run to the top of a word.
+	stop, scale uint64
+	length      int
+}
+
+// digitsAt returns eight bytes of text, in which each digit has become its value.
+func digitsAt(text []byte, at int) uint64 {
+	return binary.LittleEndian.Uint64(text[at:at+8]) ^ 0x3030303030303030
+}
+
+// after returns the run that starts a word. Indices are mostly as long as the
+// one before, so this is a branch that the processor can predict, and it starts
+// on the next number without waiting to learn where this one ends.
+func (r digitRun) after(word uint64) digitRun {
+	if stops := (word+0x7676767676767676|word)&0x8080808080808080 | 1<<63; stops&-stops != r.stop {
+		length := bits.TrailingZeros64(stops) >> 3
+		return digitRun{stops & -stops, 1 << (64 - 8*uint(length)), length}
+	}
+	return r
+}
+
+// value joins the run's digits in pairs, fours and eights.
+func (r digitRun) value(word uint64) uint32 {
+	pairs := (word * r.scale * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
 	fours := (pairs * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
-	return fours * (10000<<32 + 1) >> 32, at + stop>>3
+	return uint32(fours * (10000<<32 + 1) >> 32)
+}
+
+// plainCorners appends corners that are unsigned, in range and one space apart,
+// which is nearly all that exporters write. It stops at anything else.
+func plainCorners(text []byte, at int, corners []corner, last *digitRun, totals *counts) ([]corner, int) {
+	run := *last
+	for text[at] == ' ' && len(corners) < cap(corners) {
+		var vt, vn uint32
+		word := digitsAt(text, at+1)
+		run = run.after(word)
+		v, end := run.value(word), at+1+run.length
+		if text[end] == '/' {
+			if end++; text[end] != '/' {
+				word = digitsAt(text, end)
+				run = run.after(word)
+				vt, end = run.value(word), end+run.length
+			}
+			if text[end] == '/' {
+				word = digitsAt(text, end+1)
+				run = run.after(word)
+				vn, end = run.value(word), end+1+run.length
+			}
+		}
+		if v == 0 || int(v) > totals[position] || int(vt) > totals[uv] || int(vn) > totals[normal] || text[end] != ' ' && text[end] != '\n' {
+			break
+		}
+		corners, at = corners[:len(corners)+1], end
+		c := &corners[len(corners)-1]
+		c[position], c[uv], c[normal] = v, vt, vn
+	}
+	*last = run
+	return corners, at
 }
 
 // endsLine reports whether a line's numbers end before this byte.

@@ -140,7 +140,11 @@ func TestSmoothingGroups(t *testing.T) {
 	for statements, want := range map[[2]string]vec.Vec3{
 		{"", ""}: flat, {"s 1", ""}: smooth, {"s on", "usemtl other"}: smooth, {"s 1", "s 2"}: flat, {"s 1", "s off"}: flat, {"s 0", ""}: flat, {"s 3", "s 03"}: smooth,
 	} {
-		if got := read(t, fmt.Sprintf(hinge, statements[0], statements[1])).Meshes[0].Primitives[0].Normals[0]; got.Sub(want).Length() > 1e-6 {
+		p := read(t, fmt.Sprintf(hinge, statements[0], statements[1])).Meshes[0].Primitives[0]
+		if len(p.Normals) == 0 {
+			p.FlatNormals() // as modelbuild would
+		}
+		if got := p.Normals[0]; got.Sub(want).Length() > 1e-6 {
 			t.Errorf("%q: got %v, want %v", statements, got, want)
 		}
 	}
@@ -154,7 +158,7 @@ func TestObjectsMaterialsAndTopologies(t *testing.T) {
 			got = append(got, fmt.Sprint(m.Name, " ", raw.Materials[p.Material].Name, " ", p.Topology, p.Indices))
 		}
 	}
-	if want := []string{"A x 0 [0 1 2 3 4 5]", "A y 0 [0 1 2]", "B x 1 [0 1 1 2]", "B x 2 [0 1]"}; !slices.Equal(got, want) {
+	if want := []string{"A x 0 [0 1 2 0 2 3]", "A y 0 [0 1 2]", "B x 1 [0 1 1 2]", "B x 2 [0 1]"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

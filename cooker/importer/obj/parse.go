@@ -73,6 +73,7 @@ type parser struct {
 	pools        *pools
 	seen, totals counts
 	line         int
+	run          digitRun
 }
 
 func (p *parser) parse() error {
@@ -139,21 +140,19 @@ func (p *parser) element(kind kind, at int) (end int, err error) {
 		corners = make([]corner, 0, min(len(bytes.Fields(line)), 4)*p.elements)
 		p.corners = corners
 	}
-	for at = skipBlanks(text, at); !endsLine(text[at]); at = skipBlanks(text, end) {
-		corners = append(corners, corner{})
-		c := &corners[len(corners)-1]
-		var v, vt, vn uint64
-		if v, end = sevenDigits(text, at); text[end] == '/' {
-			if vt, end = sevenDigits(text, end+1); text[end] == '/' {
-				vn, end = sevenDigits(text, end+1)
-			}
+	for {
+		corners, at = plainCorners(text, at, corners, &p.run, &p.totals)
+		if at = skipBlanks(text, at); endsLine(text[at]) {
+			break
 		}
-		if v-1 < uint64(p.totals[position]) && vt <= uint64(p.totals[uv]) && vn <= uint64(p.totals[normal]) && (text[end] == ' ' || text[end] == '\n') {
-			c[position], c[uv], c[normal] = uint32(v), uint32(vt), uint32(vn)
-		} else if *c, end, err = p.unusualCorner(at); err != nil {
+		var c corner
+		if c, at, err = p.anyCorner(at); err != nil {
 			return 0, err
 		}
-		bare = bare || c[normal] == 0
+		corners = append(corners, c)
+	}
+	for i := len(p.corners); i < len(corners); i++ {
+		bare = bare || corners[i][normal] == 0
 	}
 	if len(corners)-len(p.corners) < fewestCorners[kind] {
 		corners, bare = p.corners, false
@@ -165,8 +164,8 @@ func (p *parser) element(kind kind, at int) (end int, err error) {
 	return at, nil
 }
 
-// unusualCorner reads a corner that is signed, very long or wrong.
-func (p *parser) unusualCorner(start int) (c corner, end int, err error) {
+// anyCorner also reads a corner that is signed, very long or wrong.
+func (p *parser) anyCorner(start int) (c corner, end int, err error) {
 	for list, at := position, start; ; list, at = list+1, end+1 {
 		var index uint64
 		if index, end, err = p.index(list, at); err != nil {
