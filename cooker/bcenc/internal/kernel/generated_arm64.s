@@ -15999,103 +15999,105 @@ round:
 	WORD $0x4e6b6c42 // smin.8h v2 v2 v11
 	WORD $0x4e0a006a // tbl v10 v3 v10
 	WORD $0x4e6a6463 // smax.8h v3 v3 v10
-	WORD $0x6e62846a // sub.8h v10 v3 v2
 	WORD $0x6e60087f // rev32.8h v31 v3
-	WORD $0x4e5f2843 // trn1.8h v3 v2 v31
-	FMOVQ 400(R5), F11
-	WORD $0x0e6bc07f // smull.4s v31 v3 v11
-	WORD $0x4e6bc06b // smull2.4s v11 v3 v11
-	WORD $0x4eabbfeb // addp.4s v11 v31 v11
-	WORD $0x4e21d96b // scvtf.4s v11 v11
-	FMOVQ 336(R5), F12
-	WORD $0x6eace57f // fcmgt.4s v31 v11 v12
-	WORD $0x6eff1d8b // bif v11 v12 v31
-	FMOVQ 272(R5), F13
-	WORD $0x4e0d006e // tbl v14 v3 v13
-	FMOVQ 1200(R5), F15
-	WORD $0x6e2bfdeb // fdiv.4s v11 v15 v11
-	FMOVQ 1216(R5), F15
-	WORD $0x4e2fd56b // fadd.4s v11 v11 v15
-	WORD $0x4ea1b96b // fcvtzs.4s v11 v11
-	WORD $0x4e0d016b // tbl v11 v11 v13
-	WORD $0x6e6e840d // sub.8h v13 v0 v14
-	WORD $0x4e6b9dad // mul.8h v13 v13 v11
-	FMOVQ 1232(R5), F16
-	WORD $0x6e70b5ad // sqrdmulh.8h v13 v13 v16
-	WORD $0x0e6dc1bf // smull.4s v31 v13 v13
-	WORD $0x4e6dc1b1 // smull2.4s v17 v13 v13
+	WORD $0x4e5f2842 // trn1.8h v2 v2 v31
+	FMOVQ 400(R5), F3
+	WORD $0x0e63c05f // smull.4s v31 v2 v3
+	WORD $0x4e63c043 // smull2.4s v3 v2 v3
+	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
+	WORD $0x4e21d863 // scvtf.4s v3 v3
+	FMOVQ 336(R5), F10
+	WORD $0x6eaae47f // fcmgt.4s v31 v3 v10
+	WORD $0x6eff1d43 // bif v3 v10 v31
+	FMOVQ 272(R5), F11
+	WORD $0x4e0b004c // tbl v12 v2 v11
+	FMOVQ 0(R5), F13
+	WORD $0x4e0d004d // tbl v13 v2 v13
+	WORD $0x6e6c85ad // sub.8h v13 v13 v12
+	FMOVQ 1200(R5), F14
+	WORD $0x6e23fdc3 // fdiv.4s v3 v14 v3
+	FMOVQ 1216(R5), F14
+	WORD $0x4e2ed463 // fadd.4s v3 v3 v14
+	WORD $0x4ea1b863 // fcvtzs.4s v3 v3
+	WORD $0x4e0b0063 // tbl v3 v3 v11
+	WORD $0x6e6c840b // sub.8h v11 v0 v12
+	WORD $0x4e639d6b // mul.8h v11 v11 v3
+	FMOVQ 1232(R5), F15
+	WORD $0x6e6fb56b // sqrdmulh.8h v11 v11 v15
+	WORD $0x0e6bc17f // smull.4s v31 v11 v11
+	WORD $0x4e6bc170 // smull2.4s v16 v11 v11
+	WORD $0x4eb0bff0 // addp.4s v16 v31 v16
+	WORD $0x0e60c17f // smull.4s v31 v11 v0
+	WORD $0x4e60c171 // smull2.4s v17 v11 v0
 	WORD $0x4eb1bff1 // addp.4s v17 v31 v17
-	WORD $0x0e60c1bf // smull.4s v31 v13 v0
-	WORD $0x4e60c1b2 // smull2.4s v18 v13 v0
-	WORD $0x4eb2bff2 // addp.4s v18 v31 v18
-	WORD $0x6e6e8433 // sub.8h v19 v1 v14
-	WORD $0x4e6b9e73 // mul.8h v19 v19 v11
-	WORD $0x6e70b673 // sqrdmulh.8h v19 v19 v16
-	WORD $0x4e7385ad // add.8h v13 v13 v19
+	WORD $0x6e6c8432 // sub.8h v18 v1 v12
+	WORD $0x4e639e52 // mul.8h v18 v18 v3
+	WORD $0x6e6fb652 // sqrdmulh.8h v18 v18 v15
+	WORD $0x4e72856b // add.8h v11 v11 v18
 	WORD $0x4e618400 // add.8h v0 v0 v1
-	WORD $0x0e73c27f // smull.4s v31 v19 v19
-	WORD $0x4e73c274 // smull2.4s v20 v19 v19
-	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
-	WORD $0x4eb48631 // add.4s v17 v17 v20
-	WORD $0x0e61c27f // smull.4s v31 v19 v1
-	WORD $0x4e61c261 // smull2.4s v1 v19 v1
-	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
-	WORD $0x4ea18641 // add.4s v1 v18 v1
-	WORD $0x6e6e8492 // sub.8h v18 v4 v14
-	WORD $0x4e6b9e52 // mul.8h v18 v18 v11
-	WORD $0x6e70b652 // sqrdmulh.8h v18 v18 v16
-	WORD $0x4e7285ad // add.8h v13 v13 v18
-	WORD $0x4e648400 // add.8h v0 v0 v4
 	WORD $0x0e72c25f // smull.4s v31 v18 v18
 	WORD $0x4e72c253 // smull2.4s v19 v18 v18
 	WORD $0x4eb3bff3 // addp.4s v19 v31 v19
-	WORD $0x4eb38631 // add.4s v17 v17 v19
-	WORD $0x0e64c25f // smull.4s v31 v18 v4
-	WORD $0x4e64c244 // smull2.4s v4 v18 v4
+	WORD $0x4eb38610 // add.4s v16 v16 v19
+	WORD $0x0e61c25f // smull.4s v31 v18 v1
+	WORD $0x4e61c241 // smull2.4s v1 v18 v1
+	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
+	WORD $0x4ea18621 // add.4s v1 v17 v1
+	WORD $0x6e6c8491 // sub.8h v17 v4 v12
+	WORD $0x4e639e31 // mul.8h v17 v17 v3
+	WORD $0x6e6fb631 // sqrdmulh.8h v17 v17 v15
+	WORD $0x4e71856b // add.8h v11 v11 v17
+	WORD $0x4e648400 // add.8h v0 v0 v4
+	WORD $0x0e71c23f // smull.4s v31 v17 v17
+	WORD $0x4e71c232 // smull2.4s v18 v17 v17
+	WORD $0x4eb2bff2 // addp.4s v18 v31 v18
+	WORD $0x4eb28610 // add.4s v16 v16 v18
+	WORD $0x0e64c23f // smull.4s v31 v17 v4
+	WORD $0x4e64c224 // smull2.4s v4 v17 v4
 	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
 	WORD $0x4ea48421 // add.4s v1 v1 v4
-	WORD $0x6e6e84a4 // sub.8h v4 v5 v14
-	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
-	WORD $0x6e70b484 // sqrdmulh.8h v4 v4 v16
-	WORD $0x4e6485ad // add.8h v13 v13 v4
+	WORD $0x6e6c84a4 // sub.8h v4 v5 v12
+	WORD $0x4e639c84 // mul.8h v4 v4 v3
+	WORD $0x6e6fb484 // sqrdmulh.8h v4 v4 v15
+	WORD $0x4e64856b // add.8h v11 v11 v4
 	WORD $0x4e658400 // add.8h v0 v0 v5
 	WORD $0x0e64c09f // smull.4s v31 v4 v4
-	WORD $0x4e64c092 // smull2.4s v18 v4 v4
-	WORD $0x4eb2bff2 // addp.4s v18 v31 v18
-	WORD $0x4eb28631 // add.4s v17 v17 v18
+	WORD $0x4e64c091 // smull2.4s v17 v4 v4
+	WORD $0x4eb1bff1 // addp.4s v17 v31 v17
+	WORD $0x4eb18610 // add.4s v16 v16 v17
 	WORD $0x0e65c09f // smull.4s v31 v4 v5
 	WORD $0x4e65c084 // smull2.4s v4 v4 v5
 	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
 	WORD $0x4ea48421 // add.4s v1 v1 v4
-	WORD $0x6e6e84c4 // sub.8h v4 v6 v14
-	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
-	WORD $0x6e70b484 // sqrdmulh.8h v4 v4 v16
-	WORD $0x4e6485a5 // add.8h v5 v13 v4
+	WORD $0x6e6c84c4 // sub.8h v4 v6 v12
+	WORD $0x4e639c84 // mul.8h v4 v4 v3
+	WORD $0x6e6fb484 // sqrdmulh.8h v4 v4 v15
+	WORD $0x4e648565 // add.8h v5 v11 v4
 	WORD $0x4e668400 // add.8h v0 v0 v6
 	WORD $0x0e64c09f // smull.4s v31 v4 v4
-	WORD $0x4e64c08d // smull2.4s v13 v4 v4
-	WORD $0x4eadbfed // addp.4s v13 v31 v13
-	WORD $0x4ead862d // add.4s v13 v17 v13
+	WORD $0x4e64c08b // smull2.4s v11 v4 v4
+	WORD $0x4eabbfeb // addp.4s v11 v31 v11
+	WORD $0x4eab860b // add.4s v11 v16 v11
 	WORD $0x0e66c09f // smull.4s v31 v4 v6
 	WORD $0x4e66c084 // smull2.4s v4 v4 v6
 	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
 	WORD $0x4ea48421 // add.4s v1 v1 v4
-	WORD $0x6e6e84e4 // sub.8h v4 v7 v14
-	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
-	WORD $0x6e70b484 // sqrdmulh.8h v4 v4 v16
+	WORD $0x6e6c84e4 // sub.8h v4 v7 v12
+	WORD $0x4e639c84 // mul.8h v4 v4 v3
+	WORD $0x6e6fb484 // sqrdmulh.8h v4 v4 v15
 	WORD $0x4e6484a5 // add.8h v5 v5 v4
 	WORD $0x4e678400 // add.8h v0 v0 v7
 	WORD $0x0e64c09f // smull.4s v31 v4 v4
 	WORD $0x4e64c086 // smull2.4s v6 v4 v4
 	WORD $0x4ea6bfe6 // addp.4s v6 v31 v6
-	WORD $0x4ea685a6 // add.4s v6 v13 v6
+	WORD $0x4ea68566 // add.4s v6 v11 v6
 	WORD $0x0e67c09f // smull.4s v31 v4 v7
 	WORD $0x4e67c084 // smull2.4s v4 v4 v7
 	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
 	WORD $0x4ea48421 // add.4s v1 v1 v4
-	WORD $0x6e6e8504 // sub.8h v4 v8 v14
-	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
-	WORD $0x6e70b484 // sqrdmulh.8h v4 v4 v16
+	WORD $0x6e6c8504 // sub.8h v4 v8 v12
+	WORD $0x4e639c84 // mul.8h v4 v4 v3
+	WORD $0x6e6fb484 // sqrdmulh.8h v4 v4 v15
 	WORD $0x4e6484a5 // add.8h v5 v5 v4
 	WORD $0x4e688400 // add.8h v0 v0 v8
 	WORD $0x0e64c09f // smull.4s v31 v4 v4
@@ -16106,74 +16108,74 @@ round:
 	WORD $0x4e68c084 // smull2.4s v4 v4 v8
 	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
 	WORD $0x4ea48421 // add.4s v1 v1 v4
-	WORD $0x6e6e8524 // sub.8h v4 v9 v14
-	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
-	WORD $0x6e70b484 // sqrdmulh.8h v4 v4 v16
-	WORD $0x4e6484a5 // add.8h v5 v5 v4
+	WORD $0x6e6c8524 // sub.8h v4 v9 v12
+	WORD $0x4e639c83 // mul.8h v3 v4 v3
+	WORD $0x6e6fb463 // sqrdmulh.8h v3 v3 v15
+	WORD $0x4e6384a4 // add.8h v4 v5 v3
 	WORD $0x4e698400 // add.8h v0 v0 v9
-	WORD $0x0e64c09f // smull.4s v31 v4 v4
-	WORD $0x4e64c087 // smull2.4s v7 v4 v4
-	WORD $0x4ea7bfe7 // addp.4s v7 v31 v7
-	WORD $0x4ea784c6 // add.4s v6 v6 v7
-	WORD $0x0e69c09f // smull.4s v31 v4 v9
-	WORD $0x4e69c084 // smull2.4s v4 v4 v9
-	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
-	WORD $0x4ea48421 // add.4s v1 v1 v4
-	FMOVQ 256(R5), F4
-	WORD $0x0e64c0bf // smull.4s v31 v5 v4
-	WORD $0x4e64c0a5 // smull2.4s v5 v5 v4
+	WORD $0x0e63c07f // smull.4s v31 v3 v3
+	WORD $0x4e63c065 // smull2.4s v5 v3 v3
 	WORD $0x4ea5bfe5 // addp.4s v5 v31 v5
+	WORD $0x4ea584c5 // add.4s v5 v6 v5
+	WORD $0x0e69c07f // smull.4s v31 v3 v9
+	WORD $0x4e69c063 // smull2.4s v3 v3 v9
+	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
+	WORD $0x4ea38421 // add.4s v1 v1 v3
+	FMOVQ 256(R5), F3
+	WORD $0x0e63c09f // smull.4s v31 v4 v3
+	WORD $0x4e63c084 // smull2.4s v4 v4 v3
+	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
+	WORD $0x4e21d884 // scvtf.4s v4 v4
 	WORD $0x4e21d8a5 // scvtf.4s v5 v5
-	WORD $0x4e21d8c6 // scvtf.4s v6 v6
-	FMOVQ 240(R5), F7
-	WORD $0x6e26dce6 // fmul.4s v6 v7 v6
-	WORD $0x6e25dca8 // fmul.4s v8 v5 v5
-	WORD $0x4ea8d4c6 // fsub.4s v6 v6 v8
-	WORD $0x6eace4df // fcmgt.4s v31 v6 v12
-	WORD $0x6eff1d86 // bif v6 v12 v31
-	WORD $0x6e27fd88 // fdiv.4s v8 v12 v7
-	WORD $0x6e26fd86 // fdiv.4s v6 v12 v6
-	WORD $0x0e64c01f // smull.4s v31 v0 v4
-	WORD $0x4e64c000 // smull2.4s v0 v0 v4
+	FMOVQ 240(R5), F6
+	WORD $0x6e25dcc5 // fmul.4s v5 v6 v5
+	WORD $0x6e24dc87 // fmul.4s v7 v4 v4
+	WORD $0x4ea7d4a5 // fsub.4s v5 v5 v7
+	WORD $0x6eaae4bf // fcmgt.4s v31 v5 v10
+	WORD $0x6eff1d45 // bif v5 v10 v31
+	WORD $0x6e26fd47 // fdiv.4s v7 v10 v6
+	WORD $0x6e25fd45 // fdiv.4s v5 v10 v5
+	WORD $0x0e63c01f // smull.4s v31 v0 v3
+	WORD $0x4e63c000 // smull2.4s v0 v0 v3
 	WORD $0x4ea0bfe0 // addp.4s v0 v31 v0
 	WORD $0x4e21d800 // scvtf.4s v0 v0
 	WORD $0x4e21d821 // scvtf.4s v1 v1
-	WORD $0x6e21dce1 // fmul.4s v1 v7 v1
-	WORD $0x6e20dca4 // fmul.4s v4 v5 v0
-	WORD $0x4ea4d421 // fsub.4s v1 v1 v4
+	WORD $0x6e21dcc1 // fmul.4s v1 v6 v1
+	WORD $0x6e20dc83 // fmul.4s v3 v4 v0
+	WORD $0x4ea3d421 // fsub.4s v1 v1 v3
+	WORD $0x6e25dc21 // fmul.4s v1 v1 v5
+	WORD $0x6e24dc23 // fmul.4s v3 v1 v4
+	WORD $0x4ea3d400 // fsub.4s v0 v0 v3
+	WORD $0x6e27dc00 // fmul.4s v0 v0 v7
+	FMOVQ 176(R5), F3
+	WORD $0x6ea3e41f // fcmgt.4s v31 v0 v3
+	WORD $0x4ebf1fe4 // orr v4 v31 v31
+	WORD $0x6e631c04 // bsl v4 v0 v3
+	FMOVQ 352(R5), F5
+	WORD $0x6ea4e4bf // fcmgt.4s v31 v5 v4
+	WORD $0x6eff1ca4 // bif v4 v5 v31
+	FMOVQ 1248(R5), F6
 	WORD $0x6e26dc21 // fmul.4s v1 v1 v6
-	WORD $0x6e25dc24 // fmul.4s v4 v1 v5
-	WORD $0x4ea4d400 // fsub.4s v0 v0 v4
-	WORD $0x6e28dc00 // fmul.4s v0 v0 v8
-	FMOVQ 176(R5), F4
-	WORD $0x6ea4e41f // fcmgt.4s v31 v0 v4
-	WORD $0x4ebf1fe5 // orr v5 v31 v31
-	WORD $0x6e641c05 // bsl v5 v0 v4
-	FMOVQ 352(R5), F6
-	WORD $0x6ea5e4df // fcmgt.4s v31 v6 v5
-	WORD $0x6eff1cc5 // bif v5 v6 v31
-	FMOVQ 1248(R5), F7
-	WORD $0x6e27dc21 // fmul.4s v1 v1 v7
 	WORD $0x4e21d400 // fadd.4s v0 v0 v1
-	WORD $0x6ea4e41f // fcmgt.4s v31 v0 v4
-	WORD $0x6eff1c80 // bif v0 v4 v31
-	WORD $0x6ea0e4df // fcmgt.4s v31 v6 v0
-	WORD $0x6eff1cc0 // bif v0 v6 v31
-	WORD $0x4e2fd4a1 // fadd.4s v1 v5 v15
-	WORD $0x4e2fd400 // fadd.4s v0 v0 v15
+	WORD $0x6ea3e41f // fcmgt.4s v31 v0 v3
+	WORD $0x6eff1c60 // bif v0 v3 v31
+	WORD $0x6ea0e4bf // fcmgt.4s v31 v5 v0
+	WORD $0x6eff1ca0 // bif v0 v5 v31
+	WORD $0x4e2ed481 // fadd.4s v1 v4 v14
+	WORD $0x4e2ed400 // fadd.4s v0 v0 v14
 	WORD $0x4ea1b821 // fcvtzs.4s v1 v1
 	WORD $0x4ea1b800 // fcvtzs.4s v0 v0
 	WORD $0x4f305400 // shl.4s #16 v0 v0
 	WORD $0x4ea01c20 // orr v0 v1 v0
 	FMOVQ 1264(R5), F1
-	WORD $0x6e618c61 // cmeq.8h v1 v3 v1
-	WORD $0x6ea11c60 // bit v0 v3 v1
+	WORD $0x6e618c41 // cmeq.8h v1 v2 v1
+	WORD $0x6ea11c40 // bit v0 v2 v1
 	FMOVQ 1280(R5), F1
-	WORD $0x4e616c41 // smin.8h v1 v2 v1
+	WORD $0x4e616d81 // smin.8h v1 v12 v1
 	FMOVQ 1296(R5), F2
 	WORD $0x4e628421 // add.8h v1 v1 v2
 	FMOVQ 1312(R5), F2
-	WORD $0x4e623542 // cmgt.8h v2 v10 v2
+	WORD $0x4e6235a2 // cmgt.8h v2 v13 v2
 	WORD $0x6ee21c20 // bif v0 v1 v2
 	FMOVQ F0, 10272(R2)
 	FMOVQ 432(R5), F0
@@ -16219,103 +16221,146 @@ round:
 	WORD $0x4e6b6c42 // smin.8h v2 v2 v11
 	WORD $0x4e0a006b // tbl v11 v3 v10
 	WORD $0x4e6b6463 // smax.8h v3 v3 v11
-	WORD $0x6e62846b // sub.8h v11 v3 v2
 	WORD $0x6e60087f // rev32.8h v31 v3
-	WORD $0x4e5f2843 // trn1.8h v3 v2 v31
-	FMOVQ 400(R5), F12
-	WORD $0x0e6cc07f // smull.4s v31 v3 v12
-	WORD $0x4e6cc06d // smull2.4s v13 v3 v12
-	WORD $0x4eadbfed // addp.4s v13 v31 v13
-	WORD $0x4e21d9ad // scvtf.4s v13 v13
-	FMOVQ 336(R5), F14
-	WORD $0x6eaee5bf // fcmgt.4s v31 v13 v14
-	WORD $0x6eff1dcd // bif v13 v14 v31
-	FMOVQ 272(R5), F15
-	WORD $0x4e0f0070 // tbl v16 v3 v15
+	WORD $0x4e5f2842 // trn1.8h v2 v2 v31
+	FMOVQ 400(R5), F3
+	WORD $0x0e63c05f // smull.4s v31 v2 v3
+	WORD $0x4e63c04b // smull2.4s v11 v2 v3
+	WORD $0x4eabbfeb // addp.4s v11 v31 v11
+	WORD $0x4e21d96b // scvtf.4s v11 v11
+	FMOVQ 336(R5), F12
+	WORD $0x6eace57f // fcmgt.4s v31 v11 v12
+	WORD $0x6eff1d8b // bif v11 v12 v31
+	FMOVQ 272(R5), F13
+	WORD $0x4e0d004e // tbl v14 v2 v13
+	FMOVQ 0(R5), F15
+	WORD $0x4e0f0050 // tbl v16 v2 v15
+	WORD $0x6e6e8610 // sub.8h v16 v16 v14
 	FMOVQ 1200(R5), F17
-	WORD $0x6e2dfe2d // fdiv.4s v13 v17 v13
+	WORD $0x6e2bfe2b // fdiv.4s v11 v17 v11
 	FMOVQ 1216(R5), F18
-	WORD $0x4e32d5ad // fadd.4s v13 v13 v18
-	WORD $0x4ea1b9ad // fcvtzs.4s v13 v13
-	WORD $0x4e0f01ad // tbl v13 v13 v15
-	WORD $0x6e708413 // sub.8h v19 v0 v16
-	WORD $0x4e6d9e73 // mul.8h v19 v19 v13
-	FMOVQ 1232(R5), F20
-	WORD $0x6e74b673 // sqrdmulh.8h v19 v19 v20
-	WORD $0x0e73c27f // smull.4s v31 v19 v19
-	WORD $0x4e73c275 // smull2.4s v21 v19 v19
-	WORD $0x4eb5bff5 // addp.4s v21 v31 v21
-	WORD $0x0e60c27f // smull.4s v31 v19 v0
-	WORD $0x4e60c276 // smull2.4s v22 v19 v0
+	WORD $0x4e32d56b // fadd.4s v11 v11 v18
+	WORD $0x4ea1b96b // fcvtzs.4s v11 v11
+	WORD $0x4e0d016b // tbl v11 v11 v13
+	FMOVQ 256(R2), F19
+	FMOVQ 288(R2), F20
+	WORD $0x4e746e75 // smin.8h v21 v19 v20
+	WORD $0x4e746676 // smax.8h v22 v19 v20
+	FMOVQ 320(R2), F23
+	WORD $0x4e776eb5 // smin.8h v21 v21 v23
+	WORD $0x4e7766d6 // smax.8h v22 v22 v23
+	FMOVQ 352(R2), F24
+	WORD $0x4e786eb5 // smin.8h v21 v21 v24
+	WORD $0x4e7866d6 // smax.8h v22 v22 v24
+	FMOVQ 384(R2), F25
+	WORD $0x4e796eb5 // smin.8h v21 v21 v25
+	WORD $0x4e7966d6 // smax.8h v22 v22 v25
+	FMOVQ 416(R2), F26
+	WORD $0x4e7a6eb5 // smin.8h v21 v21 v26
+	WORD $0x4e7a66d6 // smax.8h v22 v22 v26
+	FMOVQ 448(R2), F27
+	WORD $0x4e7b6eb5 // smin.8h v21 v21 v27
+	WORD $0x4e7b66d6 // smax.8h v22 v22 v27
+	FMOVQ 480(R2), F28
+	WORD $0x4e7c6eb5 // smin.8h v21 v21 v28
+	WORD $0x4e7c66d6 // smax.8h v22 v22 v28
+	WORD $0x4e0a02bd // tbl v29 v21 v10
+	WORD $0x4e7d6eb5 // smin.8h v21 v21 v29
+	WORD $0x4e0a02ca // tbl v10 v22 v10
+	WORD $0x4e6a66ca // smax.8h v10 v22 v10
+	WORD $0x6e60095f // rev32.8h v31 v10
+	WORD $0x4e5f2aaa // trn1.8h v10 v21 v31
+	WORD $0x0e63c15f // smull.4s v31 v10 v3
+	WORD $0x4e63c143 // smull2.4s v3 v10 v3
+	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
+	WORD $0x4e21d863 // scvtf.4s v3 v3
+	WORD $0x6eace47f // fcmgt.4s v31 v3 v12
+	WORD $0x6eff1d83 // bif v3 v12 v31
+	WORD $0x4e0d0155 // tbl v21 v10 v13
+	WORD $0x4e0f014f // tbl v15 v10 v15
+	WORD $0x6e7585ef // sub.8h v15 v15 v21
+	WORD $0x6e23fe23 // fdiv.4s v3 v17 v3
+	WORD $0x4e32d463 // fadd.4s v3 v3 v18
+	WORD $0x4ea1b863 // fcvtzs.4s v3 v3
+	WORD $0x4e0d0063 // tbl v3 v3 v13
+	WORD $0x6e6e840d // sub.8h v13 v0 v14
+	WORD $0x4e6b9dad // mul.8h v13 v13 v11
+	FMOVQ 1232(R5), F17
+	WORD $0x6e71b5ad // sqrdmulh.8h v13 v13 v17
+	WORD $0x0e6dc1bf // smull.4s v31 v13 v13
+	WORD $0x4e6dc1b6 // smull2.4s v22 v13 v13
 	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
-	WORD $0x6e708437 // sub.8h v23 v1 v16
-	WORD $0x4e6d9ef7 // mul.8h v23 v23 v13
-	WORD $0x6e74b6f7 // sqrdmulh.8h v23 v23 v20
-	WORD $0x4e778673 // add.8h v19 v19 v23
+	WORD $0x0e60c1bf // smull.4s v31 v13 v0
+	WORD $0x4e60c1bd // smull2.4s v29 v13 v0
+	WORD $0x4ebdbffd // addp.4s v29 v31 v29
+	WORD $0x6e6e843e // sub.8h v30 v1 v14
+	WORD $0x4e6b9fde // mul.8h v30 v30 v11
+	WORD $0x6e71b7de // sqrdmulh.8h v30 v30 v17
+	WORD $0x4e7e85ad // add.8h v13 v13 v30
 	WORD $0x4e618400 // add.8h v0 v0 v1
-	WORD $0x0e77c2ff // smull.4s v31 v23 v23
-	WORD $0x4e77c2f8 // smull2.4s v24 v23 v23
-	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
-	WORD $0x4eb886b5 // add.4s v21 v21 v24
-	WORD $0x0e61c2ff // smull.4s v31 v23 v1
-	WORD $0x4e61c2e1 // smull2.4s v1 v23 v1
+	WORD $0x0e7ec3df // smull.4s v31 v30 v30
+	WORD $0x4e7ec3d2 // smull2.4s v18 v30 v30
+	WORD $0x4eb2bff2 // addp.4s v18 v31 v18
+	WORD $0x4eb286d2 // add.4s v18 v22 v18
+	WORD $0x0e61c3df // smull.4s v31 v30 v1
+	WORD $0x4e61c3c1 // smull2.4s v1 v30 v1
 	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
-	WORD $0x4ea186c1 // add.4s v1 v22 v1
-	WORD $0x6e708496 // sub.8h v22 v4 v16
-	WORD $0x4e6d9ed6 // mul.8h v22 v22 v13
-	WORD $0x6e74b6d6 // sqrdmulh.8h v22 v22 v20
-	WORD $0x4e768673 // add.8h v19 v19 v22
+	WORD $0x4ea187a1 // add.4s v1 v29 v1
+	WORD $0x6e6e8496 // sub.8h v22 v4 v14
+	WORD $0x4e6b9ed6 // mul.8h v22 v22 v11
+	WORD $0x6e71b6d6 // sqrdmulh.8h v22 v22 v17
+	WORD $0x4e7685ad // add.8h v13 v13 v22
 	WORD $0x4e648400 // add.8h v0 v0 v4
 	WORD $0x0e76c2df // smull.4s v31 v22 v22
-	WORD $0x4e76c2d7 // smull2.4s v23 v22 v22
-	WORD $0x4eb7bff7 // addp.4s v23 v31 v23
-	WORD $0x4eb786b5 // add.4s v21 v21 v23
+	WORD $0x4e76c2dd // smull2.4s v29 v22 v22
+	WORD $0x4ebdbffd // addp.4s v29 v31 v29
+	WORD $0x4ebd8652 // add.4s v18 v18 v29
 	WORD $0x0e64c2df // smull.4s v31 v22 v4
 	WORD $0x4e64c2c4 // smull2.4s v4 v22 v4
 	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
 	WORD $0x4ea48421 // add.4s v1 v1 v4
-	WORD $0x6e7084a4 // sub.8h v4 v5 v16
-	WORD $0x4e6d9c84 // mul.8h v4 v4 v13
-	WORD $0x6e74b484 // sqrdmulh.8h v4 v4 v20
-	WORD $0x4e648673 // add.8h v19 v19 v4
+	WORD $0x6e6e84a4 // sub.8h v4 v5 v14
+	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
+	WORD $0x6e71b484 // sqrdmulh.8h v4 v4 v17
+	WORD $0x4e6485ad // add.8h v13 v13 v4
 	WORD $0x4e658400 // add.8h v0 v0 v5
 	WORD $0x0e64c09f // smull.4s v31 v4 v4
 	WORD $0x4e64c096 // smull2.4s v22 v4 v4
 	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
-	WORD $0x4eb686b5 // add.4s v21 v21 v22
+	WORD $0x4eb68652 // add.4s v18 v18 v22
 	WORD $0x0e65c09f // smull.4s v31 v4 v5
 	WORD $0x4e65c084 // smull2.4s v4 v4 v5
 	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
 	WORD $0x4ea48421 // add.4s v1 v1 v4
-	WORD $0x6e7084c4 // sub.8h v4 v6 v16
-	WORD $0x4e6d9c84 // mul.8h v4 v4 v13
-	WORD $0x6e74b484 // sqrdmulh.8h v4 v4 v20
-	WORD $0x4e648665 // add.8h v5 v19 v4
+	WORD $0x6e6e84c4 // sub.8h v4 v6 v14
+	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
+	WORD $0x6e71b484 // sqrdmulh.8h v4 v4 v17
+	WORD $0x4e6485a5 // add.8h v5 v13 v4
 	WORD $0x4e668400 // add.8h v0 v0 v6
 	WORD $0x0e64c09f // smull.4s v31 v4 v4
-	WORD $0x4e64c093 // smull2.4s v19 v4 v4
-	WORD $0x4eb3bff3 // addp.4s v19 v31 v19
-	WORD $0x4eb386b3 // add.4s v19 v21 v19
+	WORD $0x4e64c08d // smull2.4s v13 v4 v4
+	WORD $0x4eadbfed // addp.4s v13 v31 v13
+	WORD $0x4ead864d // add.4s v13 v18 v13
 	WORD $0x0e66c09f // smull.4s v31 v4 v6
 	WORD $0x4e66c084 // smull2.4s v4 v4 v6
 	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
 	WORD $0x4ea48421 // add.4s v1 v1 v4
-	WORD $0x6e7084e4 // sub.8h v4 v7 v16
-	WORD $0x4e6d9c84 // mul.8h v4 v4 v13
-	WORD $0x6e74b484 // sqrdmulh.8h v4 v4 v20
+	WORD $0x6e6e84e4 // sub.8h v4 v7 v14
+	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
+	WORD $0x6e71b484 // sqrdmulh.8h v4 v4 v17
 	WORD $0x4e6484a5 // add.8h v5 v5 v4
 	WORD $0x4e678400 // add.8h v0 v0 v7
 	WORD $0x0e64c09f // smull.4s v31 v4 v4
 	WORD $0x4e64c086 // smull2.4s v6 v4 v4
 	WORD $0x4ea6bfe6 // addp.4s v6 v31 v6
-	WORD $0x4ea68666 // add.4s v6 v19 v6
+	WORD $0x4ea685a6 // add.4s v6 v13 v6
 	WORD $0x0e67c09f // smull.4s v31 v4 v7
 	WORD $0x4e67c084 // smull2.4s v4 v4 v7
 	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
 	WORD $0x4ea48421 // add.4s v1 v1 v4
-	WORD $0x6e708504 // sub.8h v4 v8 v16
-	WORD $0x4e6d9c84 // mul.8h v4 v4 v13
-	WORD $0x6e74b484 // sqrdmulh.8h v4 v4 v20
+	WORD $0x6e6e8504 // sub.8h v4 v8 v14
+	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
+	WORD $0x6e71b484 // sqrdmulh.8h v4 v4 v17
 	WORD $0x4e6484a5 // add.8h v5 v5 v4
 	WORD $0x4e688400 // add.8h v0 v0 v8
 	WORD $0x0e64c09f // smull.4s v31 v4 v4
@@ -16326,9 +16371,9 @@ round:
 	WORD $0x4e68c084 // smull2.4s v4 v4 v8
 	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
 	WORD $0x4ea48421 // add.4s v1 v1 v4
-	WORD $0x6e708524 // sub.8h v4 v9 v16
-	WORD $0x4e6d9c84 // mul.8h v4 v4 v13
-	WORD $0x6e74b484 // sqrdmulh.8h v4 v4 v20
+	WORD $0x6e6e8524 // sub.8h v4 v9 v14
+	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
+	WORD $0x6e71b484 // sqrdmulh.8h v4 v4 v17
 	WORD $0x4e6484a5 // add.8h v5 v5 v4
 	WORD $0x4e698400 // add.8h v0 v0 v9
 	WORD $0x0e64c09f // smull.4s v31 v4 v4
@@ -16349,10 +16394,10 @@ round:
 	WORD $0x6e26dce6 // fmul.4s v6 v7 v6
 	WORD $0x6e25dca8 // fmul.4s v8 v5 v5
 	WORD $0x4ea8d4c6 // fsub.4s v6 v6 v8
-	WORD $0x6eaee4df // fcmgt.4s v31 v6 v14
-	WORD $0x6eff1dc6 // bif v6 v14 v31
-	WORD $0x6e27fdc8 // fdiv.4s v8 v14 v7
-	WORD $0x6e26fdc6 // fdiv.4s v6 v14 v6
+	WORD $0x6eace4df // fcmgt.4s v31 v6 v12
+	WORD $0x6eff1d86 // bif v6 v12 v31
+	WORD $0x6e27fd88 // fdiv.4s v8 v12 v7
+	WORD $0x6e26fd86 // fdiv.4s v6 v12 v6
 	WORD $0x0e64c01f // smull.4s v31 v0 v4
 	WORD $0x4e64c000 // smull2.4s v0 v0 v4
 	WORD $0x4ea0bfe0 // addp.4s v0 v31 v0
@@ -16372,220 +16417,180 @@ round:
 	FMOVQ 352(R5), F9
 	WORD $0x6ea6e53f // fcmgt.4s v31 v9 v6
 	WORD $0x6eff1d26 // bif v6 v9 v31
-	FMOVQ 1248(R5), F13
-	WORD $0x6e2ddc21 // fmul.4s v1 v1 v13
+	FMOVQ 1248(R5), F11
+	WORD $0x6e2bdc21 // fmul.4s v1 v1 v11
 	WORD $0x4e21d400 // fadd.4s v0 v0 v1
 	WORD $0x6ea5e41f // fcmgt.4s v31 v0 v5
 	WORD $0x6eff1ca0 // bif v0 v5 v31
 	WORD $0x6ea0e53f // fcmgt.4s v31 v9 v0
 	WORD $0x6eff1d20 // bif v0 v9 v31
-	WORD $0x4e32d4c1 // fadd.4s v1 v6 v18
-	WORD $0x4e32d400 // fadd.4s v0 v0 v18
-	WORD $0x4ea1b821 // fcvtzs.4s v1 v1
+	WORD $0x6e758661 // sub.8h v1 v19 v21
+	WORD $0x4e639c21 // mul.8h v1 v1 v3
+	WORD $0x6e71b421 // sqrdmulh.8h v1 v1 v17
+	WORD $0x0e61c03f // smull.4s v31 v1 v1
+	WORD $0x4e61c02d // smull2.4s v13 v1 v1
+	WORD $0x4eadbfed // addp.4s v13 v31 v13
+	WORD $0x0e73c03f // smull.4s v31 v1 v19
+	WORD $0x4e73c032 // smull2.4s v18 v1 v19
+	WORD $0x4eb2bff2 // addp.4s v18 v31 v18
+	WORD $0x6e758696 // sub.8h v22 v20 v21
+	WORD $0x4e639ed6 // mul.8h v22 v22 v3
+	WORD $0x6e71b6d6 // sqrdmulh.8h v22 v22 v17
+	WORD $0x4e768421 // add.8h v1 v1 v22
+	WORD $0x4e748673 // add.8h v19 v19 v20
+	WORD $0x0e76c2df // smull.4s v31 v22 v22
+	WORD $0x4e76c2dd // smull2.4s v29 v22 v22
+	WORD $0x4ebdbffd // addp.4s v29 v31 v29
+	WORD $0x4ebd85ad // add.4s v13 v13 v29
+	WORD $0x0e74c2df // smull.4s v31 v22 v20
+	WORD $0x4e74c2d4 // smull2.4s v20 v22 v20
+	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
+	WORD $0x4eb48652 // add.4s v18 v18 v20
+	WORD $0x6e7586f4 // sub.8h v20 v23 v21
+	WORD $0x4e639e94 // mul.8h v20 v20 v3
+	WORD $0x6e71b694 // sqrdmulh.8h v20 v20 v17
+	WORD $0x4e748421 // add.8h v1 v1 v20
+	WORD $0x4e778673 // add.8h v19 v19 v23
+	WORD $0x0e74c29f // smull.4s v31 v20 v20
+	WORD $0x4e74c296 // smull2.4s v22 v20 v20
+	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
+	WORD $0x4eb685ad // add.4s v13 v13 v22
+	WORD $0x0e77c29f // smull.4s v31 v20 v23
+	WORD $0x4e77c294 // smull2.4s v20 v20 v23
+	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
+	WORD $0x4eb48652 // add.4s v18 v18 v20
+	WORD $0x6e758714 // sub.8h v20 v24 v21
+	WORD $0x4e639e94 // mul.8h v20 v20 v3
+	WORD $0x6e71b694 // sqrdmulh.8h v20 v20 v17
+	WORD $0x4e748421 // add.8h v1 v1 v20
+	WORD $0x4e788673 // add.8h v19 v19 v24
+	WORD $0x0e74c29f // smull.4s v31 v20 v20
+	WORD $0x4e74c296 // smull2.4s v22 v20 v20
+	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
+	WORD $0x4eb685ad // add.4s v13 v13 v22
+	WORD $0x0e78c29f // smull.4s v31 v20 v24
+	WORD $0x4e78c294 // smull2.4s v20 v20 v24
+	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
+	WORD $0x4eb48652 // add.4s v18 v18 v20
+	WORD $0x6e758734 // sub.8h v20 v25 v21
+	WORD $0x4e639e94 // mul.8h v20 v20 v3
+	WORD $0x6e71b694 // sqrdmulh.8h v20 v20 v17
+	WORD $0x4e748421 // add.8h v1 v1 v20
+	WORD $0x4e798673 // add.8h v19 v19 v25
+	WORD $0x0e74c29f // smull.4s v31 v20 v20
+	WORD $0x4e74c296 // smull2.4s v22 v20 v20
+	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
+	WORD $0x4eb685ad // add.4s v13 v13 v22
+	WORD $0x0e79c29f // smull.4s v31 v20 v25
+	WORD $0x4e79c294 // smull2.4s v20 v20 v25
+	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
+	WORD $0x4eb48652 // add.4s v18 v18 v20
+	WORD $0x6e758754 // sub.8h v20 v26 v21
+	WORD $0x4e639e94 // mul.8h v20 v20 v3
+	WORD $0x6e71b694 // sqrdmulh.8h v20 v20 v17
+	WORD $0x4e748421 // add.8h v1 v1 v20
+	WORD $0x4e7a8673 // add.8h v19 v19 v26
+	WORD $0x0e74c29f // smull.4s v31 v20 v20
+	WORD $0x4e74c296 // smull2.4s v22 v20 v20
+	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
+	WORD $0x4eb685ad // add.4s v13 v13 v22
+	WORD $0x0e7ac29f // smull.4s v31 v20 v26
+	WORD $0x4e7ac294 // smull2.4s v20 v20 v26
+	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
+	WORD $0x4eb48652 // add.4s v18 v18 v20
+	WORD $0x6e758774 // sub.8h v20 v27 v21
+	WORD $0x4e639e94 // mul.8h v20 v20 v3
+	WORD $0x6e71b694 // sqrdmulh.8h v20 v20 v17
+	WORD $0x4e748421 // add.8h v1 v1 v20
+	WORD $0x4e7b8673 // add.8h v19 v19 v27
+	WORD $0x0e74c29f // smull.4s v31 v20 v20
+	WORD $0x4e74c296 // smull2.4s v22 v20 v20
+	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
+	WORD $0x4eb685ad // add.4s v13 v13 v22
+	WORD $0x0e7bc29f // smull.4s v31 v20 v27
+	WORD $0x4e7bc294 // smull2.4s v20 v20 v27
+	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
+	WORD $0x4eb48652 // add.4s v18 v18 v20
+	WORD $0x6e758794 // sub.8h v20 v28 v21
+	WORD $0x4e639e83 // mul.8h v3 v20 v3
+	WORD $0x6e71b463 // sqrdmulh.8h v3 v3 v17
+	WORD $0x4e638421 // add.8h v1 v1 v3
+	WORD $0x4e7c8671 // add.8h v17 v19 v28
+	WORD $0x0e63c07f // smull.4s v31 v3 v3
+	WORD $0x4e63c073 // smull2.4s v19 v3 v3
+	WORD $0x4eb3bff3 // addp.4s v19 v31 v19
+	WORD $0x4eb385ad // add.4s v13 v13 v19
+	WORD $0x0e7cc07f // smull.4s v31 v3 v28
+	WORD $0x4e7cc063 // smull2.4s v3 v3 v28
+	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
+	WORD $0x4ea38643 // add.4s v3 v18 v3
+	WORD $0x0e64c03f // smull.4s v31 v1 v4
+	WORD $0x4e64c021 // smull2.4s v1 v1 v4
+	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
+	WORD $0x4e21d821 // scvtf.4s v1 v1
+	WORD $0x4e21d9ad // scvtf.4s v13 v13
+	WORD $0x6e2ddced // fmul.4s v13 v7 v13
+	WORD $0x6e21dc32 // fmul.4s v18 v1 v1
+	WORD $0x4eb2d5ad // fsub.4s v13 v13 v18
+	WORD $0x6eace5bf // fcmgt.4s v31 v13 v12
+	WORD $0x6eff1d8d // bif v13 v12 v31
+	WORD $0x6e2dfd8c // fdiv.4s v12 v12 v13
+	WORD $0x0e64c23f // smull.4s v31 v17 v4
+	WORD $0x4e64c224 // smull2.4s v4 v17 v4
+	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
+	WORD $0x4e21d884 // scvtf.4s v4 v4
+	WORD $0x4e21d863 // scvtf.4s v3 v3
+	WORD $0x6e23dce3 // fmul.4s v3 v7 v3
+	WORD $0x6e24dc27 // fmul.4s v7 v1 v4
+	WORD $0x4ea7d463 // fsub.4s v3 v3 v7
+	WORD $0x6e2cdc63 // fmul.4s v3 v3 v12
+	WORD $0x6e21dc61 // fmul.4s v1 v3 v1
+	WORD $0x4ea1d481 // fsub.4s v1 v4 v1
+	WORD $0x6e28dc21 // fmul.4s v1 v1 v8
+	WORD $0x6ea5e43f // fcmgt.4s v31 v1 v5
+	WORD $0x4ebf1fe4 // orr v4 v31 v31
+	WORD $0x6e651c24 // bsl v4 v1 v5
+	WORD $0x6ea4e53f // fcmgt.4s v31 v9 v4
+	WORD $0x6eff1d24 // bif v4 v9 v31
+	WORD $0x6e2bdc63 // fmul.4s v3 v3 v11
+	WORD $0x4e23d421 // fadd.4s v1 v1 v3
+	WORD $0x6ea5e43f // fcmgt.4s v31 v1 v5
+	WORD $0x6eff1ca1 // bif v1 v5 v31
+	WORD $0x6ea1e53f // fcmgt.4s v31 v9 v1
+	WORD $0x6eff1d21 // bif v1 v9 v31
+	FMOVQ 1216(R5), F3
+	WORD $0x4e23d4c5 // fadd.4s v5 v6 v3
+	WORD $0x4e23d400 // fadd.4s v0 v0 v3
+	WORD $0x4ea1b8a5 // fcvtzs.4s v5 v5
 	WORD $0x4ea1b800 // fcvtzs.4s v0 v0
 	WORD $0x4f305400 // shl.4s #16 v0 v0
-	WORD $0x4ea01c20 // orr v0 v1 v0
-	FMOVQ 1264(R5), F1
-	WORD $0x6e618c66 // cmeq.8h v6 v3 v1
-	WORD $0x6ea61c60 // bit v0 v3 v6
-	FMOVQ 1280(R5), F3
-	WORD $0x4e636c42 // smin.8h v2 v2 v3
-	FMOVQ 1296(R5), F6
-	WORD $0x4e668442 // add.8h v2 v2 v6
-	FMOVQ 1312(R5), F16
-	WORD $0x4e70356b // cmgt.8h v11 v11 v16
-	WORD $0x6eeb1c40 // bif v0 v2 v11
+	WORD $0x4ea01ca0 // orr v0 v5 v0
+	FMOVQ 1264(R5), F5
+	WORD $0x6e658c46 // cmeq.8h v6 v2 v5
+	WORD $0x6ea61c40 // bit v0 v2 v6
+	FMOVQ 1280(R5), F2
+	WORD $0x4e626dc6 // smin.8h v6 v14 v2
+	FMOVQ 1296(R5), F7
+	WORD $0x4e6784c6 // add.8h v6 v6 v7
+	FMOVQ 1312(R5), F8
+	WORD $0x4e683609 // cmgt.8h v9 v16 v8
+	WORD $0x6ee91cc0 // bif v0 v6 v9
 	FMOVQ F0, 10272(R2)
 	FMOVQ 432(R5), F0
 	FMOVQ F0, 10304(R2)
-	FMOVQ 256(R2), F2
-	FMOVQ 288(R2), F11
-	WORD $0x4e6b6c53 // smin.8h v19 v2 v11
-	WORD $0x4e6b6455 // smax.8h v21 v2 v11
-	FMOVQ 320(R2), F22
-	WORD $0x4e766e73 // smin.8h v19 v19 v22
-	WORD $0x4e7666b5 // smax.8h v21 v21 v22
-	FMOVQ 352(R2), F23
-	WORD $0x4e776e73 // smin.8h v19 v19 v23
-	WORD $0x4e7766b5 // smax.8h v21 v21 v23
-	FMOVQ 384(R2), F24
-	WORD $0x4e786e73 // smin.8h v19 v19 v24
-	WORD $0x4e7866b5 // smax.8h v21 v21 v24
-	FMOVQ 416(R2), F25
-	WORD $0x4e796e73 // smin.8h v19 v19 v25
-	WORD $0x4e7966b5 // smax.8h v21 v21 v25
-	FMOVQ 448(R2), F26
-	WORD $0x4e7a6e73 // smin.8h v19 v19 v26
-	WORD $0x4e7a66b5 // smax.8h v21 v21 v26
-	FMOVQ 480(R2), F27
-	WORD $0x4e7b6e73 // smin.8h v19 v19 v27
-	WORD $0x4e7b66b5 // smax.8h v21 v21 v27
-	WORD $0x4e0a027c // tbl v28 v19 v10
-	WORD $0x4e7c6e73 // smin.8h v19 v19 v28
-	WORD $0x4e0a02aa // tbl v10 v21 v10
-	WORD $0x4e6a66aa // smax.8h v10 v21 v10
-	WORD $0x6e738555 // sub.8h v21 v10 v19
-	WORD $0x6e60095f // rev32.8h v31 v10
-	WORD $0x4e5f2a6a // trn1.8h v10 v19 v31
-	WORD $0x0e6cc15f // smull.4s v31 v10 v12
-	WORD $0x4e6cc14c // smull2.4s v12 v10 v12
-	WORD $0x4eacbfec // addp.4s v12 v31 v12
-	WORD $0x4e21d98c // scvtf.4s v12 v12
-	WORD $0x6eaee59f // fcmgt.4s v31 v12 v14
-	WORD $0x6eff1dcc // bif v12 v14 v31
-	WORD $0x4e0f015c // tbl v28 v10 v15
-	WORD $0x6e2cfe2c // fdiv.4s v12 v17 v12
-	WORD $0x4e32d58c // fadd.4s v12 v12 v18
-	WORD $0x4ea1b98c // fcvtzs.4s v12 v12
-	WORD $0x4e0f018c // tbl v12 v12 v15
-	WORD $0x6e7c844f // sub.8h v15 v2 v28
-	WORD $0x4e6c9def // mul.8h v15 v15 v12
-	WORD $0x6e74b5ef // sqrdmulh.8h v15 v15 v20
-	WORD $0x0e6fc1ff // smull.4s v31 v15 v15
-	WORD $0x4e6fc1f1 // smull2.4s v17 v15 v15
-	WORD $0x4eb1bff1 // addp.4s v17 v31 v17
-	WORD $0x0e62c1ff // smull.4s v31 v15 v2
-	WORD $0x4e62c1fd // smull2.4s v29 v15 v2
-	WORD $0x4ebdbffd // addp.4s v29 v31 v29
-	WORD $0x6e7c857e // sub.8h v30 v11 v28
-	WORD $0x4e6c9fde // mul.8h v30 v30 v12
-	WORD $0x6e74b7de // sqrdmulh.8h v30 v30 v20
-	WORD $0x4e7e85ef // add.8h v15 v15 v30
-	WORD $0x4e6b8442 // add.8h v2 v2 v11
-	WORD $0x0e7ec3df // smull.4s v31 v30 v30
-	WORD $0x4e7ec3c0 // smull2.4s v0 v30 v30
-	WORD $0x4ea0bfe0 // addp.4s v0 v31 v0
-	WORD $0x4ea08620 // add.4s v0 v17 v0
-	WORD $0x0e6bc3df // smull.4s v31 v30 v11
-	WORD $0x4e6bc3cb // smull2.4s v11 v30 v11
-	WORD $0x4eabbfeb // addp.4s v11 v31 v11
-	WORD $0x4eab87ab // add.4s v11 v29 v11
-	WORD $0x6e7c86d1 // sub.8h v17 v22 v28
-	WORD $0x4e6c9e31 // mul.8h v17 v17 v12
-	WORD $0x6e74b631 // sqrdmulh.8h v17 v17 v20
-	WORD $0x4e7185ef // add.8h v15 v15 v17
-	WORD $0x4e768442 // add.8h v2 v2 v22
-	WORD $0x0e71c23f // smull.4s v31 v17 v17
-	WORD $0x4e71c23d // smull2.4s v29 v17 v17
-	WORD $0x4ebdbffd // addp.4s v29 v31 v29
-	WORD $0x4ebd8400 // add.4s v0 v0 v29
-	WORD $0x0e76c23f // smull.4s v31 v17 v22
-	WORD $0x4e76c231 // smull2.4s v17 v17 v22
-	WORD $0x4eb1bff1 // addp.4s v17 v31 v17
-	WORD $0x4eb1856b // add.4s v11 v11 v17
-	WORD $0x6e7c86f1 // sub.8h v17 v23 v28
-	WORD $0x4e6c9e31 // mul.8h v17 v17 v12
-	WORD $0x6e74b631 // sqrdmulh.8h v17 v17 v20
-	WORD $0x4e7185ef // add.8h v15 v15 v17
-	WORD $0x4e778442 // add.8h v2 v2 v23
-	WORD $0x0e71c23f // smull.4s v31 v17 v17
-	WORD $0x4e71c236 // smull2.4s v22 v17 v17
-	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
-	WORD $0x4eb68400 // add.4s v0 v0 v22
-	WORD $0x0e77c23f // smull.4s v31 v17 v23
-	WORD $0x4e77c231 // smull2.4s v17 v17 v23
-	WORD $0x4eb1bff1 // addp.4s v17 v31 v17
-	WORD $0x4eb1856b // add.4s v11 v11 v17
-	WORD $0x6e7c8711 // sub.8h v17 v24 v28
-	WORD $0x4e6c9e31 // mul.8h v17 v17 v12
-	WORD $0x6e74b631 // sqrdmulh.8h v17 v17 v20
-	WORD $0x4e7185ef // add.8h v15 v15 v17
-	WORD $0x4e788442 // add.8h v2 v2 v24
-	WORD $0x0e71c23f // smull.4s v31 v17 v17
-	WORD $0x4e71c236 // smull2.4s v22 v17 v17
-	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
-	WORD $0x4eb68400 // add.4s v0 v0 v22
-	WORD $0x0e78c23f // smull.4s v31 v17 v24
-	WORD $0x4e78c231 // smull2.4s v17 v17 v24
-	WORD $0x4eb1bff1 // addp.4s v17 v31 v17
-	WORD $0x4eb1856b // add.4s v11 v11 v17
-	WORD $0x6e7c8731 // sub.8h v17 v25 v28
-	WORD $0x4e6c9e31 // mul.8h v17 v17 v12
-	WORD $0x6e74b631 // sqrdmulh.8h v17 v17 v20
-	WORD $0x4e7185ef // add.8h v15 v15 v17
-	WORD $0x4e798442 // add.8h v2 v2 v25
-	WORD $0x0e71c23f // smull.4s v31 v17 v17
-	WORD $0x4e71c236 // smull2.4s v22 v17 v17
-	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
-	WORD $0x4eb68400 // add.4s v0 v0 v22
-	WORD $0x0e79c23f // smull.4s v31 v17 v25
-	WORD $0x4e79c231 // smull2.4s v17 v17 v25
-	WORD $0x4eb1bff1 // addp.4s v17 v31 v17
-	WORD $0x4eb1856b // add.4s v11 v11 v17
-	WORD $0x6e7c8751 // sub.8h v17 v26 v28
-	WORD $0x4e6c9e31 // mul.8h v17 v17 v12
-	WORD $0x6e74b631 // sqrdmulh.8h v17 v17 v20
-	WORD $0x4e7185ef // add.8h v15 v15 v17
-	WORD $0x4e7a8442 // add.8h v2 v2 v26
-	WORD $0x0e71c23f // smull.4s v31 v17 v17
-	WORD $0x4e71c236 // smull2.4s v22 v17 v17
-	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
-	WORD $0x4eb68400 // add.4s v0 v0 v22
-	WORD $0x0e7ac23f // smull.4s v31 v17 v26
-	WORD $0x4e7ac231 // smull2.4s v17 v17 v26
-	WORD $0x4eb1bff1 // addp.4s v17 v31 v17
-	WORD $0x4eb1856b // add.4s v11 v11 v17
-	WORD $0x6e7c8771 // sub.8h v17 v27 v28
-	WORD $0x4e6c9e2c // mul.8h v12 v17 v12
-	WORD $0x6e74b58c // sqrdmulh.8h v12 v12 v20
-	WORD $0x4e6c85ef // add.8h v15 v15 v12
-	WORD $0x4e7b8442 // add.8h v2 v2 v27
-	WORD $0x0e6cc19f // smull.4s v31 v12 v12
-	WORD $0x4e6cc191 // smull2.4s v17 v12 v12
-	WORD $0x4eb1bff1 // addp.4s v17 v31 v17
-	WORD $0x4eb18400 // add.4s v0 v0 v17
-	WORD $0x0e7bc19f // smull.4s v31 v12 v27
-	WORD $0x4e7bc18c // smull2.4s v12 v12 v27
-	WORD $0x4eacbfec // addp.4s v12 v31 v12
-	WORD $0x4eac856b // add.4s v11 v11 v12
-	WORD $0x0e64c1ff // smull.4s v31 v15 v4
-	WORD $0x4e64c1ec // smull2.4s v12 v15 v4
-	WORD $0x4eacbfec // addp.4s v12 v31 v12
-	WORD $0x4e21d98c // scvtf.4s v12 v12
-	WORD $0x4e21d800 // scvtf.4s v0 v0
-	WORD $0x6e20dce0 // fmul.4s v0 v7 v0
-	WORD $0x6e2cdd8f // fmul.4s v15 v12 v12
-	WORD $0x4eafd400 // fsub.4s v0 v0 v15
-	WORD $0x6eaee41f // fcmgt.4s v31 v0 v14
-	WORD $0x6eff1dc0 // bif v0 v14 v31
-	WORD $0x6e20fdc0 // fdiv.4s v0 v14 v0
-	WORD $0x0e64c05f // smull.4s v31 v2 v4
-	WORD $0x4e64c042 // smull2.4s v2 v2 v4
-	WORD $0x4ea2bfe2 // addp.4s v2 v31 v2
-	WORD $0x4e21d842 // scvtf.4s v2 v2
-	WORD $0x4e21d964 // scvtf.4s v4 v11
-	WORD $0x6e24dce4 // fmul.4s v4 v7 v4
-	WORD $0x6e22dd87 // fmul.4s v7 v12 v2
-	WORD $0x4ea7d484 // fsub.4s v4 v4 v7
-	WORD $0x6e20dc80 // fmul.4s v0 v4 v0
-	WORD $0x6e2cdc04 // fmul.4s v4 v0 v12
-	WORD $0x4ea4d442 // fsub.4s v2 v2 v4
-	WORD $0x6e28dc42 // fmul.4s v2 v2 v8
-	WORD $0x6ea5e45f // fcmgt.4s v31 v2 v5
-	WORD $0x4ebf1fe4 // orr v4 v31 v31
-	WORD $0x6e651c44 // bsl v4 v2 v5
-	WORD $0x6ea4e53f // fcmgt.4s v31 v9 v4
-	WORD $0x6eff1d24 // bif v4 v9 v31
-	WORD $0x6e2ddc00 // fmul.4s v0 v0 v13
-	WORD $0x4e20d440 // fadd.4s v0 v2 v0
-	WORD $0x6ea5e41f // fcmgt.4s v31 v0 v5
-	WORD $0x6eff1ca0 // bif v0 v5 v31
-	WORD $0x6ea0e53f // fcmgt.4s v31 v9 v0
-	WORD $0x6eff1d20 // bif v0 v9 v31
-	WORD $0x4e32d482 // fadd.4s v2 v4 v18
-	WORD $0x4e32d400 // fadd.4s v0 v0 v18
-	WORD $0x4ea1b842 // fcvtzs.4s v2 v2
-	WORD $0x4ea1b800 // fcvtzs.4s v0 v0
-	WORD $0x4f305400 // shl.4s #16 v0 v0
-	WORD $0x4ea01c40 // orr v0 v2 v0
-	WORD $0x6e618d41 // cmeq.8h v1 v10 v1
-	WORD $0x6ea11d40 // bit v0 v10 v1
-	WORD $0x4e636e61 // smin.8h v1 v19 v3
-	WORD $0x4e668421 // add.8h v1 v1 v6
-	WORD $0x4e7036a2 // cmgt.8h v2 v21 v16
-	WORD $0x6ee21c20 // bif v0 v1 v2
-	FMOVQ F0, 10336(R2)
-	FMOVQ 432(R5), F0
+	WORD $0x4e23d484 // fadd.4s v4 v4 v3
+	WORD $0x4e23d421 // fadd.4s v1 v1 v3
+	WORD $0x4ea1b883 // fcvtzs.4s v3 v4
+	WORD $0x4ea1b821 // fcvtzs.4s v1 v1
+	WORD $0x4f305421 // shl.4s #16 v1 v1
+	WORD $0x4ea11c61 // orr v1 v3 v1
+	WORD $0x6e658d43 // cmeq.8h v3 v10 v5
+	WORD $0x6ea31d41 // bit v1 v10 v3
+	WORD $0x4e626ea2 // smin.8h v2 v21 v2
+	WORD $0x4e678442 // add.8h v2 v2 v7
+	WORD $0x4e6835e3 // cmgt.8h v3 v15 v8
+	WORD $0x6ee31c41 // bif v1 v2 v3
+	FMOVQ F1, 10336(R2)
 	FMOVQ F0, 10368(R2)
 	EOR $32, R6
 	CBNZ R6, round
@@ -16628,237 +16633,240 @@ round:
 	WORD $0x4e6b6c42 // smin.8h v2 v2 v11
 	WORD $0x4e0a006a // tbl v10 v3 v10
 	WORD $0x4e6a6463 // smax.8h v3 v3 v10
-	WORD $0x6e62846a // sub.8h v10 v3 v2
 	WORD $0x6e60087f // rev32.8h v31 v3
-	WORD $0x4e5f2843 // trn1.8h v3 v2 v31
-	FMOVQ 0(R3), F11
-	WORD $0x6e6bb54b // sqrdmulh.8h v11 v10 v11
-	WORD $0x4e6b846b // add.8h v11 v3 v11
-	FMOVQ 400(R5), F12
-	WORD $0x0e6cc17f // smull.4s v31 v11 v12
-	WORD $0x4e6cc16d // smull2.4s v13 v11 v12
-	WORD $0x4eadbfed // addp.4s v13 v31 v13
-	WORD $0x4e21d9ad // scvtf.4s v13 v13
-	FMOVQ 336(R5), F14
-	WORD $0x6eaee5bf // fcmgt.4s v31 v13 v14
-	WORD $0x6eff1dcd // bif v13 v14 v31
-	FMOVQ 272(R5), F15
-	WORD $0x4e0f0170 // tbl v16 v11 v15
-	FMOVQ 0(R5), F17
-	WORD $0x4e11016b // tbl v11 v11 v17
-	FMOVQ 1200(R5), F18
-	WORD $0x6e2dfe4d // fdiv.4s v13 v18 v13
-	FMOVQ 1216(R5), F19
-	WORD $0x4e33d5ad // fadd.4s v13 v13 v19
-	WORD $0x4ea1b9ad // fcvtzs.4s v13 v13
-	WORD $0x4e0f01ad // tbl v13 v13 v15
-	WORD $0x4e706414 // smax.8h v20 v0 v16
-	WORD $0x4e6b6e94 // smin.8h v20 v20 v11
-	WORD $0x6e708694 // sub.8h v20 v20 v16
-	WORD $0x4e6d9e94 // mul.8h v20 v20 v13
-	FMOVQ 1232(R5), F21
-	WORD $0x6e75b694 // sqrdmulh.8h v20 v20 v21
-	WORD $0x0e74c29f // smull.4s v31 v20 v20
-	WORD $0x4e74c296 // smull2.4s v22 v20 v20
-	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
-	WORD $0x0e60c29f // smull.4s v31 v20 v0
-	WORD $0x4e60c297 // smull2.4s v23 v20 v0
-	WORD $0x4eb7bff7 // addp.4s v23 v31 v23
-	WORD $0x4e706438 // smax.8h v24 v1 v16
-	WORD $0x4e6b6f18 // smin.8h v24 v24 v11
-	WORD $0x6e708718 // sub.8h v24 v24 v16
-	WORD $0x4e6d9f18 // mul.8h v24 v24 v13
-	WORD $0x6e75b718 // sqrdmulh.8h v24 v24 v21
-	WORD $0x4e788694 // add.8h v20 v20 v24
-	WORD $0x4e618419 // add.8h v25 v0 v1
-	WORD $0x0e78c31f // smull.4s v31 v24 v24
-	WORD $0x4e78c31a // smull2.4s v26 v24 v24
-	WORD $0x4ebabffa // addp.4s v26 v31 v26
-	WORD $0x4eba86d6 // add.4s v22 v22 v26
-	WORD $0x0e61c31f // smull.4s v31 v24 v1
-	WORD $0x4e61c318 // smull2.4s v24 v24 v1
-	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
-	WORD $0x4eb886f7 // add.4s v23 v23 v24
-	WORD $0x4e706498 // smax.8h v24 v4 v16
-	WORD $0x4e6b6f18 // smin.8h v24 v24 v11
-	WORD $0x6e708718 // sub.8h v24 v24 v16
-	WORD $0x4e6d9f18 // mul.8h v24 v24 v13
-	WORD $0x6e75b718 // sqrdmulh.8h v24 v24 v21
-	WORD $0x4e788694 // add.8h v20 v20 v24
-	WORD $0x4e648739 // add.8h v25 v25 v4
-	WORD $0x0e78c31f // smull.4s v31 v24 v24
-	WORD $0x4e78c31a // smull2.4s v26 v24 v24
-	WORD $0x4ebabffa // addp.4s v26 v31 v26
-	WORD $0x4eba86d6 // add.4s v22 v22 v26
-	WORD $0x0e64c31f // smull.4s v31 v24 v4
-	WORD $0x4e64c318 // smull2.4s v24 v24 v4
-	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
-	WORD $0x4eb886f7 // add.4s v23 v23 v24
-	WORD $0x4e7064b8 // smax.8h v24 v5 v16
-	WORD $0x4e6b6f18 // smin.8h v24 v24 v11
-	WORD $0x6e708718 // sub.8h v24 v24 v16
-	WORD $0x4e6d9f18 // mul.8h v24 v24 v13
-	WORD $0x6e75b718 // sqrdmulh.8h v24 v24 v21
-	WORD $0x4e788694 // add.8h v20 v20 v24
-	WORD $0x4e658739 // add.8h v25 v25 v5
-	WORD $0x0e78c31f // smull.4s v31 v24 v24
-	WORD $0x4e78c31a // smull2.4s v26 v24 v24
-	WORD $0x4ebabffa // addp.4s v26 v31 v26
-	WORD $0x4eba86d6 // add.4s v22 v22 v26
-	WORD $0x0e65c31f // smull.4s v31 v24 v5
-	WORD $0x4e65c318 // smull2.4s v24 v24 v5
-	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
-	WORD $0x4eb886f7 // add.4s v23 v23 v24
-	WORD $0x4e7064d8 // smax.8h v24 v6 v16
-	WORD $0x4e6b6f18 // smin.8h v24 v24 v11
-	WORD $0x6e708718 // sub.8h v24 v24 v16
-	WORD $0x4e6d9f18 // mul.8h v24 v24 v13
-	WORD $0x6e75b718 // sqrdmulh.8h v24 v24 v21
-	WORD $0x4e788694 // add.8h v20 v20 v24
-	WORD $0x4e668739 // add.8h v25 v25 v6
-	WORD $0x0e78c31f // smull.4s v31 v24 v24
-	WORD $0x4e78c31a // smull2.4s v26 v24 v24
-	WORD $0x4ebabffa // addp.4s v26 v31 v26
-	WORD $0x4eba86d6 // add.4s v22 v22 v26
-	WORD $0x0e66c31f // smull.4s v31 v24 v6
-	WORD $0x4e66c318 // smull2.4s v24 v24 v6
-	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
-	WORD $0x4eb886f7 // add.4s v23 v23 v24
-	WORD $0x4e7064f8 // smax.8h v24 v7 v16
-	WORD $0x4e6b6f18 // smin.8h v24 v24 v11
-	WORD $0x6e708718 // sub.8h v24 v24 v16
-	WORD $0x4e6d9f18 // mul.8h v24 v24 v13
-	WORD $0x6e75b718 // sqrdmulh.8h v24 v24 v21
-	WORD $0x4e788694 // add.8h v20 v20 v24
-	WORD $0x4e678739 // add.8h v25 v25 v7
-	WORD $0x0e78c31f // smull.4s v31 v24 v24
-	WORD $0x4e78c31a // smull2.4s v26 v24 v24
-	WORD $0x4ebabffa // addp.4s v26 v31 v26
-	WORD $0x4eba86d6 // add.4s v22 v22 v26
-	WORD $0x0e67c31f // smull.4s v31 v24 v7
-	WORD $0x4e67c318 // smull2.4s v24 v24 v7
-	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
-	WORD $0x4eb886f7 // add.4s v23 v23 v24
-	WORD $0x4e706518 // smax.8h v24 v8 v16
-	WORD $0x4e6b6f18 // smin.8h v24 v24 v11
-	WORD $0x6e708718 // sub.8h v24 v24 v16
-	WORD $0x4e6d9f18 // mul.8h v24 v24 v13
-	WORD $0x6e75b718 // sqrdmulh.8h v24 v24 v21
-	WORD $0x4e788694 // add.8h v20 v20 v24
-	WORD $0x4e688739 // add.8h v25 v25 v8
-	WORD $0x0e78c31f // smull.4s v31 v24 v24
-	WORD $0x4e78c31a // smull2.4s v26 v24 v24
-	WORD $0x4ebabffa // addp.4s v26 v31 v26
-	WORD $0x4eba86d6 // add.4s v22 v22 v26
-	WORD $0x0e68c31f // smull.4s v31 v24 v8
-	WORD $0x4e68c318 // smull2.4s v24 v24 v8
-	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
-	WORD $0x4eb886f7 // add.4s v23 v23 v24
-	WORD $0x4e706538 // smax.8h v24 v9 v16
-	WORD $0x4e6b6f0b // smin.8h v11 v24 v11
-	WORD $0x6e70856b // sub.8h v11 v11 v16
-	WORD $0x4e6d9d6b // mul.8h v11 v11 v13
-	WORD $0x6e75b56b // sqrdmulh.8h v11 v11 v21
-	WORD $0x4e6b868d // add.8h v13 v20 v11
-	WORD $0x4e698730 // add.8h v16 v25 v9
-	WORD $0x0e6bc17f // smull.4s v31 v11 v11
-	WORD $0x4e6bc174 // smull2.4s v20 v11 v11
-	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
-	WORD $0x4eb486d4 // add.4s v20 v22 v20
-	WORD $0x0e69c17f // smull.4s v31 v11 v9
-	WORD $0x4e69c16b // smull2.4s v11 v11 v9
+	WORD $0x4e5f284a // trn1.8h v10 v2 v31
+	WORD $0x6e628462 // sub.8h v2 v3 v2
+	FMOVQ 0(R3), F3
+	WORD $0x6e63b442 // sqrdmulh.8h v2 v2 v3
+	WORD $0x4e628542 // add.8h v2 v10 v2
+	FMOVQ 400(R5), F3
+	WORD $0x0e63c05f // smull.4s v31 v2 v3
+	WORD $0x4e63c04b // smull2.4s v11 v2 v3
 	WORD $0x4eabbfeb // addp.4s v11 v31 v11
-	WORD $0x4eab86eb // add.4s v11 v23 v11
-	FMOVQ 256(R5), F22
-	WORD $0x0e76c1bf // smull.4s v31 v13 v22
-	WORD $0x4e76c1ad // smull2.4s v13 v13 v22
-	WORD $0x4eadbfed // addp.4s v13 v31 v13
-	WORD $0x4e21d9ad // scvtf.4s v13 v13
-	WORD $0x4e21da94 // scvtf.4s v20 v20
-	FMOVQ 240(R5), F23
-	WORD $0x6e34def4 // fmul.4s v20 v23 v20
-	WORD $0x6e2dddb8 // fmul.4s v24 v13 v13
-	WORD $0x4eb8d694 // fsub.4s v20 v20 v24
-	WORD $0x6eaee69f // fcmgt.4s v31 v20 v14
-	WORD $0x6eff1dd4 // bif v20 v14 v31
-	WORD $0x6e37fdd8 // fdiv.4s v24 v14 v23
-	WORD $0x6e34fdd4 // fdiv.4s v20 v14 v20
-	WORD $0x0e76c21f // smull.4s v31 v16 v22
-	WORD $0x4e76c210 // smull2.4s v16 v16 v22
-	WORD $0x4eb0bff0 // addp.4s v16 v31 v16
-	WORD $0x4e21da10 // scvtf.4s v16 v16
 	WORD $0x4e21d96b // scvtf.4s v11 v11
-	WORD $0x6e2bdeeb // fmul.4s v11 v23 v11
-	WORD $0x6e30ddb6 // fmul.4s v22 v13 v16
-	WORD $0x4eb6d56b // fsub.4s v11 v11 v22
-	WORD $0x6e34dd6b // fmul.4s v11 v11 v20
-	WORD $0x6e2ddd6d // fmul.4s v13 v11 v13
-	WORD $0x4eadd60d // fsub.4s v13 v16 v13
-	WORD $0x6e38ddad // fmul.4s v13 v13 v24
-	FMOVQ 176(R5), F16
-	WORD $0x6eb0e5bf // fcmgt.4s v31 v13 v16
-	WORD $0x4ebf1ff4 // orr v20 v31 v31
-	WORD $0x6e701db4 // bsl v20 v13 v16
-	FMOVQ 352(R5), F22
-	WORD $0x6eb4e6df // fcmgt.4s v31 v22 v20
-	WORD $0x6eff1ed4 // bif v20 v22 v31
-	FMOVQ 1248(R5), F23
-	WORD $0x6e37dd6b // fmul.4s v11 v11 v23
-	WORD $0x4e2bd5ab // fadd.4s v11 v13 v11
-	WORD $0x6eb0e57f // fcmgt.4s v31 v11 v16
-	WORD $0x6eff1e0b // bif v11 v16 v31
-	WORD $0x6eabe6df // fcmgt.4s v31 v22 v11
-	WORD $0x6eff1ecb // bif v11 v22 v31
-	WORD $0x4e33d68d // fadd.4s v13 v20 v19
-	WORD $0x4e33d56b // fadd.4s v11 v11 v19
-	WORD $0x4ea1b9ad // fcvtzs.4s v13 v13
+	FMOVQ 336(R5), F12
+	WORD $0x6eace57f // fcmgt.4s v31 v11 v12
+	WORD $0x6eff1d8b // bif v11 v12 v31
+	FMOVQ 272(R5), F13
+	WORD $0x4e0d004e // tbl v14 v2 v13
+	FMOVQ 0(R5), F15
+	WORD $0x4e0f0042 // tbl v2 v2 v15
+	FMOVQ 1200(R5), F16
+	WORD $0x6e2bfe0b // fdiv.4s v11 v16 v11
+	FMOVQ 1216(R5), F17
+	WORD $0x4e31d56b // fadd.4s v11 v11 v17
 	WORD $0x4ea1b96b // fcvtzs.4s v11 v11
-	WORD $0x4f30556b // shl.4s #16 v11 v11
-	WORD $0x4eab1dab // orr v11 v13 v11
-	FMOVQ 1264(R5), F13
-	WORD $0x6e6d8c6d // cmeq.8h v13 v3 v13
-	WORD $0x6eed1d63 // bif v3 v11 v13
-	FMOVQ 1280(R5), F11
-	WORD $0x4e6b6c42 // smin.8h v2 v2 v11
+	WORD $0x4e0d016b // tbl v11 v11 v13
+	WORD $0x4e6e6412 // smax.8h v18 v0 v14
+	WORD $0x4e626e52 // smin.8h v18 v18 v2
+	WORD $0x6e6e8652 // sub.8h v18 v18 v14
+	WORD $0x4e6b9e52 // mul.8h v18 v18 v11
+	FMOVQ 1232(R5), F19
+	WORD $0x6e73b652 // sqrdmulh.8h v18 v18 v19
+	WORD $0x0e72c25f // smull.4s v31 v18 v18
+	WORD $0x4e72c254 // smull2.4s v20 v18 v18
+	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
+	WORD $0x0e60c25f // smull.4s v31 v18 v0
+	WORD $0x4e60c255 // smull2.4s v21 v18 v0
+	WORD $0x4eb5bff5 // addp.4s v21 v31 v21
+	WORD $0x4e6e6436 // smax.8h v22 v1 v14
+	WORD $0x4e626ed6 // smin.8h v22 v22 v2
+	WORD $0x6e6e86d6 // sub.8h v22 v22 v14
+	WORD $0x4e6b9ed6 // mul.8h v22 v22 v11
+	WORD $0x6e73b6d6 // sqrdmulh.8h v22 v22 v19
+	WORD $0x4e768652 // add.8h v18 v18 v22
+	WORD $0x4e618417 // add.8h v23 v0 v1
+	WORD $0x0e76c2df // smull.4s v31 v22 v22
+	WORD $0x4e76c2d8 // smull2.4s v24 v22 v22
+	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
+	WORD $0x4eb88694 // add.4s v20 v20 v24
+	WORD $0x0e61c2df // smull.4s v31 v22 v1
+	WORD $0x4e61c2d6 // smull2.4s v22 v22 v1
+	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
+	WORD $0x4eb686b5 // add.4s v21 v21 v22
+	WORD $0x4e6e6496 // smax.8h v22 v4 v14
+	WORD $0x4e626ed6 // smin.8h v22 v22 v2
+	WORD $0x6e6e86d6 // sub.8h v22 v22 v14
+	WORD $0x4e6b9ed6 // mul.8h v22 v22 v11
+	WORD $0x6e73b6d6 // sqrdmulh.8h v22 v22 v19
+	WORD $0x4e768652 // add.8h v18 v18 v22
+	WORD $0x4e6486f7 // add.8h v23 v23 v4
+	WORD $0x0e76c2df // smull.4s v31 v22 v22
+	WORD $0x4e76c2d8 // smull2.4s v24 v22 v22
+	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
+	WORD $0x4eb88694 // add.4s v20 v20 v24
+	WORD $0x0e64c2df // smull.4s v31 v22 v4
+	WORD $0x4e64c2d6 // smull2.4s v22 v22 v4
+	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
+	WORD $0x4eb686b5 // add.4s v21 v21 v22
+	WORD $0x4e6e64b6 // smax.8h v22 v5 v14
+	WORD $0x4e626ed6 // smin.8h v22 v22 v2
+	WORD $0x6e6e86d6 // sub.8h v22 v22 v14
+	WORD $0x4e6b9ed6 // mul.8h v22 v22 v11
+	WORD $0x6e73b6d6 // sqrdmulh.8h v22 v22 v19
+	WORD $0x4e768652 // add.8h v18 v18 v22
+	WORD $0x4e6586f7 // add.8h v23 v23 v5
+	WORD $0x0e76c2df // smull.4s v31 v22 v22
+	WORD $0x4e76c2d8 // smull2.4s v24 v22 v22
+	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
+	WORD $0x4eb88694 // add.4s v20 v20 v24
+	WORD $0x0e65c2df // smull.4s v31 v22 v5
+	WORD $0x4e65c2d6 // smull2.4s v22 v22 v5
+	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
+	WORD $0x4eb686b5 // add.4s v21 v21 v22
+	WORD $0x4e6e64d6 // smax.8h v22 v6 v14
+	WORD $0x4e626ed6 // smin.8h v22 v22 v2
+	WORD $0x6e6e86d6 // sub.8h v22 v22 v14
+	WORD $0x4e6b9ed6 // mul.8h v22 v22 v11
+	WORD $0x6e73b6d6 // sqrdmulh.8h v22 v22 v19
+	WORD $0x4e768652 // add.8h v18 v18 v22
+	WORD $0x4e6686f7 // add.8h v23 v23 v6
+	WORD $0x0e76c2df // smull.4s v31 v22 v22
+	WORD $0x4e76c2d8 // smull2.4s v24 v22 v22
+	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
+	WORD $0x4eb88694 // add.4s v20 v20 v24
+	WORD $0x0e66c2df // smull.4s v31 v22 v6
+	WORD $0x4e66c2d6 // smull2.4s v22 v22 v6
+	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
+	WORD $0x4eb686b5 // add.4s v21 v21 v22
+	WORD $0x4e6e64f6 // smax.8h v22 v7 v14
+	WORD $0x4e626ed6 // smin.8h v22 v22 v2
+	WORD $0x6e6e86d6 // sub.8h v22 v22 v14
+	WORD $0x4e6b9ed6 // mul.8h v22 v22 v11
+	WORD $0x6e73b6d6 // sqrdmulh.8h v22 v22 v19
+	WORD $0x4e768652 // add.8h v18 v18 v22
+	WORD $0x4e6786f7 // add.8h v23 v23 v7
+	WORD $0x0e76c2df // smull.4s v31 v22 v22
+	WORD $0x4e76c2d8 // smull2.4s v24 v22 v22
+	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
+	WORD $0x4eb88694 // add.4s v20 v20 v24
+	WORD $0x0e67c2df // smull.4s v31 v22 v7
+	WORD $0x4e67c2d6 // smull2.4s v22 v22 v7
+	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
+	WORD $0x4eb686b5 // add.4s v21 v21 v22
+	WORD $0x4e6e6516 // smax.8h v22 v8 v14
+	WORD $0x4e626ed6 // smin.8h v22 v22 v2
+	WORD $0x6e6e86d6 // sub.8h v22 v22 v14
+	WORD $0x4e6b9ed6 // mul.8h v22 v22 v11
+	WORD $0x6e73b6d6 // sqrdmulh.8h v22 v22 v19
+	WORD $0x4e768652 // add.8h v18 v18 v22
+	WORD $0x4e6886f7 // add.8h v23 v23 v8
+	WORD $0x0e76c2df // smull.4s v31 v22 v22
+	WORD $0x4e76c2d8 // smull2.4s v24 v22 v22
+	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
+	WORD $0x4eb88694 // add.4s v20 v20 v24
+	WORD $0x0e68c2df // smull.4s v31 v22 v8
+	WORD $0x4e68c2d6 // smull2.4s v22 v22 v8
+	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
+	WORD $0x4eb686b5 // add.4s v21 v21 v22
+	WORD $0x4e6e6536 // smax.8h v22 v9 v14
+	WORD $0x4e626ec2 // smin.8h v2 v22 v2
+	WORD $0x6e6e8442 // sub.8h v2 v2 v14
+	WORD $0x4e6b9c42 // mul.8h v2 v2 v11
+	WORD $0x6e73b442 // sqrdmulh.8h v2 v2 v19
+	WORD $0x4e62864b // add.8h v11 v18 v2
+	WORD $0x4e6986ee // add.8h v14 v23 v9
+	WORD $0x0e62c05f // smull.4s v31 v2 v2
+	WORD $0x4e62c052 // smull2.4s v18 v2 v2
+	WORD $0x4eb2bff2 // addp.4s v18 v31 v18
+	WORD $0x4eb28692 // add.4s v18 v20 v18
+	WORD $0x0e69c05f // smull.4s v31 v2 v9
+	WORD $0x4e69c042 // smull2.4s v2 v2 v9
+	WORD $0x4ea2bfe2 // addp.4s v2 v31 v2
+	WORD $0x4ea286a2 // add.4s v2 v21 v2
+	FMOVQ 256(R5), F20
+	WORD $0x0e74c17f // smull.4s v31 v11 v20
+	WORD $0x4e74c16b // smull2.4s v11 v11 v20
+	WORD $0x4eabbfeb // addp.4s v11 v31 v11
+	WORD $0x4e21d96b // scvtf.4s v11 v11
+	WORD $0x4e21da52 // scvtf.4s v18 v18
+	FMOVQ 240(R5), F21
+	WORD $0x6e32deb2 // fmul.4s v18 v21 v18
+	WORD $0x6e2bdd76 // fmul.4s v22 v11 v11
+	WORD $0x4eb6d652 // fsub.4s v18 v18 v22
+	WORD $0x6eace65f // fcmgt.4s v31 v18 v12
+	WORD $0x6eff1d92 // bif v18 v12 v31
+	WORD $0x6e35fd96 // fdiv.4s v22 v12 v21
+	WORD $0x6e32fd92 // fdiv.4s v18 v12 v18
+	WORD $0x0e74c1df // smull.4s v31 v14 v20
+	WORD $0x4e74c1ce // smull2.4s v14 v14 v20
+	WORD $0x4eaebfee // addp.4s v14 v31 v14
+	WORD $0x4e21d9ce // scvtf.4s v14 v14
+	WORD $0x4e21d842 // scvtf.4s v2 v2
+	WORD $0x6e22dea2 // fmul.4s v2 v21 v2
+	WORD $0x6e2edd74 // fmul.4s v20 v11 v14
+	WORD $0x4eb4d442 // fsub.4s v2 v2 v20
+	WORD $0x6e32dc42 // fmul.4s v2 v2 v18
+	WORD $0x6e2bdc4b // fmul.4s v11 v2 v11
+	WORD $0x4eabd5cb // fsub.4s v11 v14 v11
+	WORD $0x6e36dd6b // fmul.4s v11 v11 v22
+	FMOVQ 176(R5), F14
+	WORD $0x6eaee57f // fcmgt.4s v31 v11 v14
+	WORD $0x4ebf1ff2 // orr v18 v31 v31
+	WORD $0x6e6e1d72 // bsl v18 v11 v14
+	FMOVQ 352(R5), F20
+	WORD $0x6eb2e69f // fcmgt.4s v31 v20 v18
+	WORD $0x6eff1e92 // bif v18 v20 v31
+	FMOVQ 1248(R5), F21
+	WORD $0x6e35dc42 // fmul.4s v2 v2 v21
+	WORD $0x4e22d562 // fadd.4s v2 v11 v2
+	WORD $0x6eaee45f // fcmgt.4s v31 v2 v14
+	WORD $0x6eff1dc2 // bif v2 v14 v31
+	WORD $0x6ea2e69f // fcmgt.4s v31 v20 v2
+	WORD $0x6eff1e82 // bif v2 v20 v31
+	WORD $0x4e0d014b // tbl v11 v10 v13
+	WORD $0x4e0f014e // tbl v14 v10 v15
+	WORD $0x6e6b85ce // sub.8h v14 v14 v11
+	WORD $0x4e31d652 // fadd.4s v18 v18 v17
+	WORD $0x4e31d442 // fadd.4s v2 v2 v17
+	WORD $0x4ea1ba52 // fcvtzs.4s v18 v18
+	WORD $0x4ea1b842 // fcvtzs.4s v2 v2
+	WORD $0x4f305442 // shl.4s #16 v2 v2
+	WORD $0x4ea21e42 // orr v2 v18 v2
+	FMOVQ 1264(R5), F18
+	WORD $0x6e728d52 // cmeq.8h v18 v10 v18
+	WORD $0x6eb21d42 // bit v2 v10 v18
+	FMOVQ 1280(R5), F10
+	WORD $0x4e6a6d6a // smin.8h v10 v11 v10
 	FMOVQ 1296(R5), F11
-	WORD $0x4e6b8442 // add.8h v2 v2 v11
+	WORD $0x4e6b854a // add.8h v10 v10 v11
 	FMOVQ 1312(R5), F11
-	WORD $0x4e6b354a // cmgt.8h v10 v10 v11
-	WORD $0x6eaa1c62 // bit v2 v3 v10
-	WORD $0x0e6cc05f // smull.4s v31 v2 v12
-	WORD $0x4e6cc043 // smull2.4s v3 v2 v12
+	WORD $0x4e6b35ce // cmgt.8h v14 v14 v11
+	WORD $0x6eee1d42 // bif v2 v10 v14
+	WORD $0x0e63c05f // smull.4s v31 v2 v3
+	WORD $0x4e63c043 // smull2.4s v3 v2 v3
 	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
 	WORD $0x4e21d863 // scvtf.4s v3 v3
-	WORD $0x6eaee47f // fcmgt.4s v31 v3 v14
-	WORD $0x6eff1dc3 // bif v3 v14 v31
-	WORD $0x4e0f004a // tbl v10 v2 v15
-	WORD $0x4e11004c // tbl v12 v2 v17
-	WORD $0x6e6a858d // sub.8h v13 v12 v10
-	WORD $0x6e23fe43 // fdiv.4s v3 v18 v3
-	WORD $0x4e33d463 // fadd.4s v3 v3 v19
+	WORD $0x6eace47f // fcmgt.4s v31 v3 v12
+	WORD $0x6eff1d83 // bif v3 v12 v31
+	WORD $0x4e0d004a // tbl v10 v2 v13
+	WORD $0x4e0f004c // tbl v12 v2 v15
+	WORD $0x6e6a858e // sub.8h v14 v12 v10
+	WORD $0x6e23fe03 // fdiv.4s v3 v16 v3
+	WORD $0x4e31d463 // fadd.4s v3 v3 v17
 	WORD $0x4ea1b863 // fcvtzs.4s v3 v3
-	WORD $0x4e0f0063 // tbl v3 v3 v15
-	WORD $0x4e6a640e // smax.8h v14 v0 v10
-	WORD $0x4e6c6dce // smin.8h v14 v14 v12
-	WORD $0x6e6a85ce // sub.8h v14 v14 v10
-	WORD $0x4e639dce // mul.8h v14 v14 v3
-	WORD $0x6e75b5ce // sqrdmulh.8h v14 v14 v21
-	WORD $0x4e6d9dce // mul.8h v14 v14 v13
+	WORD $0x4e0d0063 // tbl v3 v3 v13
+	WORD $0x4e6a640d // smax.8h v13 v0 v10
+	WORD $0x4e6c6dad // smin.8h v13 v13 v12
+	WORD $0x6e6a85ad // sub.8h v13 v13 v10
+	WORD $0x4e639dad // mul.8h v13 v13 v3
+	WORD $0x6e73b5ad // sqrdmulh.8h v13 v13 v19
+	WORD $0x4e6e9dad // mul.8h v13 v13 v14
 	WORD $0x6e6a8400 // sub.8h v0 v0 v10
 	WORD $0x4e6b9c00 // mul.8h v0 v0 v11
-	WORD $0x6e6085c0 // sub.8h v0 v14 v0
+	WORD $0x6e6085a0 // sub.8h v0 v13 v0
 	WORD $0x0e60c01f // smull.4s v31 v0 v0
 	WORD $0x4e60c000 // smull2.4s v0 v0 v0
 	WORD $0x4ea0bfe0 // addp.4s v0 v31 v0
-	WORD $0x4e6a642e // smax.8h v14 v1 v10
-	WORD $0x4e6c6dce // smin.8h v14 v14 v12
-	WORD $0x6e6a85ce // sub.8h v14 v14 v10
-	WORD $0x4e639dce // mul.8h v14 v14 v3
-	WORD $0x6e75b5ce // sqrdmulh.8h v14 v14 v21
-	WORD $0x4e6d9dce // mul.8h v14 v14 v13
+	WORD $0x4e6a642d // smax.8h v13 v1 v10
+	WORD $0x4e6c6dad // smin.8h v13 v13 v12
+	WORD $0x6e6a85ad // sub.8h v13 v13 v10
+	WORD $0x4e639dad // mul.8h v13 v13 v3
+	WORD $0x6e73b5ad // sqrdmulh.8h v13 v13 v19
+	WORD $0x4e6e9dad // mul.8h v13 v13 v14
 	WORD $0x6e6a8421 // sub.8h v1 v1 v10
 	WORD $0x4e6b9c21 // mul.8h v1 v1 v11
-	WORD $0x6e6185c1 // sub.8h v1 v14 v1
+	WORD $0x6e6185a1 // sub.8h v1 v13 v1
 	WORD $0x0e61c03f // smull.4s v31 v1 v1
 	WORD $0x4e61c021 // smull2.4s v1 v1 v1
 	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
@@ -16867,8 +16875,8 @@ round:
 	WORD $0x4e6c6c21 // smin.8h v1 v1 v12
 	WORD $0x6e6a8421 // sub.8h v1 v1 v10
 	WORD $0x4e639c21 // mul.8h v1 v1 v3
-	WORD $0x6e75b421 // sqrdmulh.8h v1 v1 v21
-	WORD $0x4e6d9c21 // mul.8h v1 v1 v13
+	WORD $0x6e73b421 // sqrdmulh.8h v1 v1 v19
+	WORD $0x4e6e9c21 // mul.8h v1 v1 v14
 	WORD $0x6e6a8484 // sub.8h v4 v4 v10
 	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
 	WORD $0x6e648421 // sub.8h v1 v1 v4
@@ -16880,8 +16888,8 @@ round:
 	WORD $0x4e6c6c21 // smin.8h v1 v1 v12
 	WORD $0x6e6a8421 // sub.8h v1 v1 v10
 	WORD $0x4e639c21 // mul.8h v1 v1 v3
-	WORD $0x6e75b421 // sqrdmulh.8h v1 v1 v21
-	WORD $0x4e6d9c21 // mul.8h v1 v1 v13
+	WORD $0x6e73b421 // sqrdmulh.8h v1 v1 v19
+	WORD $0x4e6e9c21 // mul.8h v1 v1 v14
 	WORD $0x6e6a84a4 // sub.8h v4 v5 v10
 	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
 	WORD $0x6e648421 // sub.8h v1 v1 v4
@@ -16893,8 +16901,8 @@ round:
 	WORD $0x4e6c6c21 // smin.8h v1 v1 v12
 	WORD $0x6e6a8421 // sub.8h v1 v1 v10
 	WORD $0x4e639c21 // mul.8h v1 v1 v3
-	WORD $0x6e75b421 // sqrdmulh.8h v1 v1 v21
-	WORD $0x4e6d9c21 // mul.8h v1 v1 v13
+	WORD $0x6e73b421 // sqrdmulh.8h v1 v1 v19
+	WORD $0x4e6e9c21 // mul.8h v1 v1 v14
 	WORD $0x6e6a84c4 // sub.8h v4 v6 v10
 	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
 	WORD $0x6e648421 // sub.8h v1 v1 v4
@@ -16906,8 +16914,8 @@ round:
 	WORD $0x4e6c6c21 // smin.8h v1 v1 v12
 	WORD $0x6e6a8421 // sub.8h v1 v1 v10
 	WORD $0x4e639c21 // mul.8h v1 v1 v3
-	WORD $0x6e75b421 // sqrdmulh.8h v1 v1 v21
-	WORD $0x4e6d9c21 // mul.8h v1 v1 v13
+	WORD $0x6e73b421 // sqrdmulh.8h v1 v1 v19
+	WORD $0x4e6e9c21 // mul.8h v1 v1 v14
 	WORD $0x6e6a84e4 // sub.8h v4 v7 v10
 	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
 	WORD $0x6e648421 // sub.8h v1 v1 v4
@@ -16919,8 +16927,8 @@ round:
 	WORD $0x4e6c6c21 // smin.8h v1 v1 v12
 	WORD $0x6e6a8421 // sub.8h v1 v1 v10
 	WORD $0x4e639c21 // mul.8h v1 v1 v3
-	WORD $0x6e75b421 // sqrdmulh.8h v1 v1 v21
-	WORD $0x4e6d9c21 // mul.8h v1 v1 v13
+	WORD $0x6e73b421 // sqrdmulh.8h v1 v1 v19
+	WORD $0x4e6e9c21 // mul.8h v1 v1 v14
 	WORD $0x6e6a8504 // sub.8h v4 v8 v10
 	WORD $0x4e6b9c84 // mul.8h v4 v4 v11
 	WORD $0x6e648421 // sub.8h v1 v1 v4
@@ -16932,8 +16940,8 @@ round:
 	WORD $0x4e6c6c21 // smin.8h v1 v1 v12
 	WORD $0x6e6a8421 // sub.8h v1 v1 v10
 	WORD $0x4e639c21 // mul.8h v1 v1 v3
-	WORD $0x6e75b421 // sqrdmulh.8h v1 v1 v21
-	WORD $0x4e6d9c21 // mul.8h v1 v1 v13
+	WORD $0x6e73b421 // sqrdmulh.8h v1 v1 v19
+	WORD $0x4e6e9c21 // mul.8h v1 v1 v14
 	WORD $0x6e6a8523 // sub.8h v3 v9 v10
 	WORD $0x4e6b9c63 // mul.8h v3 v3 v11
 	WORD $0x6e638421 // sub.8h v1 v1 v3
@@ -16989,647 +16997,651 @@ round:
 	WORD $0x4e6b6c42 // smin.8h v2 v2 v11
 	WORD $0x4e0a006b // tbl v11 v3 v10
 	WORD $0x4e6b6463 // smax.8h v3 v3 v11
-	WORD $0x6e62846b // sub.8h v11 v3 v2
 	WORD $0x6e60087f // rev32.8h v31 v3
-	WORD $0x4e5f2843 // trn1.8h v3 v2 v31
-	FMOVQ 0(R3), F12
-	WORD $0x6e6cb56d // sqrdmulh.8h v13 v11 v12
-	WORD $0x4e6d846d // add.8h v13 v3 v13
-	FMOVQ 400(R5), F14
-	WORD $0x0e6ec1bf // smull.4s v31 v13 v14
-	WORD $0x4e6ec1af // smull2.4s v15 v13 v14
-	WORD $0x4eafbfef // addp.4s v15 v31 v15
-	WORD $0x4e21d9ef // scvtf.4s v15 v15
-	FMOVQ 336(R5), F16
-	WORD $0x6eb0e5ff // fcmgt.4s v31 v15 v16
-	WORD $0x6eff1e0f // bif v15 v16 v31
-	FMOVQ 272(R5), F17
-	WORD $0x4e1101b2 // tbl v18 v13 v17
-	FMOVQ 0(R5), F19
-	WORD $0x4e1301ad // tbl v13 v13 v19
-	FMOVQ 1200(R5), F20
-	WORD $0x6e2ffe8f // fdiv.4s v15 v20 v15
-	FMOVQ 1216(R5), F21
-	WORD $0x4e35d5ef // fadd.4s v15 v15 v21
-	WORD $0x4ea1b9ef // fcvtzs.4s v15 v15
-	WORD $0x4e1101ef // tbl v15 v15 v17
-	WORD $0x4e726416 // smax.8h v22 v0 v18
-	WORD $0x4e6d6ed6 // smin.8h v22 v22 v13
-	WORD $0x6e7286d6 // sub.8h v22 v22 v18
-	WORD $0x4e6f9ed6 // mul.8h v22 v22 v15
-	FMOVQ 1232(R5), F23
-	WORD $0x6e77b6d6 // sqrdmulh.8h v22 v22 v23
-	WORD $0x0e76c2df // smull.4s v31 v22 v22
-	WORD $0x4e76c2d8 // smull2.4s v24 v22 v22
-	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
-	WORD $0x0e60c2df // smull.4s v31 v22 v0
-	WORD $0x4e60c2d9 // smull2.4s v25 v22 v0
-	WORD $0x4eb9bff9 // addp.4s v25 v31 v25
-	WORD $0x4e72643a // smax.8h v26 v1 v18
-	WORD $0x4e6d6f5a // smin.8h v26 v26 v13
-	WORD $0x6e72875a // sub.8h v26 v26 v18
-	WORD $0x4e6f9f5a // mul.8h v26 v26 v15
-	WORD $0x6e77b75a // sqrdmulh.8h v26 v26 v23
-	WORD $0x4e7a86d6 // add.8h v22 v22 v26
-	WORD $0x4e61841b // add.8h v27 v0 v1
-	WORD $0x0e7ac35f // smull.4s v31 v26 v26
-	WORD $0x4e7ac35c // smull2.4s v28 v26 v26
-	WORD $0x4ebcbffc // addp.4s v28 v31 v28
-	WORD $0x4ebc8718 // add.4s v24 v24 v28
-	WORD $0x0e61c35f // smull.4s v31 v26 v1
-	WORD $0x4e61c35a // smull2.4s v26 v26 v1
-	WORD $0x4ebabffa // addp.4s v26 v31 v26
-	WORD $0x4eba8739 // add.4s v25 v25 v26
-	WORD $0x4e72649a // smax.8h v26 v4 v18
-	WORD $0x4e6d6f5a // smin.8h v26 v26 v13
-	WORD $0x6e72875a // sub.8h v26 v26 v18
-	WORD $0x4e6f9f5a // mul.8h v26 v26 v15
-	WORD $0x6e77b75a // sqrdmulh.8h v26 v26 v23
-	WORD $0x4e7a86d6 // add.8h v22 v22 v26
-	WORD $0x4e64877b // add.8h v27 v27 v4
-	WORD $0x0e7ac35f // smull.4s v31 v26 v26
-	WORD $0x4e7ac35c // smull2.4s v28 v26 v26
-	WORD $0x4ebcbffc // addp.4s v28 v31 v28
-	WORD $0x4ebc8718 // add.4s v24 v24 v28
-	WORD $0x0e64c35f // smull.4s v31 v26 v4
-	WORD $0x4e64c35a // smull2.4s v26 v26 v4
-	WORD $0x4ebabffa // addp.4s v26 v31 v26
-	WORD $0x4eba8739 // add.4s v25 v25 v26
-	WORD $0x4e7264ba // smax.8h v26 v5 v18
-	WORD $0x4e6d6f5a // smin.8h v26 v26 v13
-	WORD $0x6e72875a // sub.8h v26 v26 v18
-	WORD $0x4e6f9f5a // mul.8h v26 v26 v15
-	WORD $0x6e77b75a // sqrdmulh.8h v26 v26 v23
-	WORD $0x4e7a86d6 // add.8h v22 v22 v26
-	WORD $0x4e65877b // add.8h v27 v27 v5
-	WORD $0x0e7ac35f // smull.4s v31 v26 v26
-	WORD $0x4e7ac35c // smull2.4s v28 v26 v26
-	WORD $0x4ebcbffc // addp.4s v28 v31 v28
-	WORD $0x4ebc8718 // add.4s v24 v24 v28
-	WORD $0x0e65c35f // smull.4s v31 v26 v5
-	WORD $0x4e65c35a // smull2.4s v26 v26 v5
-	WORD $0x4ebabffa // addp.4s v26 v31 v26
-	WORD $0x4eba8739 // add.4s v25 v25 v26
-	WORD $0x4e7264da // smax.8h v26 v6 v18
-	WORD $0x4e6d6f5a // smin.8h v26 v26 v13
-	WORD $0x6e72875a // sub.8h v26 v26 v18
-	WORD $0x4e6f9f5a // mul.8h v26 v26 v15
-	WORD $0x6e77b75a // sqrdmulh.8h v26 v26 v23
-	WORD $0x4e7a86d6 // add.8h v22 v22 v26
-	WORD $0x4e66877b // add.8h v27 v27 v6
-	WORD $0x0e7ac35f // smull.4s v31 v26 v26
-	WORD $0x4e7ac35c // smull2.4s v28 v26 v26
-	WORD $0x4ebcbffc // addp.4s v28 v31 v28
-	WORD $0x4ebc8718 // add.4s v24 v24 v28
-	WORD $0x0e66c35f // smull.4s v31 v26 v6
-	WORD $0x4e66c35a // smull2.4s v26 v26 v6
-	WORD $0x4ebabffa // addp.4s v26 v31 v26
-	WORD $0x4eba8739 // add.4s v25 v25 v26
-	WORD $0x4e7264fa // smax.8h v26 v7 v18
-	WORD $0x4e6d6f5a // smin.8h v26 v26 v13
-	WORD $0x6e72875a // sub.8h v26 v26 v18
-	WORD $0x4e6f9f5a // mul.8h v26 v26 v15
-	WORD $0x6e77b75a // sqrdmulh.8h v26 v26 v23
-	WORD $0x4e7a86d6 // add.8h v22 v22 v26
-	WORD $0x4e67877b // add.8h v27 v27 v7
-	WORD $0x0e7ac35f // smull.4s v31 v26 v26
-	WORD $0x4e7ac35c // smull2.4s v28 v26 v26
-	WORD $0x4ebcbffc // addp.4s v28 v31 v28
-	WORD $0x4ebc8718 // add.4s v24 v24 v28
-	WORD $0x0e67c35f // smull.4s v31 v26 v7
-	WORD $0x4e67c35a // smull2.4s v26 v26 v7
-	WORD $0x4ebabffa // addp.4s v26 v31 v26
-	WORD $0x4eba8739 // add.4s v25 v25 v26
-	WORD $0x4e72651a // smax.8h v26 v8 v18
-	WORD $0x4e6d6f5a // smin.8h v26 v26 v13
-	WORD $0x6e72875a // sub.8h v26 v26 v18
-	WORD $0x4e6f9f5a // mul.8h v26 v26 v15
-	WORD $0x6e77b75a // sqrdmulh.8h v26 v26 v23
-	WORD $0x4e7a86d6 // add.8h v22 v22 v26
-	WORD $0x4e68877b // add.8h v27 v27 v8
-	WORD $0x0e7ac35f // smull.4s v31 v26 v26
-	WORD $0x4e7ac35c // smull2.4s v28 v26 v26
-	WORD $0x4ebcbffc // addp.4s v28 v31 v28
-	WORD $0x4ebc8718 // add.4s v24 v24 v28
-	WORD $0x0e68c35f // smull.4s v31 v26 v8
-	WORD $0x4e68c35a // smull2.4s v26 v26 v8
-	WORD $0x4ebabffa // addp.4s v26 v31 v26
-	WORD $0x4eba8739 // add.4s v25 v25 v26
-	WORD $0x4e72653a // smax.8h v26 v9 v18
-	WORD $0x4e6d6f4d // smin.8h v13 v26 v13
-	WORD $0x6e7285ad // sub.8h v13 v13 v18
-	WORD $0x4e6f9dad // mul.8h v13 v13 v15
-	WORD $0x6e77b5ad // sqrdmulh.8h v13 v13 v23
-	WORD $0x4e6d86cf // add.8h v15 v22 v13
-	WORD $0x4e698772 // add.8h v18 v27 v9
-	WORD $0x0e6dc1bf // smull.4s v31 v13 v13
-	WORD $0x4e6dc1b6 // smull2.4s v22 v13 v13
-	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
-	WORD $0x4eb68716 // add.4s v22 v24 v22
-	WORD $0x0e69c1bf // smull.4s v31 v13 v9
-	WORD $0x4e69c1ad // smull2.4s v13 v13 v9
+	WORD $0x4e5f284b // trn1.8h v11 v2 v31
+	WORD $0x6e628462 // sub.8h v2 v3 v2
+	FMOVQ 0(R3), F3
+	WORD $0x6e63b442 // sqrdmulh.8h v2 v2 v3
+	WORD $0x4e628562 // add.8h v2 v11 v2
+	FMOVQ 400(R5), F12
+	WORD $0x0e6cc05f // smull.4s v31 v2 v12
+	WORD $0x4e6cc04d // smull2.4s v13 v2 v12
 	WORD $0x4eadbfed // addp.4s v13 v31 v13
-	WORD $0x4ead872d // add.4s v13 v25 v13
-	FMOVQ 256(R5), F24
-	WORD $0x0e78c1ff // smull.4s v31 v15 v24
-	WORD $0x4e78c1ef // smull2.4s v15 v15 v24
-	WORD $0x4eafbfef // addp.4s v15 v31 v15
-	WORD $0x4e21d9ef // scvtf.4s v15 v15
-	WORD $0x4e21dad6 // scvtf.4s v22 v22
-	FMOVQ 240(R5), F25
-	WORD $0x6e36df36 // fmul.4s v22 v25 v22
-	WORD $0x6e2fddfa // fmul.4s v26 v15 v15
-	WORD $0x4ebad6d6 // fsub.4s v22 v22 v26
-	WORD $0x6eb0e6df // fcmgt.4s v31 v22 v16
-	WORD $0x6eff1e16 // bif v22 v16 v31
-	WORD $0x6e39fe1a // fdiv.4s v26 v16 v25
-	WORD $0x6e36fe16 // fdiv.4s v22 v16 v22
-	WORD $0x0e78c25f // smull.4s v31 v18 v24
-	WORD $0x4e78c252 // smull2.4s v18 v18 v24
-	WORD $0x4eb2bff2 // addp.4s v18 v31 v18
-	WORD $0x4e21da52 // scvtf.4s v18 v18
 	WORD $0x4e21d9ad // scvtf.4s v13 v13
-	WORD $0x6e2ddf2d // fmul.4s v13 v25 v13
-	WORD $0x6e32ddfb // fmul.4s v27 v15 v18
-	WORD $0x4ebbd5ad // fsub.4s v13 v13 v27
-	WORD $0x6e36ddad // fmul.4s v13 v13 v22
-	WORD $0x6e2fddaf // fmul.4s v15 v13 v15
-	WORD $0x4eafd64f // fsub.4s v15 v18 v15
-	WORD $0x6e3addef // fmul.4s v15 v15 v26
-	FMOVQ 176(R5), F18
-	WORD $0x6eb2e5ff // fcmgt.4s v31 v15 v18
-	WORD $0x4ebf1ff6 // orr v22 v31 v31
-	WORD $0x6e721df6 // bsl v22 v15 v18
-	FMOVQ 352(R5), F27
-	WORD $0x6eb6e77f // fcmgt.4s v31 v27 v22
-	WORD $0x6eff1f76 // bif v22 v27 v31
-	FMOVQ 1248(R5), F28
-	WORD $0x6e3cddad // fmul.4s v13 v13 v28
-	WORD $0x4e2dd5ed // fadd.4s v13 v15 v13
-	WORD $0x6eb2e5bf // fcmgt.4s v31 v13 v18
-	WORD $0x6eff1e4d // bif v13 v18 v31
-	WORD $0x6eade77f // fcmgt.4s v31 v27 v13
-	WORD $0x6eff1f6d // bif v13 v27 v31
-	WORD $0x4e35d6cf // fadd.4s v15 v22 v21
-	WORD $0x4e35d5ad // fadd.4s v13 v13 v21
-	WORD $0x4ea1b9ef // fcvtzs.4s v15 v15
+	FMOVQ 336(R5), F14
+	WORD $0x6eaee5bf // fcmgt.4s v31 v13 v14
+	WORD $0x6eff1dcd // bif v13 v14 v31
+	FMOVQ 272(R5), F15
+	WORD $0x4e0f0050 // tbl v16 v2 v15
+	FMOVQ 0(R5), F17
+	WORD $0x4e110042 // tbl v2 v2 v17
+	FMOVQ 1200(R5), F18
+	WORD $0x6e2dfe4d // fdiv.4s v13 v18 v13
+	FMOVQ 1216(R5), F19
+	WORD $0x4e33d5ad // fadd.4s v13 v13 v19
 	WORD $0x4ea1b9ad // fcvtzs.4s v13 v13
-	WORD $0x4f3055ad // shl.4s #16 v13 v13
-	WORD $0x4ead1ded // orr v13 v15 v13
-	FMOVQ 1264(R5), F15
-	WORD $0x6e6f8c76 // cmeq.8h v22 v3 v15
-	WORD $0x6ef61da3 // bif v3 v13 v22
-	FMOVQ 1280(R5), F13
-	WORD $0x4e6d6c42 // smin.8h v2 v2 v13
-	FMOVQ 1296(R5), F22
-	WORD $0x4e768442 // add.8h v2 v2 v22
+	WORD $0x4e0f01ad // tbl v13 v13 v15
+	WORD $0x4e706414 // smax.8h v20 v0 v16
+	WORD $0x4e626e94 // smin.8h v20 v20 v2
+	WORD $0x6e708694 // sub.8h v20 v20 v16
+	WORD $0x4e6d9e94 // mul.8h v20 v20 v13
+	FMOVQ 1232(R5), F21
+	WORD $0x6e75b694 // sqrdmulh.8h v20 v20 v21
+	WORD $0x0e74c29f // smull.4s v31 v20 v20
+	WORD $0x4e74c296 // smull2.4s v22 v20 v20
+	WORD $0x4eb6bff6 // addp.4s v22 v31 v22
+	WORD $0x0e60c29f // smull.4s v31 v20 v0
+	WORD $0x4e60c297 // smull2.4s v23 v20 v0
+	WORD $0x4eb7bff7 // addp.4s v23 v31 v23
+	WORD $0x4e706438 // smax.8h v24 v1 v16
+	WORD $0x4e626f18 // smin.8h v24 v24 v2
+	WORD $0x6e708718 // sub.8h v24 v24 v16
+	WORD $0x4e6d9f18 // mul.8h v24 v24 v13
+	WORD $0x6e75b718 // sqrdmulh.8h v24 v24 v21
+	WORD $0x4e788694 // add.8h v20 v20 v24
+	WORD $0x4e618419 // add.8h v25 v0 v1
+	WORD $0x0e78c31f // smull.4s v31 v24 v24
+	WORD $0x4e78c31a // smull2.4s v26 v24 v24
+	WORD $0x4ebabffa // addp.4s v26 v31 v26
+	WORD $0x4eba86d6 // add.4s v22 v22 v26
+	WORD $0x0e61c31f // smull.4s v31 v24 v1
+	WORD $0x4e61c318 // smull2.4s v24 v24 v1
+	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
+	WORD $0x4eb886f7 // add.4s v23 v23 v24
+	WORD $0x4e706498 // smax.8h v24 v4 v16
+	WORD $0x4e626f18 // smin.8h v24 v24 v2
+	WORD $0x6e708718 // sub.8h v24 v24 v16
+	WORD $0x4e6d9f18 // mul.8h v24 v24 v13
+	WORD $0x6e75b718 // sqrdmulh.8h v24 v24 v21
+	WORD $0x4e788694 // add.8h v20 v20 v24
+	WORD $0x4e648739 // add.8h v25 v25 v4
+	WORD $0x0e78c31f // smull.4s v31 v24 v24
+	WORD $0x4e78c31a // smull2.4s v26 v24 v24
+	WORD $0x4ebabffa // addp.4s v26 v31 v26
+	WORD $0x4eba86d6 // add.4s v22 v22 v26
+	WORD $0x0e64c31f // smull.4s v31 v24 v4
+	WORD $0x4e64c318 // smull2.4s v24 v24 v4
+	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
+	WORD $0x4eb886f7 // add.4s v23 v23 v24
+	WORD $0x4e7064b8 // smax.8h v24 v5 v16
+	WORD $0x4e626f18 // smin.8h v24 v24 v2
+	WORD $0x6e708718 // sub.8h v24 v24 v16
+	WORD $0x4e6d9f18 // mul.8h v24 v24 v13
+	WORD $0x6e75b718 // sqrdmulh.8h v24 v24 v21
+	WORD $0x4e788694 // add.8h v20 v20 v24
+	WORD $0x4e658739 // add.8h v25 v25 v5
+	WORD $0x0e78c31f // smull.4s v31 v24 v24
+	WORD $0x4e78c31a // smull2.4s v26 v24 v24
+	WORD $0x4ebabffa // addp.4s v26 v31 v26
+	WORD $0x4eba86d6 // add.4s v22 v22 v26
+	WORD $0x0e65c31f // smull.4s v31 v24 v5
+	WORD $0x4e65c318 // smull2.4s v24 v24 v5
+	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
+	WORD $0x4eb886f7 // add.4s v23 v23 v24
+	WORD $0x4e7064d8 // smax.8h v24 v6 v16
+	WORD $0x4e626f18 // smin.8h v24 v24 v2
+	WORD $0x6e708718 // sub.8h v24 v24 v16
+	WORD $0x4e6d9f18 // mul.8h v24 v24 v13
+	WORD $0x6e75b718 // sqrdmulh.8h v24 v24 v21
+	WORD $0x4e788694 // add.8h v20 v20 v24
+	WORD $0x4e668739 // add.8h v25 v25 v6
+	WORD $0x0e78c31f // smull.4s v31 v24 v24
+	WORD $0x4e78c31a // smull2.4s v26 v24 v24
+	WORD $0x4ebabffa // addp.4s v26 v31 v26
+	WORD $0x4eba86d6 // add.4s v22 v22 v26
+	WORD $0x0e66c31f // smull.4s v31 v24 v6
+	WORD $0x4e66c318 // smull2.4s v24 v24 v6
+	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
+	WORD $0x4eb886f7 // add.4s v23 v23 v24
+	WORD $0x4e7064f8 // smax.8h v24 v7 v16
+	WORD $0x4e626f18 // smin.8h v24 v24 v2
+	WORD $0x6e708718 // sub.8h v24 v24 v16
+	WORD $0x4e6d9f18 // mul.8h v24 v24 v13
+	WORD $0x6e75b718 // sqrdmulh.8h v24 v24 v21
+	WORD $0x4e788694 // add.8h v20 v20 v24
+	WORD $0x4e678739 // add.8h v25 v25 v7
+	WORD $0x0e78c31f // smull.4s v31 v24 v24
+	WORD $0x4e78c31a // smull2.4s v26 v24 v24
+	WORD $0x4ebabffa // addp.4s v26 v31 v26
+	WORD $0x4eba86d6 // add.4s v22 v22 v26
+	WORD $0x0e67c31f // smull.4s v31 v24 v7
+	WORD $0x4e67c318 // smull2.4s v24 v24 v7
+	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
+	WORD $0x4eb886f7 // add.4s v23 v23 v24
+	WORD $0x4e706518 // smax.8h v24 v8 v16
+	WORD $0x4e626f18 // smin.8h v24 v24 v2
+	WORD $0x6e708718 // sub.8h v24 v24 v16
+	WORD $0x4e6d9f18 // mul.8h v24 v24 v13
+	WORD $0x6e75b718 // sqrdmulh.8h v24 v24 v21
+	WORD $0x4e788694 // add.8h v20 v20 v24
+	WORD $0x4e688739 // add.8h v25 v25 v8
+	WORD $0x0e78c31f // smull.4s v31 v24 v24
+	WORD $0x4e78c31a // smull2.4s v26 v24 v24
+	WORD $0x4ebabffa // addp.4s v26 v31 v26
+	WORD $0x4eba86d6 // add.4s v22 v22 v26
+	WORD $0x0e68c31f // smull.4s v31 v24 v8
+	WORD $0x4e68c318 // smull2.4s v24 v24 v8
+	WORD $0x4eb8bff8 // addp.4s v24 v31 v24
+	WORD $0x4eb886f7 // add.4s v23 v23 v24
+	WORD $0x4e706538 // smax.8h v24 v9 v16
+	WORD $0x4e626f02 // smin.8h v2 v24 v2
+	WORD $0x6e708442 // sub.8h v2 v2 v16
+	WORD $0x4e6d9c42 // mul.8h v2 v2 v13
+	WORD $0x6e75b442 // sqrdmulh.8h v2 v2 v21
+	WORD $0x4e62868d // add.8h v13 v20 v2
+	WORD $0x4e698730 // add.8h v16 v25 v9
+	WORD $0x0e62c05f // smull.4s v31 v2 v2
+	WORD $0x4e62c054 // smull2.4s v20 v2 v2
+	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
+	WORD $0x4eb486d4 // add.4s v20 v22 v20
+	WORD $0x0e69c05f // smull.4s v31 v2 v9
+	WORD $0x4e69c042 // smull2.4s v2 v2 v9
+	WORD $0x4ea2bfe2 // addp.4s v2 v31 v2
+	WORD $0x4ea286e2 // add.4s v2 v23 v2
+	FMOVQ 256(R5), F22
+	WORD $0x0e76c1bf // smull.4s v31 v13 v22
+	WORD $0x4e76c1ad // smull2.4s v13 v13 v22
+	WORD $0x4eadbfed // addp.4s v13 v31 v13
+	WORD $0x4e21d9ad // scvtf.4s v13 v13
+	WORD $0x4e21da94 // scvtf.4s v20 v20
+	FMOVQ 240(R5), F23
+	WORD $0x6e34def4 // fmul.4s v20 v23 v20
+	WORD $0x6e2dddb8 // fmul.4s v24 v13 v13
+	WORD $0x4eb8d694 // fsub.4s v20 v20 v24
+	WORD $0x6eaee69f // fcmgt.4s v31 v20 v14
+	WORD $0x6eff1dd4 // bif v20 v14 v31
+	WORD $0x6e37fdd8 // fdiv.4s v24 v14 v23
+	WORD $0x6e34fdd4 // fdiv.4s v20 v14 v20
+	WORD $0x0e76c21f // smull.4s v31 v16 v22
+	WORD $0x4e76c210 // smull2.4s v16 v16 v22
+	WORD $0x4eb0bff0 // addp.4s v16 v31 v16
+	WORD $0x4e21da10 // scvtf.4s v16 v16
+	WORD $0x4e21d842 // scvtf.4s v2 v2
+	WORD $0x6e22dee2 // fmul.4s v2 v23 v2
+	WORD $0x6e30ddb9 // fmul.4s v25 v13 v16
+	WORD $0x4eb9d442 // fsub.4s v2 v2 v25
+	WORD $0x6e34dc42 // fmul.4s v2 v2 v20
+	WORD $0x6e2ddc4d // fmul.4s v13 v2 v13
+	WORD $0x4eadd60d // fsub.4s v13 v16 v13
+	WORD $0x6e38ddad // fmul.4s v13 v13 v24
+	FMOVQ 176(R5), F16
+	WORD $0x6eb0e5bf // fcmgt.4s v31 v13 v16
+	WORD $0x4ebf1ff4 // orr v20 v31 v31
+	WORD $0x6e701db4 // bsl v20 v13 v16
+	FMOVQ 352(R5), F25
+	WORD $0x6eb4e73f // fcmgt.4s v31 v25 v20
+	WORD $0x6eff1f34 // bif v20 v25 v31
+	FMOVQ 1248(R5), F26
+	WORD $0x6e3adc42 // fmul.4s v2 v2 v26
+	WORD $0x4e22d5a2 // fadd.4s v2 v13 v2
+	WORD $0x6eb0e45f // fcmgt.4s v31 v2 v16
+	WORD $0x6eff1e02 // bif v2 v16 v31
+	WORD $0x6ea2e73f // fcmgt.4s v31 v25 v2
+	WORD $0x6eff1f22 // bif v2 v25 v31
+	WORD $0x4e0f016d // tbl v13 v11 v15
+	WORD $0x4e11017b // tbl v27 v11 v17
+	WORD $0x6e6d877b // sub.8h v27 v27 v13
+	WORD $0x4e33d694 // fadd.4s v20 v20 v19
+	WORD $0x4e33d442 // fadd.4s v2 v2 v19
+	WORD $0x4ea1ba94 // fcvtzs.4s v20 v20
+	WORD $0x4ea1b842 // fcvtzs.4s v2 v2
+	WORD $0x4f305442 // shl.4s #16 v2 v2
+	WORD $0x4ea21e82 // orr v2 v20 v2
+	FMOVQ 1264(R5), F20
+	WORD $0x6e748d7c // cmeq.8h v28 v11 v20
+	WORD $0x6ebc1d62 // bit v2 v11 v28
+	FMOVQ 1280(R5), F11
+	WORD $0x4e6b6dad // smin.8h v13 v13 v11
+	FMOVQ 1296(R5), F28
+	WORD $0x4e7c85ad // add.8h v13 v13 v28
 	FMOVQ 1312(R5), F29
-	WORD $0x4e7d356b // cmgt.8h v11 v11 v29
-	WORD $0x6eab1c62 // bit v2 v3 v11
-	WORD $0x0e6ec05f // smull.4s v31 v2 v14
-	WORD $0x4e6ec043 // smull2.4s v3 v2 v14
-	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
-	WORD $0x4e21d863 // scvtf.4s v3 v3
-	WORD $0x6eb0e47f // fcmgt.4s v31 v3 v16
-	WORD $0x6eff1e03 // bif v3 v16 v31
-	WORD $0x4e11004b // tbl v11 v2 v17
-	WORD $0x4e13005e // tbl v30 v2 v19
-	WORD $0x6e6b87d6 // sub.8h v22 v30 v11
-	WORD $0x6e23fe83 // fdiv.4s v3 v20 v3
-	WORD $0x4e35d463 // fadd.4s v3 v3 v21
-	WORD $0x4ea1b863 // fcvtzs.4s v3 v3
-	WORD $0x4e110063 // tbl v3 v3 v17
-	WORD $0x4e6b640d // smax.8h v13 v0 v11
-	WORD $0x4e7e6dad // smin.8h v13 v13 v30
-	WORD $0x6e6b85ad // sub.8h v13 v13 v11
-	WORD $0x4e639dad // mul.8h v13 v13 v3
-	WORD $0x6e77b5ad // sqrdmulh.8h v13 v13 v23
-	WORD $0x4e769dad // mul.8h v13 v13 v22
-	WORD $0x6e6b8400 // sub.8h v0 v0 v11
+	WORD $0x4e7d377b // cmgt.8h v27 v27 v29
+	WORD $0x6efb1da2 // bif v2 v13 v27
+	WORD $0x0e6cc05f // smull.4s v31 v2 v12
+	WORD $0x4e6cc04d // smull2.4s v13 v2 v12
+	WORD $0x4eadbfed // addp.4s v13 v31 v13
+	WORD $0x4e21d9ad // scvtf.4s v13 v13
+	WORD $0x6eaee5bf // fcmgt.4s v31 v13 v14
+	WORD $0x6eff1dcd // bif v13 v14 v31
+	WORD $0x4e0f005b // tbl v27 v2 v15
+	WORD $0x4e11005e // tbl v30 v2 v17
+	WORD $0x6e7b87dc // sub.8h v28 v30 v27
+	WORD $0x6e2dfe4d // fdiv.4s v13 v18 v13
+	WORD $0x4e33d5ad // fadd.4s v13 v13 v19
+	WORD $0x4ea1b9ad // fcvtzs.4s v13 v13
+	WORD $0x4e0f01ad // tbl v13 v13 v15
+	WORD $0x4e7b640b // smax.8h v11 v0 v27
+	WORD $0x4e7e6d6b // smin.8h v11 v11 v30
+	WORD $0x6e7b856b // sub.8h v11 v11 v27
+	WORD $0x4e6d9d6b // mul.8h v11 v11 v13
+	WORD $0x6e75b56b // sqrdmulh.8h v11 v11 v21
+	WORD $0x4e7c9d6b // mul.8h v11 v11 v28
+	WORD $0x6e7b8400 // sub.8h v0 v0 v27
 	WORD $0x4e7d9c00 // mul.8h v0 v0 v29
-	WORD $0x6e6085a0 // sub.8h v0 v13 v0
+	WORD $0x6e608560 // sub.8h v0 v11 v0
 	WORD $0x0e60c01f // smull.4s v31 v0 v0
 	WORD $0x4e60c000 // smull2.4s v0 v0 v0
 	WORD $0x4ea0bfe0 // addp.4s v0 v31 v0
-	WORD $0x4e6b642d // smax.8h v13 v1 v11
-	WORD $0x4e7e6dad // smin.8h v13 v13 v30
-	WORD $0x6e6b85ad // sub.8h v13 v13 v11
-	WORD $0x4e639dad // mul.8h v13 v13 v3
-	WORD $0x6e77b5ad // sqrdmulh.8h v13 v13 v23
-	WORD $0x4e769dad // mul.8h v13 v13 v22
-	WORD $0x6e6b8421 // sub.8h v1 v1 v11
+	WORD $0x4e7b642b // smax.8h v11 v1 v27
+	WORD $0x4e7e6d6b // smin.8h v11 v11 v30
+	WORD $0x6e7b856b // sub.8h v11 v11 v27
+	WORD $0x4e6d9d6b // mul.8h v11 v11 v13
+	WORD $0x6e75b56b // sqrdmulh.8h v11 v11 v21
+	WORD $0x4e7c9d6b // mul.8h v11 v11 v28
+	WORD $0x6e7b8421 // sub.8h v1 v1 v27
 	WORD $0x4e7d9c21 // mul.8h v1 v1 v29
-	WORD $0x6e6185a1 // sub.8h v1 v13 v1
+	WORD $0x6e618561 // sub.8h v1 v11 v1
 	WORD $0x0e61c03f // smull.4s v31 v1 v1
 	WORD $0x4e61c021 // smull2.4s v1 v1 v1
 	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
 	WORD $0x4ea18400 // add.4s v0 v0 v1
-	WORD $0x4e6b6481 // smax.8h v1 v4 v11
+	WORD $0x4e7b6481 // smax.8h v1 v4 v27
 	WORD $0x4e7e6c21 // smin.8h v1 v1 v30
-	WORD $0x6e6b8421 // sub.8h v1 v1 v11
-	WORD $0x4e639c21 // mul.8h v1 v1 v3
-	WORD $0x6e77b421 // sqrdmulh.8h v1 v1 v23
-	WORD $0x4e769c21 // mul.8h v1 v1 v22
-	WORD $0x6e6b8484 // sub.8h v4 v4 v11
+	WORD $0x6e7b8421 // sub.8h v1 v1 v27
+	WORD $0x4e6d9c21 // mul.8h v1 v1 v13
+	WORD $0x6e75b421 // sqrdmulh.8h v1 v1 v21
+	WORD $0x4e7c9c21 // mul.8h v1 v1 v28
+	WORD $0x6e7b8484 // sub.8h v4 v4 v27
 	WORD $0x4e7d9c84 // mul.8h v4 v4 v29
 	WORD $0x6e648421 // sub.8h v1 v1 v4
 	WORD $0x0e61c03f // smull.4s v31 v1 v1
 	WORD $0x4e61c021 // smull2.4s v1 v1 v1
 	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
 	WORD $0x4ea18400 // add.4s v0 v0 v1
-	WORD $0x4e6b64a1 // smax.8h v1 v5 v11
+	WORD $0x4e7b64a1 // smax.8h v1 v5 v27
 	WORD $0x4e7e6c21 // smin.8h v1 v1 v30
-	WORD $0x6e6b8421 // sub.8h v1 v1 v11
-	WORD $0x4e639c21 // mul.8h v1 v1 v3
-	WORD $0x6e77b421 // sqrdmulh.8h v1 v1 v23
-	WORD $0x4e769c21 // mul.8h v1 v1 v22
-	WORD $0x6e6b84a4 // sub.8h v4 v5 v11
+	WORD $0x6e7b8421 // sub.8h v1 v1 v27
+	WORD $0x4e6d9c21 // mul.8h v1 v1 v13
+	WORD $0x6e75b421 // sqrdmulh.8h v1 v1 v21
+	WORD $0x4e7c9c21 // mul.8h v1 v1 v28
+	WORD $0x6e7b84a4 // sub.8h v4 v5 v27
 	WORD $0x4e7d9c84 // mul.8h v4 v4 v29
 	WORD $0x6e648421 // sub.8h v1 v1 v4
 	WORD $0x0e61c03f // smull.4s v31 v1 v1
 	WORD $0x4e61c021 // smull2.4s v1 v1 v1
 	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
 	WORD $0x4ea18400 // add.4s v0 v0 v1
-	WORD $0x4e6b64c1 // smax.8h v1 v6 v11
+	WORD $0x4e7b64c1 // smax.8h v1 v6 v27
 	WORD $0x4e7e6c21 // smin.8h v1 v1 v30
-	WORD $0x6e6b8421 // sub.8h v1 v1 v11
-	WORD $0x4e639c21 // mul.8h v1 v1 v3
-	WORD $0x6e77b421 // sqrdmulh.8h v1 v1 v23
-	WORD $0x4e769c21 // mul.8h v1 v1 v22
-	WORD $0x6e6b84c4 // sub.8h v4 v6 v11
+	WORD $0x6e7b8421 // sub.8h v1 v1 v27
+	WORD $0x4e6d9c21 // mul.8h v1 v1 v13
+	WORD $0x6e75b421 // sqrdmulh.8h v1 v1 v21
+	WORD $0x4e7c9c21 // mul.8h v1 v1 v28
+	WORD $0x6e7b84c4 // sub.8h v4 v6 v27
 	WORD $0x4e7d9c84 // mul.8h v4 v4 v29
 	WORD $0x6e648421 // sub.8h v1 v1 v4
 	WORD $0x0e61c03f // smull.4s v31 v1 v1
 	WORD $0x4e61c021 // smull2.4s v1 v1 v1
 	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
 	WORD $0x4ea18400 // add.4s v0 v0 v1
-	WORD $0x4e6b64e1 // smax.8h v1 v7 v11
+	WORD $0x4e7b64e1 // smax.8h v1 v7 v27
 	WORD $0x4e7e6c21 // smin.8h v1 v1 v30
-	WORD $0x6e6b8421 // sub.8h v1 v1 v11
-	WORD $0x4e639c21 // mul.8h v1 v1 v3
-	WORD $0x6e77b421 // sqrdmulh.8h v1 v1 v23
-	WORD $0x4e769c21 // mul.8h v1 v1 v22
-	WORD $0x6e6b84e4 // sub.8h v4 v7 v11
+	WORD $0x6e7b8421 // sub.8h v1 v1 v27
+	WORD $0x4e6d9c21 // mul.8h v1 v1 v13
+	WORD $0x6e75b421 // sqrdmulh.8h v1 v1 v21
+	WORD $0x4e7c9c21 // mul.8h v1 v1 v28
+	WORD $0x6e7b84e4 // sub.8h v4 v7 v27
 	WORD $0x4e7d9c84 // mul.8h v4 v4 v29
 	WORD $0x6e648421 // sub.8h v1 v1 v4
 	WORD $0x0e61c03f // smull.4s v31 v1 v1
 	WORD $0x4e61c021 // smull2.4s v1 v1 v1
 	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
 	WORD $0x4ea18400 // add.4s v0 v0 v1
-	WORD $0x4e6b6501 // smax.8h v1 v8 v11
+	WORD $0x4e7b6501 // smax.8h v1 v8 v27
 	WORD $0x4e7e6c21 // smin.8h v1 v1 v30
-	WORD $0x6e6b8421 // sub.8h v1 v1 v11
-	WORD $0x4e639c21 // mul.8h v1 v1 v3
-	WORD $0x6e77b421 // sqrdmulh.8h v1 v1 v23
-	WORD $0x4e769c21 // mul.8h v1 v1 v22
-	WORD $0x6e6b8504 // sub.8h v4 v8 v11
+	WORD $0x6e7b8421 // sub.8h v1 v1 v27
+	WORD $0x4e6d9c21 // mul.8h v1 v1 v13
+	WORD $0x6e75b421 // sqrdmulh.8h v1 v1 v21
+	WORD $0x4e7c9c21 // mul.8h v1 v1 v28
+	WORD $0x6e7b8504 // sub.8h v4 v8 v27
 	WORD $0x4e7d9c84 // mul.8h v4 v4 v29
 	WORD $0x6e648421 // sub.8h v1 v1 v4
 	WORD $0x0e61c03f // smull.4s v31 v1 v1
 	WORD $0x4e61c021 // smull2.4s v1 v1 v1
 	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
 	WORD $0x4ea18400 // add.4s v0 v0 v1
-	WORD $0x4e6b6521 // smax.8h v1 v9 v11
+	WORD $0x4e7b6521 // smax.8h v1 v9 v27
 	WORD $0x4e7e6c21 // smin.8h v1 v1 v30
-	WORD $0x6e6b8421 // sub.8h v1 v1 v11
-	WORD $0x4e639c21 // mul.8h v1 v1 v3
-	WORD $0x6e77b421 // sqrdmulh.8h v1 v1 v23
-	WORD $0x4e769c21 // mul.8h v1 v1 v22
-	WORD $0x6e6b8523 // sub.8h v3 v9 v11
-	WORD $0x4e7d9c63 // mul.8h v3 v3 v29
-	WORD $0x6e638421 // sub.8h v1 v1 v3
+	WORD $0x6e7b8421 // sub.8h v1 v1 v27
+	WORD $0x4e6d9c21 // mul.8h v1 v1 v13
+	WORD $0x6e75b421 // sqrdmulh.8h v1 v1 v21
+	WORD $0x4e7c9c21 // mul.8h v1 v1 v28
+	WORD $0x6e7b8524 // sub.8h v4 v9 v27
+	WORD $0x4e7d9c84 // mul.8h v4 v4 v29
+	WORD $0x6e648421 // sub.8h v1 v1 v4
 	WORD $0x0e61c03f // smull.4s v31 v1 v1
 	WORD $0x4e61c021 // smull2.4s v1 v1 v1
 	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
 	WORD $0x4ea18400 // add.4s v0 v0 v1
 	FMOVQ 10304(R2), F1
-	WORD $0x4ea03423 // cmgt.4s v3 v1 v0
-	FMOVQ 10272(R2), F4
-	WORD $0x6ee31c82 // bif v2 v4 v3
+	WORD $0x4ea03424 // cmgt.4s v4 v1 v0
+	FMOVQ 10272(R2), F5
+	WORD $0x6ee41ca2 // bif v2 v5 v4
 	FMOVQ F2, 10272(R2)
 	WORD $0x6ea16c00 // umin.4s v0 v0 v1
 	FMOVQ F0, 10304(R2)
 	FMOVQ 256(R2), F0
 	FMOVQ 288(R2), F1
 	WORD $0x4e616c02 // smin.8h v2 v0 v1
-	WORD $0x4e616403 // smax.8h v3 v0 v1
-	FMOVQ 320(R2), F4
-	WORD $0x4e646c42 // smin.8h v2 v2 v4
-	WORD $0x4e646463 // smax.8h v3 v3 v4
-	FMOVQ 352(R2), F5
+	WORD $0x4e616404 // smax.8h v4 v0 v1
+	FMOVQ 320(R2), F5
 	WORD $0x4e656c42 // smin.8h v2 v2 v5
-	WORD $0x4e656463 // smax.8h v3 v3 v5
-	FMOVQ 384(R2), F6
+	WORD $0x4e656484 // smax.8h v4 v4 v5
+	FMOVQ 352(R2), F6
 	WORD $0x4e666c42 // smin.8h v2 v2 v6
-	WORD $0x4e666463 // smax.8h v3 v3 v6
-	FMOVQ 416(R2), F7
+	WORD $0x4e666484 // smax.8h v4 v4 v6
+	FMOVQ 384(R2), F7
 	WORD $0x4e676c42 // smin.8h v2 v2 v7
-	WORD $0x4e676463 // smax.8h v3 v3 v7
-	FMOVQ 448(R2), F8
+	WORD $0x4e676484 // smax.8h v4 v4 v7
+	FMOVQ 416(R2), F8
 	WORD $0x4e686c42 // smin.8h v2 v2 v8
-	WORD $0x4e686463 // smax.8h v3 v3 v8
-	FMOVQ 480(R2), F9
+	WORD $0x4e686484 // smax.8h v4 v4 v8
+	FMOVQ 448(R2), F9
 	WORD $0x4e696c42 // smin.8h v2 v2 v9
-	WORD $0x4e696463 // smax.8h v3 v3 v9
-	WORD $0x4e0a004b // tbl v11 v2 v10
+	WORD $0x4e696484 // smax.8h v4 v4 v9
+	FMOVQ 480(R2), F11
 	WORD $0x4e6b6c42 // smin.8h v2 v2 v11
-	WORD $0x4e0a006a // tbl v10 v3 v10
-	WORD $0x4e6a6463 // smax.8h v3 v3 v10
-	WORD $0x6e62846a // sub.8h v10 v3 v2
-	WORD $0x6e60087f // rev32.8h v31 v3
-	WORD $0x4e5f2843 // trn1.8h v3 v2 v31
-	WORD $0x6e6cb54b // sqrdmulh.8h v11 v10 v12
-	WORD $0x4e6b846b // add.8h v11 v3 v11
-	WORD $0x0e6ec17f // smull.4s v31 v11 v14
-	WORD $0x4e6ec16c // smull2.4s v12 v11 v14
-	WORD $0x4eacbfec // addp.4s v12 v31 v12
-	WORD $0x4e21d98c // scvtf.4s v12 v12
-	WORD $0x6eb0e59f // fcmgt.4s v31 v12 v16
-	WORD $0x6eff1e0c // bif v12 v16 v31
-	WORD $0x4e11016d // tbl v13 v11 v17
-	WORD $0x4e13016b // tbl v11 v11 v19
-	WORD $0x6e2cfe8c // fdiv.4s v12 v20 v12
-	WORD $0x4e35d58c // fadd.4s v12 v12 v21
-	WORD $0x4ea1b98c // fcvtzs.4s v12 v12
-	WORD $0x4e11018c // tbl v12 v12 v17
-	WORD $0x4e6d6416 // smax.8h v22 v0 v13
-	WORD $0x4e6b6ed6 // smin.8h v22 v22 v11
-	WORD $0x6e6d86d6 // sub.8h v22 v22 v13
-	WORD $0x4e6c9ed6 // mul.8h v22 v22 v12
-	WORD $0x6e77b6d6 // sqrdmulh.8h v22 v22 v23
-	WORD $0x0e76c2df // smull.4s v31 v22 v22
-	WORD $0x4e76c2de // smull2.4s v30 v22 v22
-	WORD $0x4ebebffe // addp.4s v30 v31 v30
-	WORD $0x0e60c2df // smull.4s v31 v22 v0
-	WORD $0x4e60c2d4 // smull2.4s v20 v22 v0
-	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
-	WORD $0x4e6d6433 // smax.8h v19 v1 v13
-	WORD $0x4e6b6e73 // smin.8h v19 v19 v11
-	WORD $0x6e6d8673 // sub.8h v19 v19 v13
-	WORD $0x4e6c9e73 // mul.8h v19 v19 v12
-	WORD $0x6e77b673 // sqrdmulh.8h v19 v19 v23
-	WORD $0x4e7386d6 // add.8h v22 v22 v19
+	WORD $0x4e6b6484 // smax.8h v4 v4 v11
+	WORD $0x4e0a004d // tbl v13 v2 v10
+	WORD $0x4e6d6c42 // smin.8h v2 v2 v13
+	WORD $0x4e0a008a // tbl v10 v4 v10
+	WORD $0x4e6a6484 // smax.8h v4 v4 v10
+	WORD $0x6e60089f // rev32.8h v31 v4
+	WORD $0x4e5f284a // trn1.8h v10 v2 v31
+	WORD $0x6e628482 // sub.8h v2 v4 v2
+	WORD $0x6e63b442 // sqrdmulh.8h v2 v2 v3
+	WORD $0x4e628542 // add.8h v2 v10 v2
+	WORD $0x0e6cc05f // smull.4s v31 v2 v12
+	WORD $0x4e6cc043 // smull2.4s v3 v2 v12
+	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
+	WORD $0x4e21d863 // scvtf.4s v3 v3
+	WORD $0x6eaee47f // fcmgt.4s v31 v3 v14
+	WORD $0x6eff1dc3 // bif v3 v14 v31
+	WORD $0x4e0f0044 // tbl v4 v2 v15
+	WORD $0x4e110042 // tbl v2 v2 v17
+	WORD $0x6e23fe43 // fdiv.4s v3 v18 v3
+	WORD $0x4e33d463 // fadd.4s v3 v3 v19
+	WORD $0x4ea1b863 // fcvtzs.4s v3 v3
+	WORD $0x4e0f0063 // tbl v3 v3 v15
+	WORD $0x4e64640d // smax.8h v13 v0 v4
+	WORD $0x4e626dad // smin.8h v13 v13 v2
+	WORD $0x6e6485ad // sub.8h v13 v13 v4
+	WORD $0x4e639dad // mul.8h v13 v13 v3
+	WORD $0x6e75b5ad // sqrdmulh.8h v13 v13 v21
+	WORD $0x0e6dc1bf // smull.4s v31 v13 v13
+	WORD $0x4e6dc1bb // smull2.4s v27 v13 v13
+	WORD $0x4ebbbffb // addp.4s v27 v31 v27
+	WORD $0x0e60c1bf // smull.4s v31 v13 v0
+	WORD $0x4e60c1bc // smull2.4s v28 v13 v0
+	WORD $0x4ebcbffc // addp.4s v28 v31 v28
+	WORD $0x4e64643e // smax.8h v30 v1 v4
+	WORD $0x4e626fde // smin.8h v30 v30 v2
+	WORD $0x6e6487de // sub.8h v30 v30 v4
+	WORD $0x4e639fde // mul.8h v30 v30 v3
+	WORD $0x6e75b7de // sqrdmulh.8h v30 v30 v21
+	WORD $0x4e7e85ad // add.8h v13 v13 v30
 	WORD $0x4e618400 // add.8h v0 v0 v1
-	WORD $0x0e73c27f // smull.4s v31 v19 v19
-	WORD $0x4e73c271 // smull2.4s v17 v19 v19
-	WORD $0x4eb1bff1 // addp.4s v17 v31 v17
-	WORD $0x4eb187d1 // add.4s v17 v30 v17
-	WORD $0x0e61c27f // smull.4s v31 v19 v1
-	WORD $0x4e61c273 // smull2.4s v19 v19 v1
-	WORD $0x4eb3bff3 // addp.4s v19 v31 v19
-	WORD $0x4eb38693 // add.4s v19 v20 v19
-	WORD $0x4e6d6494 // smax.8h v20 v4 v13
-	WORD $0x4e6b6e94 // smin.8h v20 v20 v11
-	WORD $0x6e6d8694 // sub.8h v20 v20 v13
-	WORD $0x4e6c9e94 // mul.8h v20 v20 v12
-	WORD $0x6e77b694 // sqrdmulh.8h v20 v20 v23
-	WORD $0x4e7486d6 // add.8h v22 v22 v20
-	WORD $0x4e648400 // add.8h v0 v0 v4
-	WORD $0x0e74c29f // smull.4s v31 v20 v20
-	WORD $0x4e74c29e // smull2.4s v30 v20 v20
-	WORD $0x4ebebffe // addp.4s v30 v31 v30
-	WORD $0x4ebe8631 // add.4s v17 v17 v30
-	WORD $0x0e64c29f // smull.4s v31 v20 v4
-	WORD $0x4e64c294 // smull2.4s v20 v20 v4
-	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
-	WORD $0x4eb48673 // add.4s v19 v19 v20
-	WORD $0x4e6d64b4 // smax.8h v20 v5 v13
-	WORD $0x4e6b6e94 // smin.8h v20 v20 v11
-	WORD $0x6e6d8694 // sub.8h v20 v20 v13
-	WORD $0x4e6c9e94 // mul.8h v20 v20 v12
-	WORD $0x6e77b694 // sqrdmulh.8h v20 v20 v23
-	WORD $0x4e7486d6 // add.8h v22 v22 v20
+	WORD $0x0e7ec3df // smull.4s v31 v30 v30
+	WORD $0x4e7ec3d2 // smull2.4s v18 v30 v30
+	WORD $0x4eb2bff2 // addp.4s v18 v31 v18
+	WORD $0x4eb28772 // add.4s v18 v27 v18
+	WORD $0x0e61c3df // smull.4s v31 v30 v1
+	WORD $0x4e61c3db // smull2.4s v27 v30 v1
+	WORD $0x4ebbbffb // addp.4s v27 v31 v27
+	WORD $0x4ebb879b // add.4s v27 v28 v27
+	WORD $0x4e6464bc // smax.8h v28 v5 v4
+	WORD $0x4e626f9c // smin.8h v28 v28 v2
+	WORD $0x6e64879c // sub.8h v28 v28 v4
+	WORD $0x4e639f9c // mul.8h v28 v28 v3
+	WORD $0x6e75b79c // sqrdmulh.8h v28 v28 v21
+	WORD $0x4e7c85ad // add.8h v13 v13 v28
 	WORD $0x4e658400 // add.8h v0 v0 v5
-	WORD $0x0e74c29f // smull.4s v31 v20 v20
-	WORD $0x4e74c29e // smull2.4s v30 v20 v20
+	WORD $0x0e7cc39f // smull.4s v31 v28 v28
+	WORD $0x4e7cc39e // smull2.4s v30 v28 v28
 	WORD $0x4ebebffe // addp.4s v30 v31 v30
-	WORD $0x4ebe8631 // add.4s v17 v17 v30
-	WORD $0x0e65c29f // smull.4s v31 v20 v5
-	WORD $0x4e65c294 // smull2.4s v20 v20 v5
-	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
-	WORD $0x4eb48673 // add.4s v19 v19 v20
-	WORD $0x4e6d64d4 // smax.8h v20 v6 v13
-	WORD $0x4e6b6e94 // smin.8h v20 v20 v11
-	WORD $0x6e6d8694 // sub.8h v20 v20 v13
-	WORD $0x4e6c9e94 // mul.8h v20 v20 v12
-	WORD $0x6e77b694 // sqrdmulh.8h v20 v20 v23
-	WORD $0x4e7486d6 // add.8h v22 v22 v20
+	WORD $0x4ebe8652 // add.4s v18 v18 v30
+	WORD $0x0e65c39f // smull.4s v31 v28 v5
+	WORD $0x4e65c39c // smull2.4s v28 v28 v5
+	WORD $0x4ebcbffc // addp.4s v28 v31 v28
+	WORD $0x4ebc877b // add.4s v27 v27 v28
+	WORD $0x4e6464dc // smax.8h v28 v6 v4
+	WORD $0x4e626f9c // smin.8h v28 v28 v2
+	WORD $0x6e64879c // sub.8h v28 v28 v4
+	WORD $0x4e639f9c // mul.8h v28 v28 v3
+	WORD $0x6e75b79c // sqrdmulh.8h v28 v28 v21
+	WORD $0x4e7c85ad // add.8h v13 v13 v28
 	WORD $0x4e668400 // add.8h v0 v0 v6
-	WORD $0x0e74c29f // smull.4s v31 v20 v20
-	WORD $0x4e74c29e // smull2.4s v30 v20 v20
+	WORD $0x0e7cc39f // smull.4s v31 v28 v28
+	WORD $0x4e7cc39e // smull2.4s v30 v28 v28
 	WORD $0x4ebebffe // addp.4s v30 v31 v30
-	WORD $0x4ebe8631 // add.4s v17 v17 v30
-	WORD $0x0e66c29f // smull.4s v31 v20 v6
-	WORD $0x4e66c294 // smull2.4s v20 v20 v6
-	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
-	WORD $0x4eb48673 // add.4s v19 v19 v20
-	WORD $0x4e6d64f4 // smax.8h v20 v7 v13
-	WORD $0x4e6b6e94 // smin.8h v20 v20 v11
-	WORD $0x6e6d8694 // sub.8h v20 v20 v13
-	WORD $0x4e6c9e94 // mul.8h v20 v20 v12
-	WORD $0x6e77b694 // sqrdmulh.8h v20 v20 v23
-	WORD $0x4e7486d6 // add.8h v22 v22 v20
+	WORD $0x4ebe8652 // add.4s v18 v18 v30
+	WORD $0x0e66c39f // smull.4s v31 v28 v6
+	WORD $0x4e66c39c // smull2.4s v28 v28 v6
+	WORD $0x4ebcbffc // addp.4s v28 v31 v28
+	WORD $0x4ebc877b // add.4s v27 v27 v28
+	WORD $0x4e6464fc // smax.8h v28 v7 v4
+	WORD $0x4e626f9c // smin.8h v28 v28 v2
+	WORD $0x6e64879c // sub.8h v28 v28 v4
+	WORD $0x4e639f9c // mul.8h v28 v28 v3
+	WORD $0x6e75b79c // sqrdmulh.8h v28 v28 v21
+	WORD $0x4e7c85ad // add.8h v13 v13 v28
 	WORD $0x4e678400 // add.8h v0 v0 v7
-	WORD $0x0e74c29f // smull.4s v31 v20 v20
-	WORD $0x4e74c29e // smull2.4s v30 v20 v20
+	WORD $0x0e7cc39f // smull.4s v31 v28 v28
+	WORD $0x4e7cc39e // smull2.4s v30 v28 v28
 	WORD $0x4ebebffe // addp.4s v30 v31 v30
-	WORD $0x4ebe8631 // add.4s v17 v17 v30
-	WORD $0x0e67c29f // smull.4s v31 v20 v7
-	WORD $0x4e67c294 // smull2.4s v20 v20 v7
-	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
-	WORD $0x4eb48673 // add.4s v19 v19 v20
-	WORD $0x4e6d6514 // smax.8h v20 v8 v13
-	WORD $0x4e6b6e94 // smin.8h v20 v20 v11
-	WORD $0x6e6d8694 // sub.8h v20 v20 v13
-	WORD $0x4e6c9e94 // mul.8h v20 v20 v12
-	WORD $0x6e77b694 // sqrdmulh.8h v20 v20 v23
-	WORD $0x4e7486d6 // add.8h v22 v22 v20
+	WORD $0x4ebe8652 // add.4s v18 v18 v30
+	WORD $0x0e67c39f // smull.4s v31 v28 v7
+	WORD $0x4e67c39c // smull2.4s v28 v28 v7
+	WORD $0x4ebcbffc // addp.4s v28 v31 v28
+	WORD $0x4ebc877b // add.4s v27 v27 v28
+	WORD $0x4e64651c // smax.8h v28 v8 v4
+	WORD $0x4e626f9c // smin.8h v28 v28 v2
+	WORD $0x6e64879c // sub.8h v28 v28 v4
+	WORD $0x4e639f9c // mul.8h v28 v28 v3
+	WORD $0x6e75b79c // sqrdmulh.8h v28 v28 v21
+	WORD $0x4e7c85ad // add.8h v13 v13 v28
 	WORD $0x4e688400 // add.8h v0 v0 v8
-	WORD $0x0e74c29f // smull.4s v31 v20 v20
-	WORD $0x4e74c29e // smull2.4s v30 v20 v20
+	WORD $0x0e7cc39f // smull.4s v31 v28 v28
+	WORD $0x4e7cc39e // smull2.4s v30 v28 v28
 	WORD $0x4ebebffe // addp.4s v30 v31 v30
-	WORD $0x4ebe8631 // add.4s v17 v17 v30
-	WORD $0x0e68c29f // smull.4s v31 v20 v8
-	WORD $0x4e68c294 // smull2.4s v20 v20 v8
-	WORD $0x4eb4bff4 // addp.4s v20 v31 v20
-	WORD $0x4eb48673 // add.4s v19 v19 v20
-	WORD $0x4e6d6534 // smax.8h v20 v9 v13
-	WORD $0x4e6b6e8b // smin.8h v11 v20 v11
-	WORD $0x6e6d856b // sub.8h v11 v11 v13
-	WORD $0x4e6c9d6b // mul.8h v11 v11 v12
-	WORD $0x6e77b56b // sqrdmulh.8h v11 v11 v23
-	WORD $0x4e6b86cc // add.8h v12 v22 v11
+	WORD $0x4ebe8652 // add.4s v18 v18 v30
+	WORD $0x0e68c39f // smull.4s v31 v28 v8
+	WORD $0x4e68c39c // smull2.4s v28 v28 v8
+	WORD $0x4ebcbffc // addp.4s v28 v31 v28
+	WORD $0x4ebc877b // add.4s v27 v27 v28
+	WORD $0x4e64653c // smax.8h v28 v9 v4
+	WORD $0x4e626f9c // smin.8h v28 v28 v2
+	WORD $0x6e64879c // sub.8h v28 v28 v4
+	WORD $0x4e639f9c // mul.8h v28 v28 v3
+	WORD $0x6e75b79c // sqrdmulh.8h v28 v28 v21
+	WORD $0x4e7c85ad // add.8h v13 v13 v28
 	WORD $0x4e698400 // add.8h v0 v0 v9
-	WORD $0x0e6bc17f // smull.4s v31 v11 v11
-	WORD $0x4e6bc16d // smull2.4s v13 v11 v11
-	WORD $0x4eadbfed // addp.4s v13 v31 v13
-	WORD $0x4ead862d // add.4s v13 v17 v13
-	WORD $0x0e69c17f // smull.4s v31 v11 v9
-	WORD $0x4e69c16b // smull2.4s v11 v11 v9
-	WORD $0x4eabbfeb // addp.4s v11 v31 v11
-	WORD $0x4eab866b // add.4s v11 v19 v11
-	WORD $0x0e78c19f // smull.4s v31 v12 v24
-	WORD $0x4e78c18c // smull2.4s v12 v12 v24
-	WORD $0x4eacbfec // addp.4s v12 v31 v12
-	WORD $0x4e21d98c // scvtf.4s v12 v12
-	WORD $0x4e21d9ad // scvtf.4s v13 v13
-	WORD $0x6e2ddf2d // fmul.4s v13 v25 v13
-	WORD $0x6e2cdd91 // fmul.4s v17 v12 v12
-	WORD $0x4eb1d5ad // fsub.4s v13 v13 v17
-	WORD $0x6eb0e5bf // fcmgt.4s v31 v13 v16
-	WORD $0x6eff1e0d // bif v13 v16 v31
-	WORD $0x6e2dfe0d // fdiv.4s v13 v16 v13
-	WORD $0x0e78c01f // smull.4s v31 v0 v24
-	WORD $0x4e78c000 // smull2.4s v0 v0 v24
+	WORD $0x0e7cc39f // smull.4s v31 v28 v28
+	WORD $0x4e7cc39e // smull2.4s v30 v28 v28
+	WORD $0x4ebebffe // addp.4s v30 v31 v30
+	WORD $0x4ebe8652 // add.4s v18 v18 v30
+	WORD $0x0e69c39f // smull.4s v31 v28 v9
+	WORD $0x4e69c39c // smull2.4s v28 v28 v9
+	WORD $0x4ebcbffc // addp.4s v28 v31 v28
+	WORD $0x4ebc877b // add.4s v27 v27 v28
+	WORD $0x4e64657c // smax.8h v28 v11 v4
+	WORD $0x4e626f82 // smin.8h v2 v28 v2
+	WORD $0x6e648442 // sub.8h v2 v2 v4
+	WORD $0x4e639c42 // mul.8h v2 v2 v3
+	WORD $0x6e75b442 // sqrdmulh.8h v2 v2 v21
+	WORD $0x4e6285a3 // add.8h v3 v13 v2
+	WORD $0x4e6b8400 // add.8h v0 v0 v11
+	WORD $0x0e62c05f // smull.4s v31 v2 v2
+	WORD $0x4e62c044 // smull2.4s v4 v2 v2
+	WORD $0x4ea4bfe4 // addp.4s v4 v31 v4
+	WORD $0x4ea48644 // add.4s v4 v18 v4
+	WORD $0x0e6bc05f // smull.4s v31 v2 v11
+	WORD $0x4e6bc042 // smull2.4s v2 v2 v11
+	WORD $0x4ea2bfe2 // addp.4s v2 v31 v2
+	WORD $0x4ea28762 // add.4s v2 v27 v2
+	WORD $0x0e76c07f // smull.4s v31 v3 v22
+	WORD $0x4e76c063 // smull2.4s v3 v3 v22
+	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
+	WORD $0x4e21d863 // scvtf.4s v3 v3
+	WORD $0x4e21d884 // scvtf.4s v4 v4
+	WORD $0x6e24dee4 // fmul.4s v4 v23 v4
+	WORD $0x6e23dc6d // fmul.4s v13 v3 v3
+	WORD $0x4eadd484 // fsub.4s v4 v4 v13
+	WORD $0x6eaee49f // fcmgt.4s v31 v4 v14
+	WORD $0x6eff1dc4 // bif v4 v14 v31
+	WORD $0x6e24fdc4 // fdiv.4s v4 v14 v4
+	WORD $0x0e76c01f // smull.4s v31 v0 v22
+	WORD $0x4e76c000 // smull2.4s v0 v0 v22
 	WORD $0x4ea0bfe0 // addp.4s v0 v31 v0
 	WORD $0x4e21d800 // scvtf.4s v0 v0
-	WORD $0x4e21d96b // scvtf.4s v11 v11
-	WORD $0x6e2bdf2b // fmul.4s v11 v25 v11
-	WORD $0x6e20dd91 // fmul.4s v17 v12 v0
-	WORD $0x4eb1d56b // fsub.4s v11 v11 v17
-	WORD $0x6e2ddd6b // fmul.4s v11 v11 v13
-	WORD $0x6e2cdd6c // fmul.4s v12 v11 v12
-	WORD $0x4eacd400 // fsub.4s v0 v0 v12
-	WORD $0x6e3adc00 // fmul.4s v0 v0 v26
-	WORD $0x6eb2e41f // fcmgt.4s v31 v0 v18
-	WORD $0x4ebf1fec // orr v12 v31 v31
-	WORD $0x6e721c0c // bsl v12 v0 v18
-	WORD $0x6eace77f // fcmgt.4s v31 v27 v12
-	WORD $0x6eff1f6c // bif v12 v27 v31
-	WORD $0x6e3cdd6b // fmul.4s v11 v11 v28
-	WORD $0x4e2bd400 // fadd.4s v0 v0 v11
-	WORD $0x6eb2e41f // fcmgt.4s v31 v0 v18
-	WORD $0x6eff1e40 // bif v0 v18 v31
-	WORD $0x6ea0e77f // fcmgt.4s v31 v27 v0
-	WORD $0x6eff1f60 // bif v0 v27 v31
-	WORD $0x4e35d58b // fadd.4s v11 v12 v21
-	WORD $0x4e35d400 // fadd.4s v0 v0 v21
-	WORD $0x4ea1b96b // fcvtzs.4s v11 v11
+	WORD $0x4e21d842 // scvtf.4s v2 v2
+	WORD $0x6e22dee2 // fmul.4s v2 v23 v2
+	WORD $0x6e20dc6d // fmul.4s v13 v3 v0
+	WORD $0x4eadd442 // fsub.4s v2 v2 v13
+	WORD $0x6e24dc42 // fmul.4s v2 v2 v4
+	WORD $0x6e23dc43 // fmul.4s v3 v2 v3
+	WORD $0x4ea3d400 // fsub.4s v0 v0 v3
+	WORD $0x6e38dc00 // fmul.4s v0 v0 v24
+	WORD $0x6eb0e41f // fcmgt.4s v31 v0 v16
+	WORD $0x4ebf1fe3 // orr v3 v31 v31
+	WORD $0x6e701c03 // bsl v3 v0 v16
+	WORD $0x6ea3e73f // fcmgt.4s v31 v25 v3
+	WORD $0x6eff1f23 // bif v3 v25 v31
+	WORD $0x6e3adc42 // fmul.4s v2 v2 v26
+	WORD $0x4e22d400 // fadd.4s v0 v0 v2
+	WORD $0x6eb0e41f // fcmgt.4s v31 v0 v16
+	WORD $0x6eff1e00 // bif v0 v16 v31
+	WORD $0x6ea0e73f // fcmgt.4s v31 v25 v0
+	WORD $0x6eff1f20 // bif v0 v25 v31
+	WORD $0x4e0f0142 // tbl v2 v10 v15
+	WORD $0x4e110144 // tbl v4 v10 v17
+	WORD $0x6e628484 // sub.8h v4 v4 v2
+	WORD $0x4e33d463 // fadd.4s v3 v3 v19
+	WORD $0x4e33d400 // fadd.4s v0 v0 v19
+	WORD $0x4ea1b863 // fcvtzs.4s v3 v3
 	WORD $0x4ea1b800 // fcvtzs.4s v0 v0
 	WORD $0x4f305400 // shl.4s #16 v0 v0
-	WORD $0x4ea01d60 // orr v0 v11 v0
-	WORD $0x6e6f8c6b // cmeq.8h v11 v3 v15
-	WORD $0x6eab1c60 // bit v0 v3 v11
+	WORD $0x4ea01c60 // orr v0 v3 v0
+	WORD $0x6e748d43 // cmeq.8h v3 v10 v20
+	WORD $0x6ea31d40 // bit v0 v10 v3
 	FMOVQ 1280(R5), F3
 	WORD $0x4e636c42 // smin.8h v2 v2 v3
 	FMOVQ 1296(R5), F3
 	WORD $0x4e638442 // add.8h v2 v2 v3
-	WORD $0x4e7d3543 // cmgt.8h v3 v10 v29
+	WORD $0x4e7d3483 // cmgt.8h v3 v4 v29
 	WORD $0x6ee31c40 // bif v0 v2 v3
-	WORD $0x0e6ec01f // smull.4s v31 v0 v14
-	WORD $0x4e6ec002 // smull2.4s v2 v0 v14
+	WORD $0x0e6cc01f // smull.4s v31 v0 v12
+	WORD $0x4e6cc002 // smull2.4s v2 v0 v12
 	WORD $0x4ea2bfe2 // addp.4s v2 v31 v2
 	WORD $0x4e21d842 // scvtf.4s v2 v2
-	WORD $0x6eb0e45f // fcmgt.4s v31 v2 v16
-	WORD $0x6eff1e02 // bif v2 v16 v31
-	FMOVQ 272(R5), F3
-	WORD $0x4e03000a // tbl v10 v0 v3
-	FMOVQ 0(R5), F11
-	WORD $0x4e0b000b // tbl v11 v0 v11
-	WORD $0x6e6a856c // sub.8h v12 v11 v10
-	FMOVQ 1200(R5), F13
-	WORD $0x6e22fda2 // fdiv.4s v2 v13 v2
-	WORD $0x4e35d442 // fadd.4s v2 v2 v21
+	WORD $0x6eaee45f // fcmgt.4s v31 v2 v14
+	WORD $0x6eff1dc2 // bif v2 v14 v31
+	WORD $0x4e0f0003 // tbl v3 v0 v15
+	WORD $0x4e110004 // tbl v4 v0 v17
+	WORD $0x6e63848a // sub.8h v10 v4 v3
+	FMOVQ 1200(R5), F12
+	WORD $0x6e22fd82 // fdiv.4s v2 v12 v2
+	WORD $0x4e33d442 // fadd.4s v2 v2 v19
 	WORD $0x4ea1b842 // fcvtzs.4s v2 v2
-	WORD $0x4e030042 // tbl v2 v2 v3
-	FMOVQ 256(R2), F3
-	WORD $0x4e6a646d // smax.8h v13 v3 v10
-	WORD $0x4e6b6dad // smin.8h v13 v13 v11
-	WORD $0x6e6a85ad // sub.8h v13 v13 v10
+	WORD $0x4e0f0042 // tbl v2 v2 v15
+	FMOVQ 256(R2), F12
+	WORD $0x4e63658d // smax.8h v13 v12 v3
+	WORD $0x4e646dad // smin.8h v13 v13 v4
+	WORD $0x6e6385ad // sub.8h v13 v13 v3
 	WORD $0x4e629dad // mul.8h v13 v13 v2
-	WORD $0x6e77b5ad // sqrdmulh.8h v13 v13 v23
-	WORD $0x4e6c9dad // mul.8h v13 v13 v12
-	WORD $0x6e6a8463 // sub.8h v3 v3 v10
-	WORD $0x4e7d9c63 // mul.8h v3 v3 v29
-	WORD $0x6e6385a3 // sub.8h v3 v13 v3
-	WORD $0x0e63c07f // smull.4s v31 v3 v3
-	WORD $0x4e63c063 // smull2.4s v3 v3 v3
-	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
-	WORD $0x4e6a642d // smax.8h v13 v1 v10
-	WORD $0x4e6b6dad // smin.8h v13 v13 v11
-	WORD $0x6e6a85ad // sub.8h v13 v13 v10
+	WORD $0x6e75b5ad // sqrdmulh.8h v13 v13 v21
+	WORD $0x4e6a9dad // mul.8h v13 v13 v10
+	WORD $0x6e63858c // sub.8h v12 v12 v3
+	WORD $0x4e7d9d8c // mul.8h v12 v12 v29
+	WORD $0x6e6c85ac // sub.8h v12 v13 v12
+	WORD $0x0e6cc19f // smull.4s v31 v12 v12
+	WORD $0x4e6cc18c // smull2.4s v12 v12 v12
+	WORD $0x4eacbfec // addp.4s v12 v31 v12
+	WORD $0x4e63642d // smax.8h v13 v1 v3
+	WORD $0x4e646dad // smin.8h v13 v13 v4
+	WORD $0x6e6385ad // sub.8h v13 v13 v3
 	WORD $0x4e629dad // mul.8h v13 v13 v2
-	WORD $0x6e77b5ad // sqrdmulh.8h v13 v13 v23
-	WORD $0x4e6c9dad // mul.8h v13 v13 v12
-	WORD $0x6e6a8421 // sub.8h v1 v1 v10
+	WORD $0x6e75b5ad // sqrdmulh.8h v13 v13 v21
+	WORD $0x4e6a9dad // mul.8h v13 v13 v10
+	WORD $0x6e638421 // sub.8h v1 v1 v3
 	WORD $0x4e7d9c21 // mul.8h v1 v1 v29
 	WORD $0x6e6185a1 // sub.8h v1 v13 v1
 	WORD $0x0e61c03f // smull.4s v31 v1 v1
 	WORD $0x4e61c021 // smull2.4s v1 v1 v1
 	WORD $0x4ea1bfe1 // addp.4s v1 v31 v1
-	WORD $0x4ea18461 // add.4s v1 v3 v1
-	WORD $0x4e6a6483 // smax.8h v3 v4 v10
-	WORD $0x4e6b6c63 // smin.8h v3 v3 v11
-	WORD $0x6e6a8463 // sub.8h v3 v3 v10
-	WORD $0x4e629c63 // mul.8h v3 v3 v2
-	WORD $0x6e77b463 // sqrdmulh.8h v3 v3 v23
-	WORD $0x4e6c9c63 // mul.8h v3 v3 v12
-	WORD $0x6e6a8484 // sub.8h v4 v4 v10
-	WORD $0x4e7d9c84 // mul.8h v4 v4 v29
-	WORD $0x6e648463 // sub.8h v3 v3 v4
-	WORD $0x0e63c07f // smull.4s v31 v3 v3
-	WORD $0x4e63c063 // smull2.4s v3 v3 v3
-	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
-	WORD $0x4ea38421 // add.4s v1 v1 v3
-	WORD $0x4e6a64a3 // smax.8h v3 v5 v10
-	WORD $0x4e6b6c63 // smin.8h v3 v3 v11
-	WORD $0x6e6a8463 // sub.8h v3 v3 v10
-	WORD $0x4e629c63 // mul.8h v3 v3 v2
-	WORD $0x6e77b463 // sqrdmulh.8h v3 v3 v23
-	WORD $0x4e6c9c63 // mul.8h v3 v3 v12
-	WORD $0x6e6a84a4 // sub.8h v4 v5 v10
-	WORD $0x4e7d9c84 // mul.8h v4 v4 v29
-	WORD $0x6e648463 // sub.8h v3 v3 v4
-	WORD $0x0e63c07f // smull.4s v31 v3 v3
-	WORD $0x4e63c063 // smull2.4s v3 v3 v3
-	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
-	WORD $0x4ea38421 // add.4s v1 v1 v3
-	WORD $0x4e6a64c3 // smax.8h v3 v6 v10
-	WORD $0x4e6b6c63 // smin.8h v3 v3 v11
-	WORD $0x6e6a8463 // sub.8h v3 v3 v10
-	WORD $0x4e629c63 // mul.8h v3 v3 v2
-	WORD $0x6e77b463 // sqrdmulh.8h v3 v3 v23
-	WORD $0x4e6c9c63 // mul.8h v3 v3 v12
-	WORD $0x6e6a84c4 // sub.8h v4 v6 v10
-	WORD $0x4e7d9c84 // mul.8h v4 v4 v29
-	WORD $0x6e648463 // sub.8h v3 v3 v4
-	WORD $0x0e63c07f // smull.4s v31 v3 v3
-	WORD $0x4e63c063 // smull2.4s v3 v3 v3
-	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
-	WORD $0x4ea38421 // add.4s v1 v1 v3
-	WORD $0x4e6a64e3 // smax.8h v3 v7 v10
-	WORD $0x4e6b6c63 // smin.8h v3 v3 v11
-	WORD $0x6e6a8463 // sub.8h v3 v3 v10
-	WORD $0x4e629c63 // mul.8h v3 v3 v2
-	WORD $0x6e77b463 // sqrdmulh.8h v3 v3 v23
-	WORD $0x4e6c9c63 // mul.8h v3 v3 v12
-	WORD $0x6e6a84e4 // sub.8h v4 v7 v10
-	WORD $0x4e7d9c84 // mul.8h v4 v4 v29
-	WORD $0x6e648463 // sub.8h v3 v3 v4
-	WORD $0x0e63c07f // smull.4s v31 v3 v3
-	WORD $0x4e63c063 // smull2.4s v3 v3 v3
-	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
-	WORD $0x4ea38421 // add.4s v1 v1 v3
-	WORD $0x4e6a6503 // smax.8h v3 v8 v10
-	WORD $0x4e6b6c63 // smin.8h v3 v3 v11
-	WORD $0x6e6a8463 // sub.8h v3 v3 v10
-	WORD $0x4e629c63 // mul.8h v3 v3 v2
-	WORD $0x6e77b463 // sqrdmulh.8h v3 v3 v23
-	WORD $0x4e6c9c63 // mul.8h v3 v3 v12
-	WORD $0x6e6a8504 // sub.8h v4 v8 v10
-	WORD $0x4e7d9c84 // mul.8h v4 v4 v29
-	WORD $0x6e648463 // sub.8h v3 v3 v4
-	WORD $0x0e63c07f // smull.4s v31 v3 v3
-	WORD $0x4e63c063 // smull2.4s v3 v3 v3
-	WORD $0x4ea3bfe3 // addp.4s v3 v31 v3
-	WORD $0x4ea38421 // add.4s v1 v1 v3
-	WORD $0x4e6a6523 // smax.8h v3 v9 v10
-	WORD $0x4e6b6c63 // smin.8h v3 v3 v11
-	WORD $0x6e6a8463 // sub.8h v3 v3 v10
-	WORD $0x4e629c62 // mul.8h v2 v3 v2
-	WORD $0x6e77b442 // sqrdmulh.8h v2 v2 v23
-	WORD $0x4e6c9c42 // mul.8h v2 v2 v12
-	WORD $0x6e6a8523 // sub.8h v3 v9 v10
+	WORD $0x4ea18581 // add.4s v1 v12 v1
+	WORD $0x4e6364ac // smax.8h v12 v5 v3
+	WORD $0x4e646d8c // smin.8h v12 v12 v4
+	WORD $0x6e63858c // sub.8h v12 v12 v3
+	WORD $0x4e629d8c // mul.8h v12 v12 v2
+	WORD $0x6e75b58c // sqrdmulh.8h v12 v12 v21
+	WORD $0x4e6a9d8c // mul.8h v12 v12 v10
+	WORD $0x6e6384a5 // sub.8h v5 v5 v3
+	WORD $0x4e7d9ca5 // mul.8h v5 v5 v29
+	WORD $0x6e658585 // sub.8h v5 v12 v5
+	WORD $0x0e65c0bf // smull.4s v31 v5 v5
+	WORD $0x4e65c0a5 // smull2.4s v5 v5 v5
+	WORD $0x4ea5bfe5 // addp.4s v5 v31 v5
+	WORD $0x4ea58421 // add.4s v1 v1 v5
+	WORD $0x4e6364c5 // smax.8h v5 v6 v3
+	WORD $0x4e646ca5 // smin.8h v5 v5 v4
+	WORD $0x6e6384a5 // sub.8h v5 v5 v3
+	WORD $0x4e629ca5 // mul.8h v5 v5 v2
+	WORD $0x6e75b4a5 // sqrdmulh.8h v5 v5 v21
+	WORD $0x4e6a9ca5 // mul.8h v5 v5 v10
+	WORD $0x6e6384c6 // sub.8h v6 v6 v3
+	WORD $0x4e7d9cc6 // mul.8h v6 v6 v29
+	WORD $0x6e6684a5 // sub.8h v5 v5 v6
+	WORD $0x0e65c0bf // smull.4s v31 v5 v5
+	WORD $0x4e65c0a5 // smull2.4s v5 v5 v5
+	WORD $0x4ea5bfe5 // addp.4s v5 v31 v5
+	WORD $0x4ea58421 // add.4s v1 v1 v5
+	WORD $0x4e6364e5 // smax.8h v5 v7 v3
+	WORD $0x4e646ca5 // smin.8h v5 v5 v4
+	WORD $0x6e6384a5 // sub.8h v5 v5 v3
+	WORD $0x4e629ca5 // mul.8h v5 v5 v2
+	WORD $0x6e75b4a5 // sqrdmulh.8h v5 v5 v21
+	WORD $0x4e6a9ca5 // mul.8h v5 v5 v10
+	WORD $0x6e6384e6 // sub.8h v6 v7 v3
+	WORD $0x4e7d9cc6 // mul.8h v6 v6 v29
+	WORD $0x6e6684a5 // sub.8h v5 v5 v6
+	WORD $0x0e65c0bf // smull.4s v31 v5 v5
+	WORD $0x4e65c0a5 // smull2.4s v5 v5 v5
+	WORD $0x4ea5bfe5 // addp.4s v5 v31 v5
+	WORD $0x4ea58421 // add.4s v1 v1 v5
+	WORD $0x4e636505 // smax.8h v5 v8 v3
+	WORD $0x4e646ca5 // smin.8h v5 v5 v4
+	WORD $0x6e6384a5 // sub.8h v5 v5 v3
+	WORD $0x4e629ca5 // mul.8h v5 v5 v2
+	WORD $0x6e75b4a5 // sqrdmulh.8h v5 v5 v21
+	WORD $0x4e6a9ca5 // mul.8h v5 v5 v10
+	WORD $0x6e638506 // sub.8h v6 v8 v3
+	WORD $0x4e7d9cc6 // mul.8h v6 v6 v29
+	WORD $0x6e6684a5 // sub.8h v5 v5 v6
+	WORD $0x0e65c0bf // smull.4s v31 v5 v5
+	WORD $0x4e65c0a5 // smull2.4s v5 v5 v5
+	WORD $0x4ea5bfe5 // addp.4s v5 v31 v5
+	WORD $0x4ea58421 // add.4s v1 v1 v5
+	WORD $0x4e636525 // smax.8h v5 v9 v3
+	WORD $0x4e646ca5 // smin.8h v5 v5 v4
+	WORD $0x6e6384a5 // sub.8h v5 v5 v3
+	WORD $0x4e629ca5 // mul.8h v5 v5 v2
+	WORD $0x6e75b4a5 // sqrdmulh.8h v5 v5 v21
+	WORD $0x4e6a9ca5 // mul.8h v5 v5 v10
+	WORD $0x6e638526 // sub.8h v6 v9 v3
+	WORD $0x4e7d9cc6 // mul.8h v6 v6 v29
+	WORD $0x6e6684a5 // sub.8h v5 v5 v6
+	WORD $0x0e65c0bf // smull.4s v31 v5 v5
+	WORD $0x4e65c0a5 // smull2.4s v5 v5 v5
+	WORD $0x4ea5bfe5 // addp.4s v5 v31 v5
+	WORD $0x4ea58421 // add.4s v1 v1 v5
+	WORD $0x4e636565 // smax.8h v5 v11 v3
+	WORD $0x4e646ca4 // smin.8h v4 v5 v4
+	WORD $0x6e638484 // sub.8h v4 v4 v3
+	WORD $0x4e629c82 // mul.8h v2 v4 v2
+	WORD $0x6e75b442 // sqrdmulh.8h v2 v2 v21
+	WORD $0x4e6a9c42 // mul.8h v2 v2 v10
+	WORD $0x6e638563 // sub.8h v3 v11 v3
 	WORD $0x4e7d9c63 // mul.8h v3 v3 v29
 	WORD $0x6e638442 // sub.8h v2 v2 v3
 	WORD $0x0e62c05f // smull.4s v31 v2 v2

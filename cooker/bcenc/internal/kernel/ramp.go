@@ -61,8 +61,16 @@ func (g *gauge) clamp(texels lane.Pair) lane.Pair { return texels.Max(g.low).Min
 
 func startRamps(channels int) func(lane.Lane, *Work, *Batch) {
 	return func(l lane.Lane, w *Work, _ *Batch) {
+		// Each stage waits long for a division, which the other channel's work fills.
+		var fits [2]rampFit
 		for c := range channels {
-			l.SetPair(&w.Ramps[c].ends, solveRamp(l, &w.Lines[Block].texels[c], nil))
+			fits[c].start(l, &w.Lines[Block].texels[c], nil)
+		}
+		for c := range channels {
+			fits[c].solve(l, &w.Lines[Block].texels[c], nil)
+		}
+		for c := range channels {
+			l.SetPair(&w.Ramps[c].ends, fits[c].ends())
 			l.SetInt(&w.Ramps[c].error, lane.I(math.MaxInt32))
 		}
 	}
@@ -72,7 +80,10 @@ func tryRamps(channels int) func(lane.Lane, *Work, *Attempt) {
 	return func(l lane.Lane, w *Work, attempt *Attempt) {
 		for c := range channels {
 			texels, ramp := &w.Lines[Block].texels[c], &w.Ramps[c]
-			ends := solveRamp(l, texels, attempt)
+			var fit rampFit
+			fit.start(l, texels, attempt)
+			fit.solve(l, texels, attempt)
+			ends := fit.ends()
 			g := newGauge(ends)
 			var squares lane.Int
 			for i := range texels {
@@ -86,16 +97,26 @@ func tryRamps(channels int) func(lane.Lane, *Work, *Attempt) {
 	}
 }
 
-// solveRamp returns the best ends for the steps that the texels have between
-// their extremes, as moved by the attempt if there is one.
-func solveRamp(l lane.Lane, texels *[pairs]lane.Pairs, attempt *Attempt) lane.Pair {
+// rampFit finds the best ends for the steps that texels have between their
+// extremes, as moved by an attempt if there is one.
+type rampFit struct {
+	outer       lane.Pair
+	gauge       gauge
+	first, last lane.Float
+}
+
+func (f *rampFit) start(l lane.Lane, texels *[pairs]lane.Pairs, attempt *Attempt) {
 	low, high := extremes(l, texels)
-	span, outer := high.Sub(low), low.WithHigh(high)
-	start := outer
+	f.outer = low.WithHigh(high)
+	start := f.outer
 	if attempt != nil {
-		start = outer.Add(span.MulRound(l.Pair(&attempt.inset)))
+		start = start.Add(high.Sub(low).MulRound(l.Pair(&attempt.inset)))
 	}
-	g := newGauge(start)
+	f.gauge = newGauge(start)
+}
+
+func (f *rampFit) solve(l lane.Lane, texels *[pairs]lane.Pairs, attempt *Attempt) {
+	g := &f.gauge
 	var steps, values lane.Pair
 	var squares, products lane.Int
 	for i := range texels {
@@ -109,8 +130,12 @@ func solveRamp(l lane.Lane, texels *[pairs]lane.Pairs, attempt *Attempt) lane.Pa
 		squares, products = squares.Add(step.Dot(step)), products.Add(step.Dot(pair))
 	}
 	fit := newRegression(lane.F(16), total(steps), squares.Float())
-	first, last := fit.ends(total(values), products.Float(), lane.F(rampSteps))
-	ends := join(first.Add(lane.F(0.5)), last.Add(lane.F(0.5)))
+	f.first, f.last = fit.ends(total(values), products.Float(), lane.F(rampSteps))
+}
+
+func (f *rampFit) ends() lane.Pair {
+	outer, low, span := f.outer, f.outer.Low(), f.outer.High().Sub(f.outer.Low())
+	ends := join(f.first.Add(lane.F(0.5)), f.last.Add(lane.F(0.5)))
 	// A mask's 0 and 255 stay exact, and so does whatever fits in steps of one.
 	ends = outer.Equal(lane.Halves(0, 255)).Select(outer, ends)
 	exact := low.Min(lane.P(255 - rampSteps)).Add(lane.Halves(0, rampSteps))
