@@ -140,6 +140,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		`"nodes.0.mesh" cannot be a JSON`: changed(t, `"mesh":0`, `"mesh":"0"`),
 		"not a glTF file":                 "{}",
 		"this is glTF 1.0":                `{"nodes":{"root":{}},"asset":{"version":"1.0"}}`,
+		"export it again as glTF 2.0":     `{"accessors":{"a":{"type":"VEC3"}},"asset":{"version":1}}`,
 		`needs glTF "2.1"`:                changed(t, `"2.0"`, `"2.1","minVersion":"2.1"`),
 		"cut short":                       asGLB(sign, signData)[:200],
 		"npx @gltf-transform/cli copy":    required("KHR_draco_mesh_compression"),

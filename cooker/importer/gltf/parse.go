@@ -60,7 +60,7 @@ func (f *file) parse(data []byte) error {
 	room := min(objects/3, 1<<18)
 	f.doc.Accessors, f.doc.BufferViews = make([]accessor, 0, room), make([]bufferView, 0, room)
 	if err := json.Unmarshal(text, &f.doc); err != nil {
-		if strings.HasPrefix(f.doc.Asset.Version, "1") {
+		if isVersion1(text) {
 			return errVersion1
 		}
 		return jsonProblem(err, text, !isBinary)
@@ -71,6 +71,17 @@ func (f *file) parse(data []byte) error {
 	f.doc.forgetUnset()
 	f.doc.followPointers()
 	return f.checkExtensions()
+}
+
+// isVersion1 reads the version alone, of JSON that is not glTF 2.0. Early
+// exporters wrote it as a number.
+func isVersion1(text []byte) bool {
+	var head struct {
+		Asset struct {
+			Version json.RawMessage `json:"version"`
+		} `json:"asset"`
+	}
+	return json.Unmarshal(text, &head) == nil && bytes.HasPrefix(bytes.TrimPrefix(head.Asset.Version, []byte(`"`)), []byte("1"))
 }
 
 func splitGLB(data []byte) (text, bin []byte, err error) {
