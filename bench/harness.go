@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,7 +17,8 @@ import (
 type harness struct {
 	scratch string
 	rounds  int
-	cookExe string
+	// programs has the place of each command that has been built.
+	programs map[string]string
 }
 
 // corpus returns the place of a slash-separated name in the corpus.
@@ -41,16 +44,23 @@ func (*harness) peer(name string) (string, bool) {
 
 // cook returns a cook command for a project, built as a release is.
 func (h *harness) cook(project string, args ...string) (*exec.Cmd, error) {
-	if h.cookExe == "" {
-		program := filepath.Join(h.scratch, "cook.exe")
-		build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", program, "github.com/galley/galley/cmd/cook")
+	return h.command("cook", project, args...)
+}
+
+func (h *harness) command(name, project string, args ...string) (*exec.Cmd, error) {
+	if h.programs[name] == "" {
+		program := filepath.Join(h.scratch, name+".exe")
+		build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", program, "github.com/galley/galley/cmd/"+name)
 		build.Env = append(os.Environ(), "CGO_ENABLED=0")
 		if _, err := timeCommand(build); err != nil {
 			return nil, err
 		}
-		h.cookExe = program
+		if h.programs == nil {
+			h.programs = map[string]string{}
+		}
+		h.programs[name] = program
 	}
-	command := exec.Command(h.cookExe, append([]string{"-C", project}, args...)...)
+	command := exec.Command(h.programs[name], append([]string{"-C", project}, args...)...)
 	command.Env = append(os.Environ(), "CI=")
 	return command, nil
 }
@@ -64,6 +74,10 @@ type timing struct {
 func timeCommand(command *exec.Cmd) (timing, error) {
 	start := time.Now()
 	output, err := command.CombinedOutput()
+	// A call to the editor that fails leaves the exit status as it is.
+	if err == nil && bytes.Contains(output, []byte(`"error":{"code"`)) {
+		err = errors.New("a call failed")
+	}
 	if err != nil {
 		return timing{}, fmt.Errorf("%s: %w\n%s", command, err, output[max(0, len(output)-2000):])
 	}

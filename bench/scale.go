@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,7 +20,7 @@ func init() {
 type scaleCase struct {
 	name string
 	size int
-	// write makes the project's files, and returns commands for this case alone.
+	// write makes the project's files, and returns commands for this case alone, as harness.line reads them.
 	write func(project string, size int) ([]string, error)
 }
 
@@ -38,25 +39,30 @@ func benchScale(h *harness) error {
 	if !found {
 		return nil
 	}
-	for _, c := range scaleCases {
+	return cmp.Or(compareScales(h, gnuTime, scaleCases, everyCase), compareScales(h, gnuTime, galleyCases, nil))
+}
+
+// compareScales prints each case beside its tenth. The first commands run before a case's own.
+func compareScales(h *harness, gnuTime string, cases []scaleCase, first []string) error {
+	for _, c := range cases {
 		if only := os.Getenv("GALLEY_SCALE"); !strings.Contains(c.name, only) {
 			continue
 		}
-		small, smallErr := c.measure(h, gnuTime, c.size/10)
-		large, largeErr := c.measure(h, gnuTime, c.size)
+		small, smallErr := c.measure(h, gnuTime, first, c.size/10)
+		large, largeErr := c.measure(h, gnuTime, first, c.size)
 		if err := cmp.Or(smallErr, largeErr); err != nil {
 			return err
 		}
 		fmt.Printf("  %d %s\n", c.size, c.name)
 		for i, cost := range large {
-			fmt.Printf("    %-40.40s %8s %5d MiB   a tenth: %8s %4d MiB   %5.1fx\n",
+			fmt.Printf("    %-56s %8s %5d MiB   a tenth: %8s %4d MiB   %5.1fx\n",
 				cost.command, brief(cost.wall), cost.peakKiB>>10, brief(small[i].wall), small[i].peakKiB>>10, float64(cost.wall)/float64(small[i].wall))
 		}
 	}
 	return nil
 }
 
-func (c scaleCase) measure(h *harness, gnuTime string, size int) (costs []footprint, err error) {
+func (c scaleCase) measure(h *harness, gnuTime string, first []string, size int) (costs []footprint, err error) {
 	project, err := h.folder()
 	if err != nil {
 		return nil, err
@@ -67,13 +73,13 @@ func (c scaleCase) measure(h *harness, gnuTime string, size int) (costs []footpr
 		return nil, err
 	}
 	peakFile := filepath.Join(h.scratch, "peak")
-	for _, line := range append(everyCase[:len(everyCase):len(everyCase)], own...) {
-		cook, err := h.cook(project, strings.Fields(line)...)
+	for _, line := range slices.Concat(first, own) {
+		command, err := h.line(project, line)
 		if err != nil {
 			return nil, err
 		}
-		timed := exec.Command(gnuTime, append([]string{"-f", "%M", "-o", peakFile}, cook.Args...)...)
-		timed.Env = cook.Env
+		timed := exec.Command(gnuTime, append([]string{"-f", "%M", "-o", peakFile}, command.Args...)...)
+		timed.Env, timed.Stdin = command.Env, command.Stdin
 		cost, err := timeCommand(timed)
 		if err != nil {
 			return nil, err
