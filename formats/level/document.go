@@ -82,7 +82,7 @@ func Parse(data []byte, schema Schema) (*Document, error) {
 	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
 		doc.newline = "\r\n"
 	}
-	r := reader{doc: doc, scanner: newScanner(text, 1)}
+	r := reader{doc: doc, scanner: newScanner(text)}
 	if r.read(); r.failure != nil {
 		return nil, Errors{*r.failure}
 	}

@@ -48,9 +48,12 @@ type part struct {
 }
 
 func split(text string) []part {
-	var parts []part
-	var table string
-	for s := newScanner(text, 1); s.next(); {
+	if text == "" {
+		return nil
+	}
+	parts, table, s := make([]part, 0, strings.Count(text, "=")+1), "", newScanner(text)
+	defer s.release()
+	for s.skims = true; s.next(); {
 		component := s.keys[0]
 		if s.isHeader() && len(s.keys) > 1 {
 			table = s.keys[1]
@@ -90,7 +93,12 @@ func (r *record) text(newline string) string {
 	if r.edits == nil {
 		return r.original
 	}
-	original, out := split(r.original), lines{newline: newline}
+	return r.edited(split(r.original), newline)
+}
+
+// edited is text, given the parts of the original.
+func (r *record) edited(original []part, newline string) string {
+	out := lines{make([]byte, 0, 2*len(r.original)), newline}
 	edits := slices.DeleteFunc(slices.Clone(r.edits), func(e part) bool { return e.text == textOf(original, e.component) })
 	for _, nested := range [...]bool{false, true} {
 		for _, p := range original {
@@ -214,19 +222,22 @@ func (doc *Document) Removal(id EntityID) []Change {
 // Apply makes all of the changes, or none. It fails if a Before is not the
 // present text, or if an entity would be left that Parse would refuse.
 func (doc *Document) Apply(changes []Change) error {
-	drafts := map[EntityID]*record{}
-	var order []EntityID
+	// lasts has the index of each entity's last change.
+	lasts, drafts := map[EntityID]int{}, map[EntityID]*record{}
+	for i, c := range slices.Backward(changes) {
+		if _, seen := lasts[c.ID]; !seen {
+			lasts[c.ID] = i
+		}
+	}
+	order := make([]EntityID, 0, len(lasts))
+	var draft *record
 	var original []part
 	for i, c := range changes {
-		draft := drafts[c.ID]
-		if draft == nil {
-			draft = &record{}
-			if r := doc.byID[c.ID]; r != nil {
-				*draft = record{lead: r.lead, original: r.original, edits: slices.Clone(r.edits)}
-			}
-			drafts[c.ID], order = draft, append(order, c.ID)
-		}
 		if i == 0 || changes[i-1].ID != c.ID {
+			if draft = drafts[c.ID]; draft == nil {
+				draft = doc.draft(c.ID)
+				drafts[c.ID], order = draft, append(order, c.ID)
+			}
 			original = split(draft.original)
 		}
 		if draft.component(original, c.Component) != c.Before {
@@ -237,10 +248,11 @@ func (doc *Document) Apply(changes []Change) error {
 		} else {
 			draft.edits = append(draft.edits, part{component: c.Component, text: c.After})
 		}
-	}
-	for _, id := range order {
-		if err := doc.reread(id, drafts[id]); err != nil {
-			return fmt.Errorf("entity %d: %s", id, err.Message)
+		if lasts[c.ID] != i {
+			continue
+		}
+		if err := doc.reread(c.ID, draft, draft.edited(original, doc.newline)); err != nil {
+			return fmt.Errorf("entity %d: %s", c.ID, err.Message)
 		}
 	}
 	for _, id := range order {
@@ -249,14 +261,23 @@ func (doc *Document) Apply(changes []Change) error {
 	return nil
 }
 
+// draft returns a copy of an entity's record, without the entity.
+func (doc *Document) draft(id EntityID) *record {
+	if r := doc.byID[id]; r != nil {
+		return &record{lead: r.lead, original: r.original, edits: slices.Clone(r.edits)}
+	}
+	return &record{}
+}
+
 // reread parses a draft's text, which must be nothing or exactly one entity.
-func (doc *Document) reread(id EntityID, draft *record) *Error {
-	text := draft.text(doc.newline)
+func (doc *Document) reread(id EntityID, draft *record, text string) *Error {
 	if text == "" {
 		return nil
 	}
 	alone := &Document{schema: doc.schema}
-	r := reader{doc: alone, scanner: newScanner(text, 1)}
+	r := reader{doc: alone, scanner: newScanner(text)}
+	r.current.root.children = make([]node, 0, strings.Count(text, "="))
+	defer r.release()
 	switch r.read(); {
 	case r.failure != nil:
 		return r.failure

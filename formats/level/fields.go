@@ -65,8 +65,10 @@ func (doc *Document) Patched(e *Entity, patch Fields) (*Entity, error) {
 func parseKeys(text string) (node, error) {
 	var t tree
 	var d decoder
+	t.root.children = make([]node, 0, strings.Count(text, "\n")+2)
 	t.reset(1)
-	s := newScanner(text, 1)
+	s := newScanner(text)
+	defer s.release()
 	for s.next() {
 		d.report(t.add(&s.statement, 0))
 	}

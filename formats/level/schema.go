@@ -50,7 +50,7 @@ func ParseSchema(document []byte) (Schema, error) {
 	var d decoder
 	var t tree
 	t.reset(1)
-	s := newScanner(string(document), 1)
+	s := newScanner(string(document))
 	for s.next() {
 		d.report(t.add(&s.statement, 0))
 	}

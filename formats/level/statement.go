@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -65,12 +66,26 @@ type scanner struct {
 	line    int32
 	counted int
 	failure *Error
+	// skims leaves out values, for a text that is known to be well formed.
+	skims bool
 }
 
-func newScanner(text string, firstLine int) *scanner {
-	s := &scanner{data: []byte(text), text: text, line: int32(firstLine)}
+// scanners keeps the parsers' memory, since an edit scans each entity's text several times.
+var scanners = sync.Pool{New: func() any { return new(scanner) }}
+
+func newScanner(text string) *scanner {
+	s := scanners.Get().(*scanner)
+	*s = scanner{statement: statement{keys: s.keys}, parser: s.parser, data: append(s.data[:0], text...), text: text, line: 1}
 	s.parser.Reset(s.data)
 	return s
+}
+
+// release gives up the scanner. What it has read stays valid.
+func (s *scanner) release() {
+	const longestKept = 1 << 16
+	if len(s.data) <= longestKept {
+		scanners.Put(s)
+	}
 }
 
 func (s *scanner) lineAt(offset int) int32 {
@@ -108,7 +123,9 @@ func (s *scanner) next() bool {
 			s.stop++
 		}
 	} else {
-		s.value = s.convert(expression.Value())
+		if !s.skims {
+			s.value = s.convert(expression.Value())
+		}
 		s.stop = int(expression.Raw.Offset + expression.Raw.Length)
 	}
 	s.end = len(s.text)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/galley/galley/formats/vec"
 )
@@ -25,11 +26,14 @@ func (list *assignments) addIf(present bool, key, value string) {
 }
 
 func (list assignments) join(separator string) string {
-	texts := make([]string, len(list))
+	text := make([]byte, 0, 256)
 	for i, a := range list {
-		texts[i] = a.String()
+		if i > 0 {
+			text = append(text, separator...)
+		}
+		text = append(append(append(text, bare(a.key)...), " = "...), a.value...)
 	}
-	return strings.Join(texts, separator)
+	return string(text)
 }
 
 func (list assignments) inline() string {
@@ -105,7 +109,16 @@ func whole[T ~uint8 | ~uint16 | ~int32 | ~int64 | ~uint64](n T) string {
 // number writes the fewest digits that read back as the same value.
 func number(x float32) string { return strconv.FormatFloat(float64(x), 'g', -1, 32) }
 
-func numbers(values ...float32) string { return array(values, number) }
+func numbers(values ...float32) string {
+	text := append(make([]byte, 0, 64), '[')
+	for i, x := range values {
+		if i > 0 {
+			text = append(text, ", "...)
+		}
+		text = strconv.AppendFloat(text, float64(x), 'g', -1, 32)
+	}
+	return string(append(text, ']'))
+}
 
 func array[T any](values []T, format func(T) string) string {
 	texts := make([]string, len(values))
@@ -116,23 +129,29 @@ func array[T any](values []T, format func(T) string) string {
 }
 
 func quote(text string) string {
-	var quoted strings.Builder
+	if text == "" {
+		return `""`
+	}
+	quoted := append(make([]byte, 0, 64), '"')
 	for _, r := range text {
 		switch {
 		case r == '"' || r == '\\':
-			quoted.WriteString(`\` + string(r))
+			quoted = append(quoted, '\\', byte(r))
 		case unicode.IsControl(r):
-			fmt.Fprintf(&quoted, `\u%04X`, r)
+			quoted = append(quoted, fmt.Sprintf(`\u%04X`, r)...)
 		default:
-			quoted.WriteRune(r)
+			quoted = utf8.AppendRune(quoted, r)
 		}
 	}
-	return `"` + quoted.String() + `"`
+	return string(append(quoted, '"'))
 }
 
 // bare returns a key with quotes only if it needs them.
 func bare(key string) string {
-	if key == "" || strings.Trim(key, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") != "" {
+	needsQuotes := func(r rune) bool {
+		return r > unicode.MaxASCII || r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}
+	if key == "" || strings.ContainsFunc(key, needsQuotes) {
 		return quote(key)
 	}
 	return key
