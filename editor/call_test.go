@@ -3,6 +3,7 @@ package editor_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"io/fs"
 	"os"
@@ -63,6 +64,29 @@ func TestASlowCallIsStoppedAndTakenBack(t *testing.T) {
 	s.do("scatter", `{"entities":[{}],"count":1000}`)
 	editor.LimitCalls(t, 50*time.Millisecond)
 	s.refuse("transform", "["+strings.Repeat(`{"where":{},"turn":1},`, 9999)+`{"id":1}]`, "ask for less at a time")
+}
+
+func TestADropOntoAHeapIsBoundedByItsWork(t *testing.T) {
+	const heap = `{"entities":[{"model":"props/%s.glb"}],"count":500,"spacing":0,"over_entities":true,"area":{"center":[44,20],"radius":1},"seed":%d}`
+	const upper = `{"where":{"id_range":[501,1000]}`
+	editor.LimitDrops(t, 10_000) // of the 250,000 pairs
+	for _, model := range []string{"crate", "rock"} {
+		s := open(t, hills)
+		s.do("scatter", fmt.Sprintf("["+heap+","+heap+"]", model, 1, model, 2))
+		s.do("transform", upper+`,"move":[0,5,0]}`)
+		if model == "crate" { // The first flat top hides all the others.
+			s.expect("drop", upper+`,"onto_models":true}`, `"count":500`, `"above_ground":0.8`)
+		} else {
+			s.refuse("drop", upper+`,"onto_models":true}`, "drop fewer at a time")
+		}
+	}
+}
+
+func TestAMisspeltTypeOrKindIsAnError(t *testing.T) {
+	s := open(t, hills)
+	s.refuse("query", `{"type":"soldeir"}`, `did you mean "soldier"`)
+	s.refuse("search_assets", `{"kind":"modle"}`, `did you mean "model"`)
+	s.expect("query", `{"type":"soldier"}`, `"count":0`)
 }
 
 func drawNothing(_ *vfs.Snapshot, _ *scene.Scene, width, height int) (*image.NRGBA, error) {

@@ -186,29 +186,49 @@ type dropItem struct {
 }
 
 func (c *call) drop(item *dropItem) (json.RawMessage, error) {
-	falling := map[level.EntityID]bool{}
+	var under *targets
 	if item.OntoModels {
 		nodes, _ := c.targets(item.target) // rewrite reports a failure.
-		for _, n := range nodes {
-			falling[n.id] = true
-		}
+		under = c.beneath(nodes)
 	}
 	return c.rewrite(item.target, func(n *node) (*level.Entity, error) {
-		entity, p := c.standing(n), n.position()
-		if !item.OntoModels {
+		entity := c.standing(n)
+		if under == nil {
 			return entity, nil
 		}
-		ray := scene.Ray{Origin: vec.Vec3{p[0], n.bounds.Max[1], p[2]}, Direction: vec.Vec3{0, -1, 0}}
-		// Without terrain there is no ground to stop it from landing below zero.
-		depth := ray.Origin[1] - c.heightAt(space.Plan(p))
-		if c.doc.Terrain == nil {
-			depth = maxCoordinate
+		ray, depth := c.fall(n)
+		if below := under.cast(ray, depth); below.node != nil {
+			entity.Position[1], entity.OnGround = rounded(ray.At(below.distance)[1]-n.foot()), false
 		}
-		if below := c.castAtModels(ray, depth, falling); below.Hit {
-			entity.Position, entity.OnGround = vec.Vec3{p[0], rounded(below.Point[1] - n.foot()), p[2]}, false
+		if err := c.spend(dropLimit, under.tried); err != nil {
+			return nil, fmt.Errorf("%w; too many overlap under these entities, so drop fewer at a time", err)
 		}
+		under.tried = 0
 		return entity, nil
 	})
+}
+
+// fall returns the ray down from an entity's top, and its length to the ground.
+func (w *world) fall(n *node) (ray scene.Ray, depth float32) {
+	p := n.position()
+	ray = scene.Ray{Origin: vec.Vec3{p[0], n.bounds.Max[1], p[2]}, Direction: vec.Vec3{0, -1, 0}}
+	// Without terrain there is no ground to stop it from landing below zero.
+	if w.doc.Terrain == nil {
+		return ray, maxCoordinate
+	}
+	return ray, ray.Origin[1] - w.heightAt(space.Plan(p))
+}
+
+// beneath returns the models that some entities could fall on, which are not among them.
+func (w *world) beneath(nodes []*node) *targets {
+	falling, paths := make(map[level.EntityID]bool, len(nodes)), make([]space.Box, len(nodes))
+	for i, n := range nodes {
+		falling[n.id], paths[i] = true, space.Column(space.Plan(n.position()), 0)
+	}
+	if len(nodes) == 1 {
+		return newTargets(w.index.Along(w.fall(nodes[0])), falling)
+	}
+	return newTargets(w.index.Near(paths), falling)
 }
 
 // standing returns a copy of an entity on the ground. One that stands on its

@@ -29,6 +29,7 @@ var (
 	scatterLimit = &limit{100_000, "scattered entities"}
 	listLimit    = &limit{100_000, "listed entities or assets"}
 	heightLimit  = &limit{1 << 18, "heights"}
+	dropLimit    = &limit{2_000_000, "tests of a falling entity against a model"}
 	shotLimit    = &limit{16, "screenshots"}
 )
 

@@ -3,7 +3,7 @@ package editor
 import (
 	"cmp"
 	"errors"
-	"slices"
+	"iter"
 
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/formats/level"
@@ -28,11 +28,10 @@ type hit struct {
 	Distance *float32  `json:"distance,omitempty"`
 	// Entity is absent for the ground.
 	Entity level.Fields `json:"entity,omitempty"`
-	node   *node
 }
 
-func hitAt(ray scene.Ray, distance float32, normal vec.Vec3, n *node) hit {
-	return hit{Hit: true, Point: new(roundedVector(ray.At(distance))), Normal: new(roundedVector(normal)), Distance: new(rounded(distance)), node: n}
+func hitAt(ray scene.Ray, distance float32, normal vec.Vec3) hit {
+	return hit{Hit: true, Point: new(roundedVector(ray.At(distance))), Normal: new(roundedVector(normal)), Distance: new(rounded(distance))}
 }
 
 func (c *call) raycast(item *raycastItem) (hit, error) {
@@ -42,7 +41,7 @@ func (c *call) raycast(item *raycastItem) (hit, error) {
 	}
 	var first hit
 	if distance, met := c.castAtGround(ray); met && distance <= reach {
-		first, reach = hitAt(ray, distance, c.normalAt(space.Plan(ray.At(distance))), nil), distance
+		first, reach = hitAt(ray, distance, c.normalAt(space.Plan(ray.At(distance)))), distance
 	}
 	if item.GroundOnly {
 		return first, nil
@@ -51,8 +50,9 @@ func (c *call) raycast(item *raycastItem) (hit, error) {
 	for _, id := range item.Ignore {
 		ignored[id] = true
 	}
-	if nearer := c.castAtModels(ray, reach, ignored); nearer.Hit {
-		first, first.Entity = nearer, c.state(nearer.node)
+	if met := newTargets(c.index.Along(ray, reach), ignored).cast(ray, reach); met.node != nil {
+		first = hitAt(ray, met.distance, met.normal)
+		first.Entity = c.state(met.node)
 	}
 	return first, nil
 }
@@ -94,27 +94,45 @@ func (c *call) castAtGround(ray scene.Ray) (distance float32, met bool) {
 	return point.Sub(ray.Origin).Length(), met
 }
 
-// castAtModels tries the entities in the order in which the ray reaches their boxes.
-func (w *world) castAtModels(ray scene.Ray, reach float32, ignored map[level.EntityID]bool) (first hit) {
-	type candidate struct {
-		*node
-		enter float32
-	}
-	var candidates []candidate
-	for n, enter := range w.index.Along(ray, reach) {
+// targets are the models that some rays may meet.
+type targets struct {
+	nodes []*node
+	tree  space.Tree
+	// tried counts each model once, and again for each ray that has come to its triangles.
+	tried int
+}
+
+// contact is where a ray meets a model. Without one, it has no node.
+type contact struct {
+	node     *node
+	distance float32
+	normal   vec.Vec3
+}
+
+func newTargets(candidates iter.Seq[*node], ignored map[level.EntityID]bool) *targets {
+	t := &targets{}
+	for n := range candidates {
 		if n.look != nil && !ignored[n.id] {
-			candidates = append(candidates, candidate{n, enter})
+			t.nodes = append(t.nodes, n)
 		}
 	}
-	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.enter, b.enter), cmp.Compare(a.id, b.id)) })
-	for _, next := range candidates {
-		if next.enter > reach {
-			break
-		}
-		matrix := next.transform.Matrix()
-		if distance, normal, met := next.look.triangles().Hit(ray, &matrix, reach); met {
-			first, reach = hitAt(ray, distance, normal, next.node), distance
-		}
+	boxes := make([]space.Box, len(t.nodes))
+	for i, n := range sortByID(t.nodes) {
+		boxes[i] = n.bounds
 	}
+	t.tree, t.tried = space.NewTree(boxes), len(boxes)
+	return t
+}
+
+// cast finds the first model within reach.
+func (t *targets) cast(ray scene.Ray, reach float32) (first contact) {
+	t.tree.Cast(ray, &reach, func(item int) {
+		t.tried++
+		n := t.nodes[item]
+		matrix := n.transform.Matrix()
+		if distance, normal, met := n.look.triangles().Hit(ray, &matrix, reach); met {
+			first, reach = contact{n, distance, normal}, distance
+		}
+	})
 	return first
 }

@@ -46,19 +46,20 @@ func (list warnings) addTo(result json.RawMessage) json.RawMessage {
 
 // inspect warns of what is allowed but probably not meant, in the entities that the call wrote.
 func (c *call) inspect() {
-	var newSun bool
+	newSun, neighbours := false, 0
 	for i, id := range c.touched {
 		n := c.byID[id]
 		if n.entity == nil {
 			continue
 		}
-		for _, doubt := range [...]string{c.doubtPlace(n), doubtRotation(n.entity), doubtScale(n), doubtLight(n), c.doubtPiece(n.entity)} {
+		doubts := c.doubts(n)
+		if i < mostCompared && neighbours < mostNeighbours {
+			doubts = append(doubts, c.doubtNeighbours(n, &neighbours))
+		}
+		for _, doubt := range doubts {
 			if doubt != "" {
 				c.warnings.add(doubt, id)
 			}
-		}
-		if i < mostCompared {
-			c.compareWithNeighbours(n)
 		}
 		newSun = newSun || isSun(n.entity) && !isSun(c.before[id])
 	}
@@ -74,6 +75,11 @@ func (c *call) inspect() {
 	if len(suns) > 1 {
 		c.warnings.add("the level has more than one sun, and only the first is drawn", suns...)
 	}
+}
+
+// doubts returns what is probably wrong with an entity by itself, among empty texts.
+func (w *world) doubts(n *node) []string {
+	return []string{w.doubtPlace(n), doubtRotation(n.entity), doubtScale(n), doubtLight(n), w.doubtPiece(n.entity)}
 }
 
 func isSun(entity *level.Entity) bool {
@@ -150,26 +156,26 @@ func (w *world) doubtPiece(entity *level.Entity) string {
 	return ""
 }
 
-// mostCompared bounds the entities of a call that are compared with their
-// neighbours, which takes quadratic time where they are heaped up.
-const mostCompared = 2000
+// A call compares only so many entities with so many neighbours in all, since
+// that takes quadratic time where they are heaped up.
+const mostCompared, mostNeighbours = 2000, 2_000_000
 
-// compareWithNeighbours warns of a model that doubles another, or that floats and touches none.
-func (c *call) compareWithNeighbours(n *node) {
+// doubtNeighbours finds a model that doubles another, or that floats and touches none. It counts the others that it looks at.
+func (w *world) doubtNeighbours(n *node, seen *int) string {
 	const gap = 0.25
 	if n.look == nil {
-		return
+		return ""
 	}
-	reach, floats := n.bounds, c.doc.Terrain != nil && c.clearance(n) > gap && n.bounds.Min[1] > c.doc.Terrain.Water
+	reach, floats := n.bounds, w.doc.Terrain != nil && w.clearance(n) > gap && n.bounds.Min[1] > w.doc.Terrain.Water
 	reach.Min[1] -= gap
-	for other := range c.index.Overlapping(reach) {
-		if other != n && other.look == n.look && other.transform == n.transform {
-			c.warnings.add("another entity has the same model in the same place", n.id)
-			return
+	for other := range w.index.Overlapping(reach) {
+		if *seen++; other != n && other.look == n.look && other.transform == n.transform {
+			return "another entity has the same model in the same place"
 		}
 		floats = floats && (other == n || other.look == nil)
 	}
 	if floats {
-		c.warnings.add("it floats above the ground; drop stands it there", n.id)
+		return "it floats above the ground; drop stands it there"
 	}
+	return ""
 }

@@ -109,16 +109,34 @@ func (x *Index[T]) Overlapping(b Box) iter.Seq[T] {
 	}
 }
 
-// Along yields the values whose boxes a ray enters within a length, each with
-// the distance at which it does, in no fixed order.
-func (x *Index[T]) Along(ray scene.Ray, length float32) iter.Seq2[T, float32] {
-	return func(yield func(T, float32) bool) {
+// Along yields the values whose boxes a ray enters within a length, in no fixed order.
+func (x *Index[T]) Along(ray scene.Ray, length float32) iter.Seq[T] {
+	return func(yield func(T) bool) {
 		for c := range x.cells(Around(ray.Origin).Union(Around(ray.At(length)))) {
 			if _, _, hit := ray.Box(c.bounds.Min, c.bounds.Max); !hit {
 				continue
 			}
 			for _, m := range c.members {
-				if enter, _, hit := ray.Box(m.box.Min, m.box.Max); hit && enter <= length && !yield(m.value, enter) {
+				if enter, _, hit := ray.Box(m.box.Min, m.box.Max); hit && enter <= length && !yield(m.value) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Near yields, once each, the values whose boxes overlap any of many, and others close to those.
+func (x *Index[T]) Near(boxes []Box) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		seen := map[*cell[T]]bool{}
+		for _, b := range boxes {
+			for c := range x.cells(b) {
+				seen[c] = true
+			}
+		}
+		for c := range seen {
+			for _, m := range c.members {
+				if !yield(m.value) {
 					return
 				}
 			}

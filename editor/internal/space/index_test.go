@@ -45,8 +45,36 @@ func TestTheIndexAgreesWithAScan(t *testing.T) {
 		if got := slices.Sorted(index.Overlapping(region)); !slices.Equal(got, overlapping) {
 			t.Fatalf("%v overlaps %v, want %v", region, got, overlapping)
 		}
-		if got := slices.Sorted(maps.Keys(maps.Collect(index.Along(ray, length)))); !slices.Equal(got, along) {
+		if got := slices.Sorted(index.Along(ray, length)); !slices.Equal(got, along) {
 			t.Fatalf("%v meets %v, want %v", ray, got, along)
+		}
+	}
+}
+
+func TestATreeFindsTheNearestOfAHeapInFewTries(t *testing.T) {
+	random, boxes := rand.New(rand.NewPCG(1, 2)), make([]Box, 30_000)
+	for i := range boxes {
+		corner := vec.Vec3{4 * random.Float32(), float32(random.IntN(5)), 4 * random.Float32()}
+		boxes[i] = Box{corner, corner.Add(vec.Vec3{1, 1, 1})}
+	}
+	tree := NewTree(boxes)
+	for range 50 {
+		ray := scene.Ray{Origin: vec.Vec3{5 * random.Float32(), 9, 5 * random.Float32()}, Direction: vec.Vec3{random.Float32() / 9, -1, 0}.Normalize()}
+		meet := func(length *float32, b Box) {
+			if enter, _, hit := ray.Box(b.Min, b.Max); hit {
+				*length = min(*length, enter)
+			}
+		}
+		got, want, tries := float32(99), float32(99), 0
+		tree.Cast(ray, &got, func(item int) {
+			tries++
+			meet(&got, boxes[item])
+		})
+		for _, b := range boxes {
+			meet(&want, b)
+		}
+		if got != want || tries > 20 {
+			t.Errorf("%v meets a box at %v after %d tries, want %v", ray, got, tries, want)
 		}
 	}
 }

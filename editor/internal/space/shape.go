@@ -12,12 +12,12 @@ import (
 const MaxTriangles = 1 << 21
 
 // runLength is how many triangles share a box. The cooker's order keeps neighbours together.
-const runLength = 64
+const runLength = 8
 
 // Shape is a model's triangles at rest, in the model's space.
 type Shape struct {
 	triangles [][3]vec.Vec3
-	runs      []Box
+	runs      Tree
 }
 
 // NewShape decodes a model. One that is skinned, or has over MaxTriangles, is taken to be its box.
@@ -28,13 +28,15 @@ func NewShape(m *model.Model) *Shape {
 	} else {
 		s.addNodes(m)
 	}
+	var runs []Box
 	for run := range slices.Chunk(s.triangles, runLength) {
 		box := Nothing
 		for _, t := range run {
 			box = box.Union(Box{t[0].Min(t[1]).Min(t[2]), t[0].Max(t[1]).Max(t[2])})
 		}
-		s.runs = append(s.runs, box)
+		runs = append(runs, box)
 	}
+	s.runs = NewTree(runs)
 	return s
 }
 
@@ -93,17 +95,14 @@ func (s *Shape) Hit(ray scene.Ray, place *vec.Mat4, length float32) (distance fl
 	}
 	// The direction is not normalised again, so distances stay the world's.
 	local := scene.Ray{Origin: inverse.Point(ray.Origin), Direction: inverse.Direction(ray.Direction)}
-	for i, run := range s.runs {
-		if enter, _, near := local.Box(run.Min, run.Max); !near || enter > length {
-			continue
-		}
-		for _, t := range s.triangles[i*runLength : min((i+1)*runLength, len(s.triangles))] {
+	s.runs.Cast(local, &length, func(run int) {
+		for _, t := range s.triangles[run*runLength : min((run+1)*runLength, len(s.triangles))] {
 			if at, meets := crossing(local, &t); meets && at < length {
 				length, hit = at, true
 				normal = place.Direction(t[1].Sub(t[0])).Cross(place.Direction(t[2].Sub(t[0]))).Normalize()
 			}
 		}
-	}
+	})
 	if normal.Dot(ray.Direction) > 0 {
 		normal = normal.Scale(-1)
 	}
