@@ -124,13 +124,11 @@ func (p *pass) sourceBytes(t *task) ([]byte, error) {
 // checkParts refuses sub-assets whose names would share an id or a path.
 func checkParts(outcome *cache.Outcome) error {
 	seen := map[string]bool{"": true}
-	for _, parts := range [][]cache.Blob{outcome.Parts, outcome.Images} {
-		for _, part := range parts {
-			if clean, err := asset.CleanPath(part.Part); err != nil || clean != part.Part || seen[asset.FoldPath(clean)] {
-				return fmt.Errorf("the importer named a sub-asset %q, which is repeated or not a clean path", part.Part)
-			}
-			seen[asset.FoldPath(part.Part)] = true
+	for part := range outcome.SubAssets {
+		if clean, err := asset.CleanPath(part.Part); err != nil || clean != part.Part || seen[asset.FoldPath(clean)] {
+			return fmt.Errorf("the importer named a sub-asset %q, which is repeated or not a clean path", part.Part)
 		}
+		seen[asset.FoldPath(part.Part)] = true
 	}
 	return nil
 }

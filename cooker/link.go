@@ -151,10 +151,8 @@ func (n *node) partNames() map[string]*cache.Blob {
 		return nil
 	}
 	names := map[string]*cache.Blob{}
-	for _, parts := range [][]cache.Blob{jobs[0].Parts, jobs[0].Images} {
-		for i := range parts {
-			names[parts[i].Part] = &parts[i]
-		}
+	for part := range jobs[0].SubAssets {
+		names[part.Part] = part
 	}
 	for _, renamed := range n.details.Parts {
 		if names[renamed.Old] == nil && names[renamed.New] != nil {

@@ -11,19 +11,19 @@ import (
 
 // Parts names the sub-assets of one source, and imports it if it has changed.
 func (w *Workspace) Parts(tree *scan.Tree, catalog *identity.Catalog, source string) (parts identity.Parts, err error) {
-	p := newPass(w.build)
-	p.tree, p.catalog, p.inspecting = tree, catalog, true
-	if err := p.loadState(); err != nil {
+	p, err := w.pass(tree, catalog)
+	if err != nil {
 		return parts, err
 	}
-	p.makeFolders()
 	holder, place := tree.Find(source)
 	n := &p.folders[holder.Index].nodes[place]
 	if n.file == nil || n.file.Kind == asset.Texture {
 		return parts, nil
 	}
 	if len(n.previous) > 0 {
-		parts.Built = partsOf(&n.previous[0].Outcome)
+		for part := range n.previous[0].SubAssets {
+			parts.Built = append(parts.Built, part.Part)
+		}
 	}
 	parts.Now = parts.Built
 	p.addJob(n, job{Recipe: cache.Recipe{Content: n.file.Hash}}, n.file.Size, func(t *task) {
@@ -49,13 +49,4 @@ func (p *pass) importParts(t *task, inputs *recorder) (names []string, err error
 		names = append(names, image.Part)
 	}
 	return names, err
-}
-
-func partsOf(outcome *cache.Outcome) (names []string) {
-	for _, parts := range [][]cache.Blob{outcome.Parts, outcome.Images} {
-		for _, part := range parts {
-			names = append(names, part.Part)
-		}
-	}
-	return names
 }

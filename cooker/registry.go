@@ -65,9 +65,3 @@ func (r *registry) qualifiedSchema() settings.Schema {
 	}
 	return schema
 }
-
-// Settings lists every setting of Galley's importers and of extra ones, each
-// under its kind, as in "texture.max_size".
-func Settings(extra ...importer.Importer) settings.Schema {
-	return newRegistry(extra).qualifiedSchema()
-}

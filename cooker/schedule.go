@@ -36,6 +36,7 @@ func (p *pass) cook() error {
 		if err := p.saveIDs(); err != nil {
 			_ = p.stop(err)
 		}
+		p.saveIDs = nil // It holds a record of every file that was looked at.
 	})
 	sources := p.planSources()
 	var probing sync.WaitGroup

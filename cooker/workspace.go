@@ -25,15 +25,24 @@ func Maintain(ctx context.Context, options Options, action func(*Workspace) erro
 	return err
 }
 
-// References lists what each source refers to as it is now, without cooking.
-// A source that cannot be parsed counts as it did at its last good build.
-func (w *Workspace) References(tree *scan.Tree, catalog *identity.Catalog) ([]identity.Reference, error) {
+// pass starts one that only answers a question about a repair's tree.
+func (w *Workspace) pass(tree *scan.Tree, catalog *identity.Catalog) (*pass, error) {
 	p := newPass(w.build)
 	p.tree, p.catalog, p.inspecting = tree, catalog, true
 	if err := p.loadState(); err != nil {
 		return nil, err
 	}
 	p.makeFolders()
+	return p, nil
+}
+
+// References lists what each source refers to as it is now, without cooking.
+// A source that cannot be parsed counts as it did at its last good build.
+func (w *Workspace) References(tree *scan.Tree, catalog *identity.Catalog) ([]identity.Reference, error) {
+	p, err := w.pass(tree, catalog)
+	if err != nil {
+		return nil, err
+	}
 	tasks := slices.DeleteFunc(p.planSources(), func(t *task) bool { return t.importer.spec.Verbatim })
 	p.pool.For(len(tasks), func(i int) {
 		t := tasks[i]

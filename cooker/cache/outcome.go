@@ -40,15 +40,24 @@ type Blob struct {
 	Version uint16
 }
 
+// SubAssets yields the parts, and then the images.
+func (o *Outcome) SubAssets(yield func(*Blob) bool) {
+	for _, blobs := range [...][]Blob{o.Parts, o.Images} {
+		for i := range blobs {
+			if !yield(&blobs[i]) {
+				return
+			}
+		}
+	}
+}
+
 // Objects lists the hash of each blob that a store keeps.
 func (o *Outcome) Objects() (hashes []asset.Hash) {
 	if !o.InSource {
 		hashes = append(hashes, o.Main.Hash)
 	}
-	for _, blobs := range [][]Blob{o.Parts, o.Images} {
-		for i := range blobs {
-			hashes = append(hashes, blobs[i].Hash)
-		}
+	for part := range o.SubAssets {
+		hashes = append(hashes, part.Hash)
 	}
 	return hashes
 }

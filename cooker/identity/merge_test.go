@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/galley/galley/cooker/identity"
+	"github.com/galley/galley/cooker/conflict"
 	"github.com/galley/galley/cooker/scan"
 	"github.com/galley/galley/internal/disk"
 )
@@ -73,7 +73,7 @@ func TestRandomMerges(t *testing.T) {
 
 func (u *user) merge(base map[string]life, theirs branch, style string) {
 	_ = u.git("-c", "merge.conflictStyle="+style, "-c", "merge.directoryRenames=false", "merge", "--no-commit", "art")
-	_, err := identity.Resolve(u.Context(), u.Project.Root, disk.Disk{})
+	_, err := conflict.Resolve(u.Context(), u.Project.Root, disk.Disk{})
 	u.check(err)
 	for name, l := range base {
 		if theirs.alive[name] != l {

@@ -7,7 +7,8 @@
 //
 // Settle is the build's step. A survey finds the folders that differ from local
 // state, reconcile decides about them without touching the disk, and the result
-// is written destinations first. Move, Remove and Resolve are for repairs.
+// is written destinations first. Hold serves a watch that Settle has refused, and
+// Repair the commands mv and rm.
 package identity
 
 import (

@@ -74,7 +74,7 @@ func (f *Folder) Copy(ctx context.Context, w io.Writer, file *File) error {
 	return err
 }
 
-func (f *Folder) open(file *File) (*os.File, error) {
+func (f *Folder) open(file *File) (io.ReadCloser, error) {
 	opened, err := stamp.Open(f.DiskPathOf(file))
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, ErrChanged

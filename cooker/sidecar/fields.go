@@ -124,10 +124,14 @@ func joined[T any](open string, elements []T, end string, text func(T) string) s
 }
 
 func bareKey(key string) string {
-	if key == "" || strings.Trim(key, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") != "" {
+	if key == "" || strings.ContainsFunc(key, needsQuotes) {
 		return quote(key)
 	}
 	return key
+}
+
+func needsQuotes(r rune) bool {
+	return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
 }
 
 func needsEscape(r rune) bool { return r == '"' || r == '\\' || unicode.IsControl(r) }

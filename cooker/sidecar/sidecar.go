@@ -8,7 +8,7 @@ package sidecar
 
 import (
 	"encoding/binary"
-	"fmt"
+	"encoding/hex"
 	"slices"
 
 	"github.com/galley/galley/cooker/settings"
@@ -78,7 +78,9 @@ type Hash uint64
 // Short returns the part of a hash that a sidecar keeps.
 func Short(hash asset.Hash) Hash { return Hash(binary.BigEndian.Uint64(hash[:])) }
 
-func (h Hash) String() string { return fmt.Sprintf("%016x", uint64(h)) }
+func (h Hash) String() string {
+	return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, uint64(h)))
+}
 
 // IsZero reports whether there are no details.
 func (d *Details) IsZero() bool {

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -41,6 +42,9 @@ type name struct {
 }
 
 func (n *name) compare(other *name) int {
+	if a, b := binary.BigEndian.Uint64(n.hash[:]), binary.BigEndian.Uint64(other.hash[:]); a != b {
+		return cmp.Compare(a, b)
+	}
 	return cmp.Or(bytes.Compare(n.hash[:], other.hash[:]), cmp.Compare(n.kind, other.kind))
 }
 
@@ -166,9 +170,7 @@ func (l *log) salvage() []entry {
 
 // sortEntries makes a table, in which the last entry of each name stands for all.
 func sortEntries(entries []entry) []entry {
-	sort.Slice(entries, func(i, j int) bool {
-		return cmp.Or(entries[i].compare(&entries[j].name), cmp.Compare(entries[j].offset, entries[i].offset)) < 0
-	})
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(a.compare(&b.name), cmp.Compare(b.offset, a.offset)) })
 	return slices.CompactFunc(entries, func(a, b entry) bool { return a.name == b.name })
 }
 

@@ -4,6 +4,7 @@ package stamp
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 
@@ -16,7 +17,7 @@ func Of(name string) Entry { return statAt(unix.AT_FDCWD, name, 0) }
 // List describes everything in a folder, in no order, without following the
 // links in it. It hands the work to split, which may share it between cores.
 func List(folder string, split Splitter) ([]Entry, error) {
-	opened, err := open(folder, unix.O_DIRECTORY)
+	opened, err := os.OpenFile(folder, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -41,17 +42,32 @@ func List(folder string, split Splitter) ([]Entry, error) {
 	return entries, nil
 }
 
-// Open opens a file to read it, without the calls that os.Open spends on
-// finding out that it is not a socket. They are half the cost of a small file.
-func Open(name string) (*os.File, error) { return open(name, 0) }
-
-func open(name string, flags int) (*os.File, error) {
-	descriptor, err := unix.Open(name, unix.O_RDONLY|unix.O_CLOEXEC|flags, 0)
+// Open opens a file to read it. Half of what an os.File costs for a small one
+// goes to finding out that it is not a socket, and to closing it if it is dropped.
+func Open(name string) (io.ReadCloser, error) {
+	descriptor, err := unix.Open(name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return os.OpenFile(name, os.O_RDONLY|flags, 0) // It tries again after a signal, and words the error.
+		return os.Open(name) // It tries again after a signal, and words the error.
 	}
-	return os.NewFile(uintptr(descriptor), name), nil
+	return plainFile(descriptor), nil
 }
+
+type plainFile int
+
+func (f plainFile) Read(data []byte) (int, error) {
+	n, err := unix.Read(int(f), data[:min(len(data), 1<<30)]) // macOS refuses 2 GiB at once.
+	switch {
+	case err == unix.EINTR:
+		return f.Read(data)
+	case err != nil:
+		return 0, &fs.PathError{Op: "read", Err: err}
+	case n == 0 && len(data) > 0:
+		return 0, io.EOF
+	}
+	return n, nil
+}
+
+func (f plainFile) Close() error { return unix.Close(int(f)) }
 
 func statAt(folder int, name string, flags int) Entry {
 	var status unix.Stat_t

@@ -150,10 +150,10 @@ func (f *File) Save(d disk.Disk) error {
 	var batch []byte
 	var err error
 	if size == 0 || size+added > live+live/3+4096 {
-		size, batch = 0, f.batch(maps.Keys(f.records))
+		size, batch = 0, f.batch(maps.Keys(f.records), live)
 		err = d.WriteFile(f.name, disk.Volatile, batch)
 	} else {
-		batch = f.batch(maps.Keys(f.changed))
+		batch = f.batch(maps.Keys(f.changed), added)
 		err = d.Append(f.name, batch)
 	}
 	if err == nil {
@@ -163,8 +163,9 @@ func (f *File) Save(d disk.Disk) error {
 	return err
 }
 
-func (f *File) batch(keys iter.Seq[string]) []byte {
-	w := make(wire.Writer, batchHeaderSize)
+// batch encodes records whose keys and values take some size.
+func (f *File) batch(keys iter.Seq[string], size int) []byte {
+	w := make(wire.Writer, batchHeaderSize, batchHeaderSize+size+size/16)
 	w.String(f.version)
 	for _, key := range slices.Sorted(keys) {
 		w.String(key)

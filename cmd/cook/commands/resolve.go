@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/cooker/identity"
+	"github.com/galley/galley/cooker/conflict"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/internal/disk"
@@ -37,7 +37,7 @@ itself.`,
 			if !driver {
 				return c.resolveAll(command)
 			}
-			if err := identity.MergeFiles(args[0], args[1], args[2], disk.Disk{}); err != nil {
+			if err := conflict.MergeFiles(args[0], args[1], args[2], disk.Disk{}); err != nil {
 				return c.failWith(problem.From(append(args, args[1])[3], err))
 			}
 			return nil
@@ -52,7 +52,7 @@ func (c *cook) resolveAll(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	resolved, err := identity.Resolve(command.Context(), root, disk.Disk{})
+	resolved, err := conflict.Resolve(command.Context(), root, disk.Disk{})
 	if !c.JSON {
 		for _, name := range resolved {
 			fmt.Println("resolved", cli.Text(name))

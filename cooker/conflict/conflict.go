@@ -1,4 +1,6 @@
-package identity
+// Package conflict settles the assets.toml files that a git merge leaves in
+// conflict, and is the merge driver that keeps it from leaving any.
+package conflict
 
 import (
 	"bytes"
@@ -17,6 +19,7 @@ import (
 	"github.com/galley/galley/cooker/sidecar"
 	"github.com/galley/galley/internal/bounded"
 	"github.com/galley/galley/internal/disk"
+	"github.com/galley/galley/internal/git"
 )
 
 // Resolve merges each assets.toml of a project that is in conflict, and
@@ -26,7 +29,7 @@ import (
 // It needs no cook.toml, since that may be in conflict too.
 func Resolve(ctx context.Context, root string, d disk.Disk) (resolved []string, err error) {
 	assets := os.DirFS(filepath.Join(root, project.AssetsName))
-	unmerged := strings.Split(string(git(ctx, root, "diff", "--name-only", "--diff-filter=U", "--relative", "-z")), "\x00")
+	unmerged := strings.Split(string(git.Output(ctx, root, "diff", "--name-only", "--diff-filter=U", "--relative", "-z")), "\x00")
 	var problems problem.List
 	err = fs.WalkDir(assets, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -91,7 +94,7 @@ func unmergeable(err error) error {
 // staged returns the versions of a file in an unfinished git merge.
 func staged(ctx context.Context, name string) sidecar.Sides {
 	stage := func(number string) []byte {
-		return git(ctx, filepath.Dir(name), "cat-file", "blob", ":"+number+":./"+filepath.Base(name))
+		return git.Output(ctx, filepath.Dir(name), "cat-file", "blob", ":"+number+":./"+filepath.Base(name))
 	}
 	return sidecar.Sides{Base: stage("1"), Ours: stage("2"), Theirs: stage("3")}
 }
