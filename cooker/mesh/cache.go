@@ -43,7 +43,8 @@ func (m *Mesh) OrderForCache() {
 		}
 		sorted, starts := group(m.space, r, blob.Cast[[3]uint32](blob.Bytes(indices)), m.Positions)
 		m.space.cores().For(len(r), func(i int) {
-			w, part := borrowWorkspace(), words(sorted[starts[i]:starts[i+1]])
+			part := words(sorted[starts[i]:starts[i+1]])
+			w := borrowWorkspace(len(part))
 			vertices := w.localize(part, len(m.Positions))
 			gatherInto(part, vertices, cacheOrder(w, part, len(vertices)))
 			w.release()

@@ -58,7 +58,7 @@ func findClusters(w *workspace, indices []uint32, positions []vec.Vec3) []cluste
 	}
 	pieces := make([][]cluster, (len(indices)+regionIndices-1)/regionIndices)
 	w.cores().Ranges(len(indices), regionIndices, func(first, end int) {
-		own := borrowWorkspace()
+		own := borrowWorkspace(0)
 		loaded := blob.Cast[[2]uint32](blob.Bytes(resize(&own.zeros, 2*len(positions))))
 		pieces[first/regionIndices] = find(nil, loaded, first, end)
 		for _, v := range indices[first:end] {

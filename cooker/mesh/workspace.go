@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"math/bits"
 	"runtime"
 	"sync"
 
@@ -15,38 +16,44 @@ type workspace struct {
 	// spare is what is left of arena, which the next mesh will overwrite.
 	arena, spare []byte
 	// last says that the results of the stage that is running outlive the workspace.
-	last bool
+	last     bool
+	borrowed bool
 	// zeros is a table of all of a large mesh's vertices, for a piece that has few
 	// of them. Each user puts back the zeros that it changed.
 	zeros []uint32
 }
 
 const (
-	arenaBytes = 8 << 20
+	arenaBytesPerIndex = 64
+	maxArenaBytes      = 4 << 20
 	// sharedIndices is the shortest list that is worth sharing between cores.
 	sharedIndices = 3 << 16
 	// sharedVertices is how many vertices one core takes at a time.
 	sharedVertices = 1 << 14
 )
 
-var workspaces = sync.Pool{New: func() any { return &workspace{arena: blob.Make(arenaBytes)} }}
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 func newWorkspace(m *Mesh, pool *work.Pool) *workspace {
 	if len(m.Indices) >= sharedIndices {
 		return &workspace{pool: pool}
 	}
-	return borrowWorkspace()
+	return borrowWorkspace(len(m.Indices))
 }
 
-// borrowWorkspace returns one for a small mesh, or for a piece of a large one.
-func borrowWorkspace() *workspace {
+// borrowWorkspace returns one for a small mesh, or for a piece of a large one,
+// that has about so many indices.
+func borrowWorkspace(indices int) *workspace {
 	w := workspaces.Get().(*workspace)
-	w.spare, w.last = w.arena, false
+	if wanted := min(arenaBytesPerIndex*indices, maxArenaBytes); len(w.arena) < wanted {
+		w.arena = blob.Make(1 << bits.Len(uint(wanted-1)))
+	}
+	w.spare, w.last, w.borrowed = w.arena, false, true
 	return w
 }
 
 func (w *workspace) release() {
-	if w.arena != nil {
+	if w.borrowed {
 		workspaces.Put(w)
 	}
 }
