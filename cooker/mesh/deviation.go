@@ -1,5 +1,7 @@
 package mesh
 
+import "math"
+
 // The bounds of the search for the face nearest to one node. Past them the
 // distance is overstated, never understated.
 const (
@@ -35,7 +37,7 @@ func (s *simplifier) survivor(n uint32) uint32 {
 func (s *simplifier) farthest(first, end uint32, floor float32) float32 {
 	for n := first; n < end; n++ {
 		hub := s.joined[n]
-		if hub == n {
+		if hub == n || s.plainlyWithin(s.nodes[n].position, hub, floor) {
 			continue
 		}
 		search := faceSearch{from: s.nodes[n].position, enough: floor}
@@ -47,6 +49,37 @@ func (s *simplifier) farthest(first, end uint32, floor float32) float32 {
 		}
 	}
 	return floor
+}
+
+// plainlyWithin looks for the face that lies under a point, among those of a hub
+// and of a few nodes beyond, and reports whether its squared distance is within limit.
+func (s *surface) plainlyWithin(p point, hub uint32, limit float32) bool {
+	const mostFaces = 24
+	nodes := s.nodes
+	origin, c := nodes[hub].position, nodes[hub].first
+	if p.sub(origin).square() <= limit {
+		return true
+	}
+	for tries := 0; c != noCorner && tries < mostFaces; tries++ {
+		f := &s.faces[c>>2]
+		after, before := &nodes[f[c.after()].node], &nodes[f[c.before()].node]
+		offset, toAfter, toBefore := p.sub(origin), after.position.sub(origin), before.position.sub(origin)
+		normal := toAfter.cross(toBefore)
+		side := offset.cross(normal)
+		// These are two barycentric coordinates, times square.
+		u, v := -side.dot(toBefore), side.dot(toAfter)
+		if c = f[c&3].next; int32(math.Float32bits(u)|math.Float32bits(v)) < 0 {
+			continue
+		}
+		if height, square := offset.dot(normal), normal.square(); u+v < square {
+			return height*height <= limit*square
+		}
+		if v > u {
+			after = before
+		}
+		origin, c = after.position, after.first
+	}
+	return false
 }
 
 // faceSearch walks the surface towards a point, until it is near enough.
