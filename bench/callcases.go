@@ -44,8 +44,8 @@ var subjects = []subject{
 	{"entries of a pack", 100_000, writeReleases, "game.pak", slices.Concat(everyMount, []call{
 		{"vfs.New with Verify", 0, nil, func(s *scene, _ int) error { return remount(s, vfs.Mount{Path: s.mount, Verify: true}) }},
 		{"FindPath in another letter case", many, shout, findPath},
-		{"Resolve a misspelt path", 0, nil, func(s *scene, _ int) error {
-			return ok(errors.Is(errorOf(s.stack.Resolve("x"+s.paths[0])), fs.ErrNotExist))
+		{"Resolve a missing file", 0, nil, func(s *scene, _ int) error {
+			return ok(errors.Is(errorOf(s.stack.Resolve(s.paths[0]+"x")), fs.ErrNotExist))
 		}},
 		{"Parts", 0, nil, func(s *scene, _ int) error { return ok(len(s.stack.Parts(s.ids[0])) == 0) }},
 		{"fs.Stat of a folder", 0, nil, func(s *scene, _ int) error { return errorOf(fs.Stat(s.stack, "zone_00")) }},

@@ -71,11 +71,16 @@ func Changed(before, after *Snapshot) []asset.ID {
 			changed = append(changed, id)
 		}
 	}
-	for _, pair := range [][2]*overlay{{old, now}, {now, old}} {
-		for id := range pair[0].byID {
+	for _, o := range []*overlay{old, now} {
+		for id := range o.byID {
 			compare(id)
 		}
-		for id := range pair[0].floor.mayDiffer(pair[1].floor) {
+	}
+	for id := range old.floor.mayDiffer(now.floor) {
+		compare(id)
+	}
+	for id := range now.floor.mayDiffer(old.floor) {
+		if _, compared := old.floor.findID(id); !compared {
 			compare(id)
 		}
 	}
@@ -92,7 +97,7 @@ func (l *layer) mayDiffer(other *layer) iter.Seq[asset.ID] {
 		}
 		shared := map[asset.Hash]bool{}
 		for i := 0; other != nil && other.prefix == l.prefix && i < len(other.parts); i++ {
-			shared[other.parts[i].hash] = true
+			shared[other.parts[i].hash] = other.files == nil || other == l
 		}
 		for _, p := range l.parts {
 			same := shared[p.hash]

@@ -2,13 +2,13 @@ package vfs
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/galley/galley/formats/asset"
@@ -24,7 +24,7 @@ func (s *Snapshot) Open(name string) (fs.File, error) {
 		return nil, err
 	}
 	if listing != nil {
-		return &openFolder{fileInfo: listing.fileInfo, unread: listing.children}, nil
+		return &openFolder{fileInfo: listing.fileInfo, unread: listing.children()}, nil
 	}
 	data, err := entry.bytes(false)
 	if err != nil {
@@ -69,7 +69,7 @@ func (o *overlay) mayBeFolder(folded string) bool {
 }
 
 func (e Entry) info() fileInfo {
-	info := fileInfo{name: path.Base(e.Path()), size: int64(e.record().Size)}
+	info := fileInfo{name: strings.Clone(path.Base(e.path())), size: int64(e.record().Size)}
 	if e.isMerged() {
 		if data, err := e.Bytes(); err == nil {
 			info.size = int64(len(data))
@@ -78,37 +78,73 @@ func (e Entry) info() fileInfo {
 	return info
 }
 
-// folder is one merged listing. It holds no view of any mount.
+// folder is what lies directly in one folder, in no order.
 type folder struct {
 	fileInfo
-	children []fs.DirEntry
+	// path is the lowest of the spellings that its assets use, and may be a view.
+	path    string
+	files   []Entry
+	folders []*folder
+	// children is the sorted listing, which holds no view of any mount.
+	children func() []fs.DirEntry
 }
 
-// listFolders lists every folder, by its folded path.
+func newFolder(name string) *folder {
+	f := &folder{fileInfo: fileInfo{isFolder: true}}
+	f.spell(name)
+	f.children = sync.OnceValue(f.list)
+	return f
+}
+
+func (f *folder) spell(name string) { f.path, f.name = name, strings.Clone(path.Base(name)) }
+
+func (f *folder) list() []fs.DirEntry {
+	infos := make([]fileInfo, 0, len(f.files)+len(f.folders))
+	for _, file := range f.files {
+		infos = append(infos, file.info())
+	}
+	for _, inner := range f.folders {
+		infos = append(infos, inner.fileInfo)
+	}
+	slices.SortFunc(infos, func(a, b fileInfo) int { return strings.Compare(a.name, b.name) })
+	children := make([]fs.DirEntry, len(infos))
+	for i := range infos {
+		children[i] = &infos[i]
+	}
+	return children
+}
+
+// listFolders puts each asset in its folder, and returns those by folded path.
 func (o *overlay) listFolders() map[string]*folder {
-	folders := map[string]*folder{".": {fileInfo: fileInfo{name: ".", isFolder: true}}}
-	var folderAt func(name string) *folder
-	folderAt = func(name string) *folder {
-		key := asset.FoldPath(name)
+	root := newFolder(".")
+	folders, spelled := map[string]*folder{".": root}, map[string]*folder{}
+	var folderOf func(child string) *folder
+	folderOf = func(child string) *folder {
+		name := child[:max(strings.LastIndexByte(child, '/'), 0)]
+		if name == "" {
+			return root
+		}
+		if known := spelled[name]; known != nil {
+			return known
+		}
+		parent, key := folderOf(name), asset.FoldPath(name)
 		if folders[key] == nil {
-			info := fileInfo{name: strings.Clone(path.Base(name)), isFolder: true}
-			folders[strings.Clone(key)] = &folder{fileInfo: info}
+			folders[key] = newFolder(name)
 			// Only a pack that has both can make a file hide a folder here.
 			if _, isFile := o.findPath(name); !isFile {
-				parent := folderAt(path.Dir(name))
-				parent.children = append(parent.children, info)
+				parent.folders = append(parent.folders, folders[key])
 			}
+		} else if name < folders[key].path {
+			folders[key].spell(name)
 		}
+		spelled[name] = folders[key]
 		return folders[key]
 	}
-	for _, entry := range o.entries() {
+	for entry := range o.each {
 		if name := entry.path(); fs.ValidPath(name) && name != "." {
-			parent := folderAt(path.Dir(name))
-			parent.children = append(parent.children, entry.info())
+			parent := folderOf(name)
+			parent.files = append(parent.files, entry)
 		}
-	}
-	for _, listing := range folders {
-		slices.SortFunc(listing.children, func(a, b fs.DirEntry) int { return cmp.Compare(a.Name(), b.Name()) })
 	}
 	return folders
 }

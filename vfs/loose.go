@@ -45,7 +45,7 @@ func isLitter(element string) bool { return strings.HasPrefix(element, ".") || e
 func (l *layer) setFiles(sort Sort, files []looseFile, read func(int) ([]byte, error)) error {
 	l.Sort, l.Trusted, l.files = sort, false, &looseFiles{read: read}
 	items := make([]pack.Item, 0, len(files))
-	taken := make(map[string]string, len(files))
+	folded, taken := make([]string, len(files)), make(map[string]string, len(files))
 	for i, file := range files {
 		name, err := asset.CleanPath(file.name)
 		if err != nil {
@@ -54,20 +54,20 @@ func (l *layer) setFiles(sort Sort, files []looseFile, read func(int) ([]byte, e
 		if name == "." || len(name) > pack.MaxPath {
 			return fmt.Errorf("the name %.100q is empty, or past the limit of %d bytes", file.name, pack.MaxPath)
 		}
-		folded := asset.FoldPath(l.prefix + name)
-		if other, repeated := taken[folded]; repeated {
+		folded[i] = asset.FoldPath(l.prefix + name)
+		if other, repeated := taken[folded[i]]; repeated {
 			return fmt.Errorf("duplicate entry: %q and %q are the same path", other, file.name)
 		}
-		taken[folded] = file.name
-		item := pack.Item{ID: looseNamespace.Part(folded), Path: name, Kind: asset.Raw, Size: uint64(file.size), Offset: uint64(i)}
+		taken[folded[i]] = file.name
+		item := pack.Item{ID: looseNamespace.Part(folded[i]), Path: name, Kind: asset.Raw, Size: uint64(file.size), Offset: uint64(i)}
 		binary.LittleEndian.PutUint64(item.Hash[:], uint64(file.stamp))
 		items = append(items, item)
 	}
-	for _, item := range items {
-		folded := asset.FoldPath(l.prefix + item.Path)
-		for folder := path.Dir(folded); folder != "."; folder = path.Dir(folder) {
-			if other, clash := taken[folder]; clash {
-				return fmt.Errorf("%q is a file, and also a folder of %q", other, taken[folded])
+	for i, name := range folded {
+		// Neighbours mostly share their folders, which then have been checked.
+		for at := strings.LastIndexByte(name, '/'); at > 0 && (i == 0 || !strings.HasPrefix(folded[i-1], name[:at+1])); at = strings.LastIndexByte(name[:at], '/') {
+			if other, clash := taken[name[:at]]; clash {
+				return fmt.Errorf("%q is a file, and also a folder of %q", other, taken[name])
 			}
 		}
 	}

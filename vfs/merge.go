@@ -40,11 +40,12 @@ func merge(layers []*layer) (*overlay, error) {
 }
 
 // chooseFloor returns the largest layer whose index means what it says by
-// itself, and the number of records in the others.
+// itself, and the number of records in the others. Plain files take the ids of
+// what they replace, so theirs does only if nothing is below.
 func chooseFloor(layers []*layer) (floor *layer, others int) {
-	for _, l := range layers {
+	for i, l := range layers {
 		others += l.size()
-		if l.files == nil && l.Manifest == nil && !l.isPatch() && (floor == nil || l.size() > floor.size()) {
+		if (l.files == nil || i == 0) && l.Manifest == nil && !l.isPatch() && (floor == nil || l.size() > floor.size()) {
 			floor = l
 		}
 	}

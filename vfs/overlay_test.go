@@ -250,6 +250,22 @@ func TestIsAnFS(t *testing.T) {
 	}
 }
 
+func TestAFolderHasTheLowestOfItsSpellings(t *testing.T) {
+	stack := mount(t, plain("props/b/x", "", "z", ""), plain("Props/B/y", ""), plain("pROPS/a", ""))
+	if got, err := fs.Glob(stack, "*/*/*"); fmt.Sprint(got) != "[Props/B/x Props/B/y]" {
+		t.Error(got, err)
+	}
+}
+
+func TestAMissingNameGetsAHint(t *testing.T) {
+	stack := mount(t, plain("props/oak.glb", "", "props/elm.glb", "", "units/oal.glb", "", "read.me", ""))
+	for _, typed := range []string{`old\OAK.glb`, "props/oal.gl", "prop/oak.gb", "oak"} {
+		if _, err := stack.Resolve(typed); !errors.Is(err, fs.ErrNotExist) || !strings.HasSuffix(err.Error(), `did you mean "props/oak.glb"?`) {
+			t.Errorf("%s: %v", typed, err)
+		}
+	}
+}
+
 func TestVariants(t *testing.T) {
 	variant := func(text string, v asset.Variant) packtest.Record {
 		record := raw("t", "t.png", text)

@@ -17,7 +17,7 @@ type part struct {
 	views     [][]byte
 	firstView []byte
 	index     pack.Index
-	hash      asset.Hash // of the index
+	hash      asset.Hash // of the index, or zero for plain files
 	layer     *layer
 	segments  []storage
 

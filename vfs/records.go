@@ -92,6 +92,9 @@ func (l *layer) primaries(yield func(Entry) bool) {
 
 // size counts the layer's records.
 func (l *layer) size() (records int) {
+	if l == nil {
+		return 0
+	}
 	for _, p := range l.parts {
 		records += len(p.index.Entries)
 	}

@@ -2,6 +2,8 @@ package asset_test
 
 import (
 	"fmt"
+	"path"
+	"strings"
 	"testing"
 
 	"github.com/galley/galley/formats/asset"
@@ -27,6 +29,26 @@ func TestPathRule(t *testing.T) {
 	}
 	if asset.FoldPath("é") == asset.FoldPath("e") {
 		t.Error("folding dropped an accent")
+	}
+}
+
+// Every short name over these letters passes the quick test only if it is clean.
+func TestCleanPathAgreesWithTheLibrary(t *testing.T) {
+	const letters = "a./\\"
+	for number := range 1 << 13 {
+		name := ""
+		for rest := number; rest > 1; rest /= len(letters) {
+			name += string(letters[rest%len(letters)])
+		}
+		want := path.Clean(strings.TrimLeft(strings.ReplaceAll(name, `\`, "/"), "/"))
+		if got, err := asset.CleanPath(name); got != want && (err == nil || !strings.HasPrefix(want+"/", "../")) {
+			t.Fatalf("CleanPath(%q) = %q, %v; want %q", name, got, err, want)
+		}
+	}
+	for at := range 20 {
+		if name := strings.Repeat("a", at) + "\x80" + strings.Repeat("a", 19-at); asset.IsASCII(name) || !asset.IsASCII(name[:at]) {
+			t.Errorf("IsASCII is wrong about %q", name)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package asset
 
 import (
+	"encoding/binary"
 	"fmt"
 	"path"
 	"strings"
@@ -18,6 +19,9 @@ const PartSeparator = "#"
 // indexes store: NFC, forward slashes, no leading "/" or "./". The root is
 // ".". It refuses a path that leaves the root.
 func CleanPath(name string) (string, error) {
+	if isPlain(name) {
+		return name, nil
+	}
 	if !utf8.ValidString(name) || strings.ContainsRune(name, 0) {
 		return "", fmt.Errorf("path %q is not valid UTF-8 text", name)
 	}
@@ -28,13 +32,50 @@ func CleanPath(name string) (string, error) {
 	return norm.NFC.String(clean), nil
 }
 
+// isPlain reports whether a path is clean at a glance: ASCII with no NUL or
+// backslash, and with no element that is empty or starts with a dot.
+func isPlain(name string) bool {
+	previous := byte('/')
+	for i := range len(name) {
+		letter := name[i]
+		if letter-1 >= utf8.RuneSelf-1 || letter == '\\' || previous == '/' && (letter == '/' || letter == '.') {
+			return false
+		}
+		previous = letter
+	}
+	return previous != '/'
+}
+
 // FoldPath returns the form in which paths are compared: two paths name the
 // same asset when they fold alike. Lower-case ASCII is returned as it is.
 func FoldPath(name string) string {
-	for i := range len(name) {
-		if name[i] >= utf8.RuneSelf {
-			return norm.NFC.String(cases.Fold().String(norm.NFD.String(name)))
-		}
+	if IsASCII(name) {
+		return strings.ToLower(name)
 	}
-	return strings.ToLower(name)
+	return norm.NFC.String(cases.Fold().String(norm.NFD.String(name)))
+}
+
+// SamePath reports whether two paths fold alike. It allocates only for
+// different spellings beyond ASCII.
+func SamePath(a, b string) bool {
+	switch {
+	case a == b:
+		return true
+	case IsASCII(a) && IsASCII(b):
+		return strings.EqualFold(a, b)
+	}
+	return FoldPath(a) == FoldPath(b)
+}
+
+// IsASCII reports whether a path folds by ASCII's letter case alone.
+func IsASCII(name string) bool {
+	var seen uint64
+	text := []byte(name)
+	for ; len(text) >= 8; text = text[8:] {
+		seen |= binary.LittleEndian.Uint64(text)
+	}
+	for _, letter := range text {
+		seen |= uint64(letter)
+	}
+	return seen&0x8080808080808080 == 0
 }

@@ -51,7 +51,9 @@ func Verify(ctx context.Context, assets *vfs.Snapshot) (checked int, damaged []D
 // asset whose bytes come of several: a merged table, or one that a patch borrows.
 func entriesToVerify(assets *vfs.Snapshot) (entries []vfs.Entry) {
 	for layer := range assets.Layers() {
-		for _, record := range assets.Records(layer) {
+		records := assets.Records(layer)
+		entries = slices.Grow(entries, len(records))
+		for _, record := range records {
 			if record.Record() == pack.TablePatch || record.IsBorrowed() {
 				if merged, found := assets.FindRef(asset.Ref{ID: record.ID(), Variant: record.Variant()}); found {
 					entries = append(entries, merged)
