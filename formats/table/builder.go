@@ -18,7 +18,8 @@ type Heading struct {
 }
 
 // Builder makes a table of a known size. Each cell is set at most once, and
-// every row needs a key.
+// every row needs a key. Different columns may be filled at once, if no more
+// than one goroutine fills those of text and references.
 type Builder struct {
 	table Table
 	text  blob.Texts
@@ -40,6 +41,9 @@ func NewBuilder(headings []Heading, rows int) (*Builder, error) {
 	}
 	return b, nil
 }
+
+// Grow makes room for that many more bytes of text.
+func (b *Builder) Grow(textSize int) { b.text = slices.Grow(b.text, textSize) }
 
 func (b *Builder) set(row, column int, cell int64) {
 	rows := b.table.Rows()

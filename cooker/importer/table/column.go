@@ -24,6 +24,10 @@ type column struct {
 // survey is what a column's filled cells could be.
 type survey struct {
 	filled, numbers, booleans, paths, ids int
+	// size is that of their text, in bytes.
+	size int
+	// sands counts the booleans that are "sand", which is Danish for true and also a word.
+	sands int
 	// codes counts the numbers that may be names, such as 007, or are too long to hold.
 	codes int
 	// point and comma are the readings under each decimal mark.
@@ -50,14 +54,14 @@ func (r *reading) add(at *row, number table.Number, spelling form) {
 }
 
 func (s *sheet) surveyColumn(c *column) {
-	v := &c.survey
+	var v survey // Columns are surveyed at once, and must not write beside each other.
 	for i := range s.rows {
 		r := &s.rows[i]
 		cell := r.cell(c.field)
 		if cell == "" {
 			continue
 		}
-		v.filled++
+		v.filled, v.size = v.filled+1, v.size+len(cell)
 		number, spelling := readNumber(cell, '.')
 		v.point.add(r, number, spelling)
 		best := spelling
@@ -68,7 +72,7 @@ func (s *sheet) surveyColumn(c *column) {
 			}
 		}
 		v.comma.add(r, number, spelling)
-		if best == loose || best == notNumber && strings.Trim(cell, "0123456789") == "" {
+		if best == loose || best == notNumber && !strings.ContainsFunc(cell, func(r rune) bool { return r < '0' || r > '9' }) {
 			v.codes++
 		}
 		if best != notNumber {
@@ -82,11 +86,14 @@ func (s *sheet) surveyColumn(c *column) {
 			v.addWord(cell, s.separator)
 		}
 	}
+	c.survey = v
 }
 
 func (v *survey) addWord(cell string, separator rune) {
 	if _, ok := readBool(cell, separator, false); ok {
-		v.booleans++
+		if v.booleans++; strings.EqualFold(cell, "sand") {
+			v.sands++
+		}
 	} else if looksLikeAsset(cell) {
 		v.paths++
 	} else if _, err := asset.ParseID(cell); err == nil {
@@ -172,7 +179,7 @@ func (s *sheet) settle(c *column, fileMark rune) error {
 		if c.mark = '.'; v.point.worst == plain && !v.point.fractional {
 			c.Type = table.Integer
 		}
-	case v.booleans == v.filled:
+	case v.booleans == v.filled && v.sands < v.filled:
 		c.Type = table.Boolean
 	case v.paths > 0 && v.paths+v.ids == v.filled:
 		c.Type = table.Asset
@@ -245,7 +252,7 @@ func (c *column) declareFix(advice string, types ...table.Type) string {
 // problem says what is wrong with the column's cell in a row, and quotes it.
 func (c *column) problem(r *row, cause, fix string) problem.Problem {
 	message := fmt.Sprintf("row %d, column %q: %.60q %s", r.number, c.Name, r.cell(c.field), cause)
-	return problem.Problem{Line: r.line, Column: c.field + 1, Message: message, Fix: fix}
+	return problem.Problem{Line: int(r.line), Column: c.field + 1, Message: message, Fix: fix}
 }
 
 // read returns a cell's value. That of an Asset cell is its Text.

@@ -34,33 +34,44 @@ func headerUnder(text []byte, separator rune) (offset, line, score int) {
 		// Each line is read afresh, so that a title need not be valid CSV.
 		reader := newRowReader(text, separator, offset)
 		header, err := reader.next()
-		if errors.Is(err, io.EOF) {
+		if errors.Is(err, io.EOF) || reader.overran() {
 			break
 		}
-		if err == nil && header.filled() > 1 {
-			return offset, header.line, scoreHeader(&header, reader, titles == 0)
+		if err == nil && (header.filled() > 1 || namesOnlyValues(&header, reader)) {
+			return offset, int(header.line), scoreHeader(&header, reader, titles == 0)
 		}
 		offset += int(reader.csv.InputOffset())
 	}
 	return 0, 0, 0
 }
 
+// namesOnlyValues reports whether a line such as ",en" stands over keys and
+// values, where a title would stand over a wider table or an empty column.
+func namesOnlyValues(header *row, reader *rowReader) bool {
+	if reader.width != 2 || header.cell(0) != "" {
+		return false
+	}
+	ahead := newRowReader(reader.text, reader.csv.Comma, int(reader.csv.InputOffset()))
+	next, _ := ahead.next()
+	return ahead.width == 2 && next.cell(0) != ""
+}
+
 // scoreHeader is zero if the next rows show that a line is no header, and
 // otherwise grows with how many of them are as wide as it, and with its cells.
 func scoreHeader(header *row, reader *rowReader, isFirstLine bool) int {
 	const rowsCompared = 3
-	score, supported := header.filled(), false
+	score, width, supported := header.filled(), reader.width, false
 	for i := range rowsCompared {
 		next, err := reader.next()
 		switch {
 		case errors.Is(err, io.EOF):
 			supported = supported || i == 0 && isFirstLine
-		case i == 0 && next.width == 1 && strings.ContainsAny(next.cells[0], separators):
+		case i == 0 && err == nil && reader.width == 1 && strings.ContainsAny(next.text, separators):
 			return 0
-		case err != nil || next.width > 1:
+		case err != nil || reader.width > 1:
 			supported = true
 		}
-		if next.width == header.width {
+		if err == nil && reader.width == width {
 			score += table.MaxColumns
 		}
 	}

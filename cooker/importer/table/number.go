@@ -22,9 +22,12 @@ const (
 // readNumber reads a cell whose decimal mark is '.' or ','. The other of the
 // two, a space or an apostrophe may mark thousands.
 func readNumber(cell string, mark rune) (table.Number, form) {
+	if cell == "" || cell[0] > '9' && cell[0] < utf8.RuneSelf {
+		return table.Number{}, notNumber
+	}
 	spelling := plain
 	digits, negative := strings.CutPrefix(cell, "-")
-	if !negative && (cell == "" || cell[0] < '0' || cell[0] > '9') {
+	if !negative && (cell[0] < '0' || cell[0] > '9') {
 		if digits, negative = strings.CutPrefix(cell, "\u2212"); !negative {
 			digits = strings.TrimPrefix(strings.TrimSpace(cell), "+")
 		}
@@ -94,26 +97,4 @@ scan:
 		places = run
 	}
 	return units, places, text[end:], spelling
-}
-
-// readBool reads true and false. A spreadsheet that separates with semicolons
-// spells them in its own language, and a declared column takes more spellings.
-func readBool(cell string, separator rune, declared bool) (value, ok bool) {
-	if utf8.RuneCountInString(cell) > len(" verdadeiro ") {
-		return false, false
-	}
-	word := strings.ToLower(strings.TrimSpace(cell))
-	switch word {
-	case "true", "false":
-		return word == "true", true
-	case "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar":
-		return true, declared || separator == ';'
-	case "falsch", "faux", "falso", "onwaar":
-		return false, declared || separator == ';'
-	case "yes", "y", "x", "1":
-		return true, declared
-	case "no", "n", "0":
-		return false, declared
-	}
-	return false, false
 }

@@ -118,7 +118,7 @@ func compareRow(base *table.Linked, columns []table.Column, baseRow int, cells [
 // adoptColumns puts the base's key first, takes out the _remove column, and
 // gives the others the base's types. It returns the base's column for each.
 func (c *cook) adoptColumns(base *table.Linked) (columns []table.Column, remove *column, err error) {
-	remove = &column{Heading: table.Heading{Name: removeColumn, Type: table.Boolean}, field: len(c.header.cells)}
+	remove = &column{Heading: table.Heading{Name: removeColumn, Type: table.Boolean}, field: len(c.names)}
 	if at := c.position(removeColumn); at >= 0 {
 		remove.field = c.columns[at].field
 		c.columns = slices.Delete(c.columns, at, at+1)
@@ -127,6 +127,9 @@ func (c *cook) adoptColumns(base *table.Linked) (columns []table.Column, remove 
 	for i := range names {
 		names[i] = base.ColumnAt(i).Name
 		positions[names[i]] = i
+	}
+	if first := c.columns; len(first) > 0 && first[0].Name == unnamedKey && c.position(names[0]) < 0 {
+		first[0].Name = names[0]
 	}
 	at := c.position(names[0])
 	if at < 0 {

@@ -106,7 +106,7 @@ var (
 
 // isRespelled reports whether now is what a spreadsheet saves for was.
 func isRespelled(was, now string) bool {
-	if flag, isFlag := readBool(was, ',', false); isFlag {
+	if flag := strings.EqualFold(was, "true"); flag || strings.EqualFold(was, "false") {
 		again, isFlag := readBool(now, ';', false)
 		return isFlag && again == flag && now == strings.ToUpper(now)
 	}

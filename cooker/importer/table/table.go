@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/problem"
@@ -58,7 +59,7 @@ func (Importer) Probe(ctx context.Context, source *importer.Source) (importer.Jo
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return importer.Job{}, err
 	}
-	return importer.Job{Refs: c.refs, Memory: 16 * int64(len(source.Data)), Cook: func(context.Context) (importer.Result, error) {
+	return importer.Job{Refs: c.refs, Memory: 10 * int64(len(source.Data)), Cook: func(context.Context) (importer.Result, error) {
 		data, err := c.builder.Encode()
 		if duplicate, ok := errors.AsType[table.DuplicateKey](err); ok {
 			err = c.duplicate(&c.rows[duplicate.First], &c.rows[duplicate.Second])
@@ -114,15 +115,41 @@ func (c *cook) whole() error {
 	if err := cmp.Or(c.checkTotals(), c.start(len(c.rows))); err != nil {
 		return err
 	}
-	cells := make([]table.Cell, len(c.columns))
-	for i := 0; i < len(c.rows) && len(c.problems) < maxProblems; i++ {
-		if c.readRow(&c.rows[i], cells) {
-			for position, cell := range cells {
-				c.set(i, position, cell, asset.ID{})
-			}
+	if !c.fill() {
+		cells := make([]table.Cell, len(c.columns))
+		for i := 0; i < len(c.rows) && len(c.problems) < maxProblems; i++ {
+			c.readRow(&c.rows[i], cells)
 		}
 	}
 	return c.problems.Err()
+}
+
+// fill sets every cell, and reports whether all could be read. Text and
+// references are numbered as they come, so their columns are filled together.
+func (c *cook) fill() bool {
+	groups, textSize := [][]int{nil}, 0
+	for position, next := range c.columns {
+		if next.Type == table.Text || next.Type == table.Asset {
+			groups[0], textSize = append(groups[0], position), textSize+next.survey.size
+		} else {
+			groups = append(groups, []int{position})
+		}
+	}
+	c.builder.Grow(textSize)
+	var failed atomic.Bool
+	c.source.Pool.For(len(groups), func(group int) {
+		for i := range c.rows {
+			for _, position := range groups[group] {
+				cell, err := c.read(c.columns[position], &c.rows[i])
+				if err != nil {
+					failed.Store(true)
+					return
+				}
+				c.set(i, position, cell, asset.ID{})
+			}
+		}
+	})
+	return !failed.Load() && c.columns[0].survey.filled == len(c.rows)
 }
 
 func (c *cook) position(name string) int {
@@ -131,14 +158,17 @@ func (c *cook) position(name string) int {
 
 // declare applies the columns setting.
 func (c *cook) declare() {
+	byName := map[string]*column{}
+	for _, next := range c.columns {
+		byName[next.Name] = next
+	}
 	for _, setting := range c.source.Settings.Under("columns") {
-		at := c.position(columnName(setting.Name))
-		if at < 0 {
-			message := fmt.Sprintf("a type is declared for %q, and no column has that name%s", setting.Name, suggest.Among(setting.Name, c.header.cells))
-			c.warnings = append(c.warnings, problem.Problem{Line: c.header.line, Message: message})
-			continue
+		if named := byName[columnName(setting.Name)]; named != nil {
+			named.Type, named.declared = table.Type(slices.Index(table.TypeNames(), setting.Text)), true
+		} else if len(c.warnings) < maxProblems {
+			message := fmt.Sprintf("a type is declared for %q, and no column has that name%s", setting.Name, suggest.Among(setting.Name, c.names))
+			c.warnings = append(c.warnings, problem.Problem{Line: int(c.header.line), Message: message})
 		}
-		c.columns[at].Type, c.columns[at].declared = table.Type(slices.Index(table.TypeNames(), setting.Text)), true
 	}
 	if key := c.columns[0]; key.Type > table.Integer {
 		c.fail(c.header.problem(key.field, fmt.Sprintf("%q holds the keys, so it must be text or integer, not %s", key.Name, key.Type), "put a column of names before it"))
@@ -187,7 +217,7 @@ func (c *cook) set(row, position int, cell table.Cell, former asset.ID) {
 	if !known {
 		slot = len(c.refs)
 		c.slots[cell.Text] = slot
-		ref := importer.Ref{Line: c.rows[row].line, Column: c.columns[position].field + 1}
+		ref := importer.Ref{Line: int(c.rows[row].line), Column: c.columns[position].field + 1}
 		var err error
 		if ref.ID, err = asset.ParseID(cell.Text); err != nil || ref.ID.IsZero() {
 			ref.Path = "/" + strings.TrimLeft(cell.Text, `/\`)

@@ -87,22 +87,45 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		t.Errorf("exported %q", got)
 	}
 	for name, text := range map[string]string{
-		"semicolons":      semicolons,
-		"German booleans": strings.NewReplacer("true", "WAHR", "false", "FALSCH").Replace(semicolons),
-		"hint":            "sep=;\n" + semicolons,
-		"UTF-16 tabs":     utf16,
-		"BOM and CRLF":    "\ufeff" + strings.ReplaceAll(units, "\n", "\r\n"),
-		"CR":              strings.ReplaceAll(units, "\n", "\r"),
-		"blank rows":      "\n,,\n" + strings.ReplaceAll(units, "\n", "\n \n,,,,,\n"),
-		"titles":          "Units; the 5\" set,,,\n\"Made, today\"\n\n" + units,
-		"title and comma": "Units, revised\n" + semicolons,
-		"header case":     strings.Replace(units, "id,hp,speed", " ID ,HP,Speed", 1),
-		"spaces":          strings.ReplaceAll(units, ",", " , "),
-		"empty columns":   "," + strings.ReplaceAll(units, "\n", ",,\n,"),
-		"short row":       strings.Replace(units, "2,,,\n", "2", 1),
+		"semicolons":       semicolons,
+		"German booleans":  strings.NewReplacer("true", "WAHR", "false", "FALSCH").Replace(semicolons),
+		"Russian booleans": strings.NewReplacer("true", "ИСТИНА", "false", "ЛОЖЬ").Replace(semicolons),
+		"Danish in commas": strings.NewReplacer("true", "SAND", "false", "FALSK").Replace(units),
+		"two marks and ^Z": "\ufeff\ufeff" + units + "\x1a",
+		"hint":             "sep=;\n" + semicolons,
+		"UTF-16 tabs":      utf16,
+		"BOM and CRLF":     "\ufeff" + strings.ReplaceAll(units, "\n", "\r\n"),
+		"CR":               strings.ReplaceAll(units, "\n", "\r"),
+		"blank rows":       "\n,,\n" + strings.ReplaceAll(units, "\n", "\n \n,,,,,\n"),
+		"titles":           "Units; the 5\" set,,,\n\"Made, today\"\n\n" + units,
+		"title and comma":  "Units, revised\n" + semicolons,
+		"header case":      strings.Replace(units, "id,hp,speed", " ID ,HP,Speed", 1),
+		"spaces":           strings.ReplaceAll(units, ",", " , "),
+		"empty columns":    "," + strings.ReplaceAll(units, "\n", ",,\n,"),
+		"short row":        strings.Replace(units, "2,,,\n", "2", 1),
 	} {
 		if got := mustCook(t, text, nil); !bytes.Equal(got.Data, clean.Data) || len(got.Warnings) > 0 {
 			t.Errorf("%s gives %q, %v", name, export(got.Linked), got.Warnings)
+		}
+	}
+}
+
+func TestTheKeysNeedNoName(t *testing.T) {
+	for text, want := range map[string]string{
+		",en,es\nHI,Hi,Hola\n":       "_key,en,es\nHI,Hi,Hola\n",
+		",en\nHI,Hi\nBYE,Bye\n":      "_key,en\nHI,Hi\nBYE,Bye\n",
+		"\"\",\"id\"\n\"1\",\"a\"\n": "_key,id\n1,a\n",
+		",Title\n,id\n,a\n":          "title\nid\na\n",
+		",Title,\nid,a,b\nk,1,2\n":   "id,a,b\nk,1,2\n",
+	} {
+		cooked := mustCook(t, text, nil)
+		if got := export(cooked.Linked); got != want || !bytes.Equal(mustCook(t, got, nil).Data, cooked.Data) {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+	for base, want := range map[string]string{",en\nHI,Hi\n": "_key,en\nHI,Ho\n", "id,en\nHI,Hi\n": "id,en\nHI,Ho\n"} {
+		if got := export(mustCook(t, ",en\nHI,Ho\n", mustCook(t, base, nil)).Linked); got != want {
+			t.Errorf("a patch of %q is %q", base, got)
 		}
 	}
 }
@@ -113,6 +136,9 @@ func TestTypes(t *testing.T) {
 		{",", "1.10|1.1|3|.5|1.250", "", "decimal 1.10|1.1|3|0.5|1.250"},
 		{",", "TRUE|false", "", "boolean true|false"},
 		{",", "007|1", "", "text 007|1"},
+		{";", "SAND|SAND", "", "text SAND|SAND"},
+		{",", "wahr|falsch", "", "text wahr|falsch"},
+		{";", "cafe\u0301|why\u037e", "", "text café|why;"},
 		{",", "007|12|B", "", "text 007|12|B"},
 		{",", "1.5E+015|2", "", "integer 1500000000000000|2"},
 		{",", "1e3|2", "", "text 1e3|2"},
@@ -161,6 +187,10 @@ func TestErrorsNameRowColumnAndCause(t *testing.T) {
 		{nil, "", "the table is empty"},
 		{nil, "id,a\nx,\xe9\n", "line 2 is not UTF-8"},
 		{nil, "id,a\nx,\"two\nlines\"\nx,b\n", `line 4:1: row 3, column "id": "x" is also the key of row 2`},
+		{nil, "PK\x03\x04\x14\x00", "this is a workbook"},
+		{nil, "id|a\nx|1\n", `the whole header, "id|a", is one cell`},
+		{nil, "\"id,a\"\n\"x,1\"\n", "is one cell"},
+		{nil, "id,a\nx,1\n\ny,\"" + strings.Repeat("z\n", 1<<20+4096), "line 4:1: row 4, column 1: the row is past the limit"},
 		{nil, "id,a\n,1\n", "row 2, column 1: the row has no key"},
 		{nil, "id,a,A\n", `column 2 is named "a" too`},
 		{nil, "id,a\nx,1,5\n", `row 2, column 3: "5" lies under no header`},
@@ -184,7 +214,7 @@ func TestErrorsNameRowColumnAndCause(t *testing.T) {
 		{base, "id,hp\nknight,120\nknight,5\n", "also the key of row 2"},
 	} {
 		if _, err := cook(test.text, test.base); err == nil || !strings.Contains(err.Error(), test.want) {
-			t.Errorf("%q: got %v, want %q", test.text, err, test.want)
+			t.Errorf("%.80q: got %v, want %q", test.text, err, test.want)
 		}
 	}
 }
