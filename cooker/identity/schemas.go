@@ -56,17 +56,18 @@ func (s *schemas) qualify(kind asset.Kind, values settings.Values) []settings.Va
 
 // check lists the settings of a plan that are unknown or ill-typed.
 func (s *schemas) check(p *plan) problem.List {
+	const mostListed = 100 // Finding a setting's line means a search of its table.
 	var problems problem.List
 	for _, f := range p.folders {
 		for _, value := range f.defaults {
-			if err := s.defaults.Check(value); err != nil && !f.ignored && f.sidecar != nil {
+			if err := s.defaults.Check(value); err != nil && !f.ignored && f.sidecar != nil && len(problems) < mostListed {
 				problems = append(problems, problem.Problem{Path: sidecarPath(f.path), Line: f.sidecar.DefaultLine(value.Name), Message: err.Error(), Fix: s.defaultFix(value)})
 			}
 		}
 	}
 	for _, r := range p.recordsThat(func(r *record) bool { return r.home != nil && r.file != nil && r.file.source && r.origin != nil }) {
 		for _, value := range r.Settings {
-			if err := s.entries[r.file.kind].Check(value); err != nil {
+			if err := s.entries[r.file.kind].Check(value); err != nil && len(problems) < mostListed {
 				problems = append(problems, r.problem(value.Name, r.file.name+": "+err.Error(), ""))
 			}
 		}

@@ -2,6 +2,8 @@ package imagefile
 
 import (
 	"bytes"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"image/jpeg"
@@ -144,11 +146,26 @@ func TestEveryPrefixIsRefused(t *testing.T) {
 	}
 }
 
+// withChecksums repairs those of a PNG, which would hide its decoder from a fuzzer.
+func withChecksums(data []byte) []byte {
+	data = bytes.Clone(data)
+	for rest, isPNG := bytes.CutPrefix(data, []byte("\x89PNG\r\n\x1a\n")); isPNG && len(rest) >= 12; {
+		end := 8 + int64(binary.BigEndian.Uint32(rest))
+		if end+4 > int64(len(rest)) {
+			break
+		}
+		binary.BigEndian.PutUint32(rest[end:], crc32.ChecksumIEEE(rest[4:end]))
+		rest = rest[end+4:]
+	}
+	return data
+}
+
 func FuzzDecode(f *testing.F) {
 	for _, data := range samples(f) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
+		data = withChecksums(data)
 		file, err := Open(data)
 		if err != nil || file.Width*file.Height > 1<<16 {
 			return

@@ -30,7 +30,7 @@ import (
 const Connections = 16
 
 const (
-	maxRecordSize = 256 << 20
+	maxRecordSize = 64 << 20
 	maxObjectSize = 4 << 30
 	// transferMemory bounds the bytes of objects that are on their way.
 	transferMemory = 256 << 20

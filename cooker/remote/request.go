@@ -132,6 +132,9 @@ func (s *Session) exchange(ctx context.Context, method, path string, body []byte
 		_, _ = io.CopyN(io.Discard, response.Body, 4<<10)
 		return nil, err
 	}
+	if response.ContentLength > limit {
+		return nil, errCorrupt
+	}
 	data, err := io.ReadAll(io.TeeReader(io.LimitReader(response.Body, limit+1), progress))
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errPassing, err)

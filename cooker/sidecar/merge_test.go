@@ -95,3 +95,15 @@ func TestRandomMergesLoseNoID(t *testing.T) {
 		}
 	}
 }
+
+func FuzzMerge(f *testing.F) {
+	f.Add(expand(byHand), expand(byHand)+"# More.\n", strings.ReplaceAll(expand(byHand), ".png", ".tga"))
+	f.Add("[assets]\n'a' = { x = 1 }\n", "[assets]\n'a' = { x = 2 } # ours\n", "[defaults]\nb.c = 1\n[assets.a]\ny = 1\nwas = ['b']\n")
+	f.Fuzz(func(t *testing.T, base, ours, theirs string) {
+		sidecar.Unmark([]byte(ours))
+		merged, conflicts, err := sidecar.Merge(sidecar.Sides{Base: []byte(base), Ours: []byte(ours), Theirs: []byte(theirs)})
+		if _, unreadable := sidecar.Parse(merged); err == nil && len(conflicts) == 0 && unreadable != nil {
+			t.Errorf("%v in:\n%s", unreadable, merged)
+		}
+	})
+}

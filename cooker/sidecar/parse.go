@@ -17,6 +17,7 @@ import (
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/suggest"
 	"github.com/galley/galley/internal/textfile"
+	"github.com/galley/galley/internal/tomltext"
 	"github.com/galley/galley/internal/tomltree"
 )
 
@@ -28,6 +29,9 @@ const (
 	assetsTable     = "assets"
 	tombstonesTable = "tombstones"
 )
+
+// plainLimits leave room for the largest file of plain entries, which the library does not see.
+var plainLimits = tomltext.Limits{Depth: tomltree.MaxDepth, Values: 3 * tomltree.MaxValues}
 
 // document is the text that a File was read from.
 type document struct {
@@ -88,7 +92,11 @@ func (p *parser) fail(line int, format string, arguments ...any) {
 func (p *parser) parse(text string) {
 	d := p.file.document
 	var followed bool
-	if d.statements, d.tail, followed = split(text); followed {
+	// What is past these limits is refused below, and is not worth the memory of its statements.
+	if len(text) < 4*tomltree.MaxValues || tomltext.Walk([]byte(text), plainLimits, nil) == nil {
+		d.statements, d.tail, followed = split(text)
+	}
+	if followed {
 		text = p.takePlainEntries()
 	}
 	root, err := tomltree.Parse([]byte(text))

@@ -51,7 +51,7 @@ func (s *statement) splice(at span, with string) {
 
 // split cuts text into statements and what follows the last.
 func split(text string) (statements []statement, tail string, ok bool) {
-	statements = make([]statement, 0, min(strings.Count(text, "= {")+4, tomltree.MaxValues))
+	statements = make([]statement, 0, strings.Count(text, "= {")+4)
 	var table []string
 	for line := 1; ; {
 		above, start := leadingComments(text)
@@ -60,7 +60,7 @@ func split(text string) (statements []statement, tail string, ok bool) {
 		}
 		c := cursor{text: text[start:]}
 		s := statement{gap: text[:above], above: text[above:start], line: line + strings.Count(text[:start], "\n")}
-		if s.pair, s.header = c.statement(); c.failed || len(statements) == tomltree.MaxValues {
+		if s.pair, s.header = c.statement(); c.failed {
 			return nil, "", false
 		}
 		if s.header {

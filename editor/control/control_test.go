@@ -3,6 +3,7 @@ package control_test
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -75,4 +76,21 @@ func TestTheProtocol(t *testing.T) {
 			t.Errorf("%.100q: got %v\n%s\nwant %q", in, err, &out, want)
 		}
 	}
+}
+
+func FuzzServe(f *testing.F) {
+	e, remove := emptyLevel()
+	f.Cleanup(remove)
+	f.Add(`{"jsonrpc": "2.0", "id": 1, "method": "heights", "params": [[3, 4]]}` + "\r\n" + `[{"jsonrpc": "2.0", "id": "a", "method": "query"}, {}]`)
+	f.Fuzz(func(t *testing.T, script string) {
+		var answers bytes.Buffer
+		if err := (control.Server{Editor: e}).Serve(t.Context(), strings.NewReader(script), &answers); err != nil {
+			t.Fatal(err)
+		}
+		for line := range bytes.Lines(answers.Bytes()) {
+			if !json.Valid(line) {
+				t.Errorf("an answer is %q", line)
+			}
+		}
+	})
 }

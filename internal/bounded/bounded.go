@@ -2,7 +2,6 @@
 package bounded
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -40,10 +39,12 @@ func ReadFile(name string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	if info.Size() <= limit {
-		// A pipe has no size, and a file may grow.
-		data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-		if size, err := data.ReadFrom(io.LimitReader(file, limit+1)); size <= limit {
-			return data.Bytes(), err
+		data := make([]byte, info.Size())
+		size, _ := io.ReadFull(file, data)
+		// A pipe has no size, and a file may grow. An error above comes again here.
+		rest, err := io.ReadAll(io.LimitReader(file, limit+1-int64(size)))
+		if int64(size+len(rest)) <= limit {
+			return append(data[:size], rest...), err
 		}
 	}
 	return nil, fmt.Errorf("%s %w", name, TooLarge(limit))

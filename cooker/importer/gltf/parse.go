@@ -123,6 +123,9 @@ func jsonProblem(err error, text []byte, placed bool) error {
 	offset := int64(-1)
 	if syntax, found := errors.AsType[*json.SyntaxError](err); found {
 		offset, report.Message = syntax.Offset, report.Message+textfile.Hint(text, int(syntax.Offset))
+		if strings.Contains(err.Error(), "exceeded max depth") {
+			report.Message = "the JSON is nested deeper than the limit of 10000"
+		}
 	} else if mistyped, found := errors.AsType[*json.UnmarshalTypeError](err); found {
 		offset, report.Message = mistyped.Offset, fmt.Sprintf("not valid glTF: %q cannot be a JSON %.40s", mistyped.Field, mistyped.Value)
 		if mistyped.Field == "" {
