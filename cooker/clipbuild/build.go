@@ -22,7 +22,7 @@ import (
 const (
 	minFrames = 32
 
-	MaxClipSamples  = 1 << 24
+	maxClipSamples  = 1 << 24
 	MaxModelSamples = 1 << 27
 )
 

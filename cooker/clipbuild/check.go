@@ -43,8 +43,8 @@ func (w *wholeRig) check(animation *Animation) (int64, error) {
 	nodes, weights := w.involved(animation.Channels)
 	frames := clip.FrameCount(animation.Duration)
 	samples := int64(max(frames, minFrames)) * int64(len(nodes)+len(weights))
-	if samples > MaxClipSamples {
-		return 0, fmt.Errorf("%d frames of %d nodes and weights is more than the limit of %d samples; split it", frames, len(nodes)+len(weights), MaxClipSamples)
+	if samples > maxClipSamples {
+		return 0, fmt.Errorf("%d frames of %d nodes and weights is more than the limit of %d samples; split it", frames, len(nodes)+len(weights), maxClipSamples)
 	}
 	return samples, nil
 }

@@ -39,8 +39,7 @@ func (r *textureReader) convertSpecular(m *modelbuild.Material, source *material
 		return err
 	}
 	factors := specgloss.Surface{Diffuse: factor[vec.Vec4](given.DiffuseFactor), Specular: factor[vec.Vec3](given.SpecularFactor), Glossiness: or(given.GlossinessFactor, 1)}
-	m.BaseColor, m.Metallic = factors.Convert()
-	m.Roughness = factors.Roughness()
+	m.Metallic, m.Roughness = factors.Convert(&m.BaseColor), factors.Roughness()
 	if !factors.Shines() {
 		// No texel can be metal, so the diffuse map serves as it is.
 		if err := r.bind(m, model.BaseColorMap, diffuse); err != nil {

@@ -37,33 +37,34 @@ func (m *Material) Bake(ranges func(count, size int, body func(first, end int)))
 	round := func(value, most float32) int32 { return int32(vec.MulAdd(value, most, 0.5)) }
 	ranges(size.Y, rowsAtOnce, func(first, end int) {
 		diffuse, specular := make([]vec.Vec4, size.X), make([]vec.Vec4, size.X)
+		var surface Surface
+		var base vec.Vec4
 		for y := first; y < end; y++ {
 			m.Diffuse.row(diffuse, y, size.Y, table)
 			m.Specular.row(specular, y, size.Y, table)
 			for x := range diffuse {
-				surface := m.Factors.times(&diffuse[x], &specular[x])
-				base, metallic := surface.Convert()
+				surface.setProduct(&m.Factors, &diffuse[x], &specular[x])
+				metallic := surface.Convert(&base)
 				color, packed := (*[4]byte)(baseColor[4*(y*size.X+x):]), (*[4]byte)(metallicRoughness[4*(y*size.X+x):])
 				for c := range 3 {
 					color[c] = table.Encoded[round(base[c], srgb.Steps)]
 				}
 				color[3] = uint8(round(base[3], 255))
-				*packed = [4]byte{255, uint8(round(surface.Roughness(), 255)), uint8(round(metallic, 255)), 255}
+				packed[0], packed[1], packed[2], packed[3] = 255, uint8(round(surface.Roughness(), 255)), uint8(round(metallic, 255)), 255
 			}
 		}
 	})
 	return baseColor, metallicRoughness
 }
 
-func (s *Surface) times(diffuse, specular *vec.Vec4) Surface {
-	product := Surface{Glossiness: float32(s.Glossiness * specular[3])}
+func (s *Surface) setProduct(factors *Surface, diffuse, specular *vec.Vec4) {
+	s.Glossiness = float32(factors.Glossiness * specular[3])
 	for c := range s.Diffuse {
-		product.Diffuse[c] = float32(s.Diffuse[c] * diffuse[c])
+		s.Diffuse[c] = float32(factors.Diffuse[c] * diffuse[c])
 	}
 	for c := range s.Specular {
-		product.Specular[c] = float32(s.Specular[c] * specular[c])
+		s.Specular[c] = float32(factors.Specular[c] * specular[c])
 	}
-	return product
 }
 
 // row samples the map as a GPU would, if it were stretched to that many texels and rows.
