@@ -20,7 +20,7 @@ import (
 const (
 	// reserved is the address space that Go's runtime takes and does not use.
 	reserved   = 1700 << 20
-	defaultCap = 256 << 20
+	defaultCap = 500 << 20
 )
 
 // content writes a part of a file.

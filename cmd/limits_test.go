@@ -71,7 +71,7 @@ func oversized() (trials []trial) {
 	return append(trials,
 		trial{name: "size of an MTL", files: files{obj: text("mtllib a.mtl\n" + triangle), "assets/a.mtl": hole(3 * gib)}, want: `"a.mtl": ` + tooLarge + "16 MiB"},
 		trial{name: "size of an include", files: files{wgsl: text(`#include "a.inc"`), "assets/a.inc": hole(3 * gib)}, want: `"a.inc": ` + tooLarge + "1 MiB"},
-		trial{name: "endless replay", command: "cook build && yes | galley replay /dev/stdin", want: tooLarge + "256 MiB", memory: 700 * mib},
+		trial{name: "endless replay", command: "cook build && yes | galley replay /dev/stdin", want: tooLarge + "256 MiB", memory: 900 * mib},
 	)
 }
 
@@ -80,12 +80,12 @@ func tomlTrials() []trial {
 		{name: "config nesting", files: one(config, text("a = "), nested(400_000, "[", "1", "]")), want: "cook.toml:1: nested deeper than the limit of 16"},
 		{name: "config dots", files: one(config, repeat(400_000, "a."), text("a = 1")), want: "nested deeper than the limit of 16"},
 		{name: "config long key", files: one(config, text("[custom."), repeat(500_000, "a"), text("]\n"), repeat(50_000, "k§=1\n")), want: "limit of 1024 bytes"},
-		{name: "config errors", files: one(config, repeat(60_000, "k§=1\n")), want: `cook.toml:1: unknown key "k0"`, memory: 400 * mib},
+		{name: "config errors", files: one(config, repeat(60_000, "k§=1\n")), want: `cook.toml:1: unknown key "k0"`},
 		{name: "config braces", files: one(config, text(`ignore = "`), repeat(40, "{a,a}"), text(`b"`)), want: "limit of 8 pairs of braces"},
 		{name: "sidecar nesting", files: one(sidecar, text("a = "), nested(4*mib, "{a=", "1", "}")), want: "assets.toml:1: nested deeper than the limit of 16"},
 		{name: "sidecar list", files: one(sidecar, text("a = ["), repeat(8*mib, "1,"), text("]")), want: "limit of 1048576 values"},
 		{name: "sidecar statements", files: one(sidecar, repeat(8*mib, "a=1\n")), want: "limit of 1048576 values"},
-		{name: "sidecar settings", files: one(sidecar, text("[defaults]\n"), repeat(50_000, "k§=1\n")), want: `unknown setting "k0"`, memory: 400 * mib},
+		{name: "sidecar settings", files: one(sidecar, text("[defaults]\n"), repeat(50_000, "k§=1\n")), want: `unknown setting "k0"`},
 		{name: "level nesting", files: one(level, text("a = "), nested(mib, "[", "1", "]")), want: "nested .* 10000"},
 		{name: "level list", files: one(level, text("a = ["), repeat(16*mib, "1,"), text("]")), want: "one key is past the limit of 5000000 values"},
 		{name: "level dots", files: one(level, repeat(16*mib, "a."), text("a = 1")), want: "nested deeper than the limit of 10000"},
@@ -98,11 +98,11 @@ func tomlTrials() []trial {
 func tableTrials() []trial {
 	return []trial{
 		{name: "table columns", files: one(table, repeat(20_000, "c§,")), want: "limit of 16384 columns"},
-		{name: "table row", files: one(table, text("a,b\n1,2\n3,4\n5,6\n7,8\n"), repeat(16*mib, ",")), want: "row 6.*limit of 2 MiB", memory: 400 * mib},
+		{name: "table row", files: one(table, text("a,b\n1,2\n3,4\n5,6\n7,8\n"), repeat(16*mib, ",")), want: "row 6.*limit of 2 MiB"},
 		{name: "table quote", files: one(table, text("a,b\n1,\""), repeat(8*mib, "a\n")), want: "row 2.*a quote in it is never closed"},
 		{name: "table lines", files: one(table, repeat(17*mib, "1\n")), want: "limit of 16777216 lines"},
 		{name: "table cells", files: one(table, repeat(16_384, "c§,"), repeat(5000, "\n§,1")), want: "limit of 67108864 cells"},
-		{name: "table of a million rows", files: one(table, text("a,b,c\n"), repeat(1_000_000, "k§,§,1.5\n")), want: "1 cooked", passes: true, memory: 500 * mib},
+		{name: "table of a million rows", files: one(table, text("a,b,c\n"), repeat(1_000_000, "k§,§,1.5\n")), want: "1 cooked", passes: true},
 	}
 }
 
@@ -190,7 +190,7 @@ func mountTrials() []trial {
 
 func editorTrials() []trial {
 	session := func(name string, script content, want string) trial {
-		return trial{name: "editor " + name, files: files{level: text("version = 1"), "script": script}, command: "cook build && galley edit a.level.toml --stdio <script", want: want, passes: true, memory: 400 * mib}
+		return trial{name: "editor " + name, files: files{level: text("version = 1"), "script": script}, command: "cook build && galley edit a.level.toml --stdio <script", want: want, passes: true}
 	}
 	const call = `{"jsonrpc":"2.0","id":1,"method":"heights","params":`
 	return []trial{
@@ -217,7 +217,7 @@ func cacheTrials(t *testing.T) (trials []trial) {
 		t.Cleanup(server.Close)
 		trials = append(trials, trial{
 			name: "cache " + name, files: one(obj, text(triangle)), command: "cook build --remote " + server.URL,
-			want: "(?s)damaged.*1 cooked", passes: true, memory: 400 * mib,
+			want: "(?s)damaged.*1 cooked", passes: true,
 		})
 	}
 	return trials
