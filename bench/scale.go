@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -91,5 +93,28 @@ func (c scaleCase) measure(h *harness, gnuTime string, first []string, size int)
 		}
 		costs = append(costs, footprint{line, cost.wall, peak})
 	}
-	return costs, nil
+	copied, err := timeSyncedCopy(project)
+	return append(costs, footprint{command: "(the disk: one synced copy of assets/)", wall: copied}), err
+}
+
+// timeSyncedCopy reads every source into one new file, which no build of raw files can beat.
+func timeSyncedCopy(project string) (time.Duration, error) {
+	start := time.Now()
+	out, err := os.Create(filepath.Join(project, "copy"))
+	if err != nil {
+		return 0, err
+	}
+	err = filepath.WalkDir(filepath.Join(project, "assets"), func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		in, err := os.Open(name)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(out, in)
+		return cmp.Or(err, in.Close())
+	})
+	err = cmp.Or(err, out.Sync(), out.Close())
+	return time.Since(start), err
 }

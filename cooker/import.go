@@ -60,7 +60,7 @@ func (p *pass) runImporter(t *task) error {
 }
 
 func (p *pass) probeAndCook(t *task, inputs *recorder) error {
-	if t.importer.spec.Verbatim && t.part == "" && t.size >= leftInSource && t.Content == t.node.file.Hash {
+	if t.staysInSource() {
 		main := cache.Blob{Kind: t.importer.spec.Kind, Version: t.Version, Hash: t.Content, Size: t.size}
 		return p.finish(t, &cache.Outcome{Main: main, InSource: true})
 	}

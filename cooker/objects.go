@@ -21,6 +21,11 @@ import (
 // opening the source again.
 const leftInSource = 1 << 20
 
+// staysInSource reports whether a task's blob is its source, so that it has nothing to cook.
+func (t *task) staysInSource() bool {
+	return t.importer.spec.Verbatim && t.size >= leftInSource && t.Content == t.node.file.Hash
+}
+
 func (p *pass) keep(part importer.Part) cache.Blob {
 	hash, err := p.store.PutObject(part.Data)
 	if err != nil {

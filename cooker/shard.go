@@ -41,7 +41,12 @@ func (s Shard) mark(groups [][]*task) {
 	if s.Count == 0 {
 		return
 	}
-	weight := func(group []*task) int64 { return group[0].size + jobWeight }
+	weight := func(group []*task) int64 {
+		if group[0].staysInSource() {
+			return jobWeight
+		}
+		return group[0].size + jobWeight
+	}
 	groups = slices.SortedFunc(slices.Values(groups), func(a, b []*task) int {
 		return cmp.Or(cmp.Compare(weight(b), weight(a)), bytes.Compare(a[0].Content[:], b[0].Content[:]), bytes.Compare(a[0].key[:], b[0].key[:]))
 	})
