@@ -54,7 +54,7 @@ func (c *call) searchAssets(item *searchItem) (answer found, err error) {
 	}
 	answer = found{len(entries), make([]facts, len(listed))}
 	for i, entry := range listed {
-		answer.Assets[i] = c.library.brief(entry)
+		answer.Assets[i] = brief(c.library, entry)
 	}
 	return answer, nil
 }
@@ -85,7 +85,7 @@ func (l *library) search(text string, kind asset.Kind) []vfs.Entry {
 	})
 }
 
-func (l *library) brief(entry vfs.Entry) facts {
+func brief(l *library, entry vfs.Entry) facts {
 	f := facts{Path: entry.Path(), UUID: entry.ID(), Kind: entry.Kind()}
 	if f.Kind != asset.Model {
 		return f
@@ -105,7 +105,7 @@ func (c *call) describeAsset(item *describeItem) (facts, error) {
 	if err != nil {
 		return facts{}, err
 	}
-	f := c.library.brief(entry)
+	f := brief(c.library, entry)
 	switch f.Kind {
 	case asset.Model:
 		err = f.addModel(c.library.assets)

@@ -13,13 +13,15 @@ import (
 	"github.com/galley/galley/formats/vec"
 )
 
-type clearItem struct {
+// patchRules say what patches to find, as a caller gives them.
+type patchRules struct {
 	Radius length `json:"radius" jsonschema:"of the circle that must be clear and flat"`
 	Near   *place `json:"near,omitempty" jsonschema:"where to start looking; by default, the middle of the area"`
 	Count  uint8  `json:"count,omitempty" jsonschema:"how many that do not overlap; default 1"`
 	siteRules
 }
 
+// patch is a circle of ground that is clear and flat.
 type patch struct {
 	Center vec.Vec2 `json:"center"`
 	Radius float32  `json:"radius"`
@@ -41,33 +43,42 @@ type clearing struct {
 	found        []patch
 }
 
-func (c *call) findClear(item *clearItem) (patches, error) {
-	if item.Radius == 0 {
-		return patches{}, errors.New("the radius must be more than 0")
+// findPatches returns the nearest. If they are fewer than were asked for, shortfall says why.
+func (w *world) findPatches(ctx context.Context, rules *patchRules) (found []patch, shortfall string, err error) {
+	if rules.Radius == 0 {
+		return nil, "", errors.New("the radius must be more than 0")
 	}
-	if item.Area == nil && c.doc.Terrain == nil {
-		item.Area = &area{Center: new(or(item.Near, place{})), Radius: item.Radius + grid.MaxSize/2}
+	if rules.Area == nil && w.doc.Terrain == nil {
+		rules.Area = &area{Center: new(or(rules.Near, place{})), Radius: rules.Radius + grid.MaxSize/2}
 	}
-	s, err := c.site(&item.siteRules, 10)
+	s, err := w.site(&rules.siteRules, 10)
 	if err != nil {
-		return patches{}, err
+		return nil, "", err
 	}
-	size, wanted := s.box.Size(), int(cmp.Or(item.Count, 1))
-	search := clearing{site: s, start: or(item.Near, place{Vec3: s.box.Middle()}).plan(), radius: float32(item.Radius), found: []patch{}}
+	size, wanted := s.box.Size(), int(cmp.Or(rules.Count, 1))
+	search := clearing{site: s, start: or(rules.Near, place{Vec3: s.box.Middle()}).plan(), radius: float32(rules.Radius), found: []patch{}}
 	search.step = float32(math.Ceil(float64(max(search.radius/8, max(size[0], size[2])/grid.MaxSize))))
 	nearest := s.box.Gap(search.start)
 	farthest := nearest + space.Between(space.Plan(size), vec.Vec2{})
-	for inner, width := nearest, 8*search.step; inner <= farthest && len(search.found) < wanted && c.ctx.Err() == nil; inner, width = inner+width, width*1.5 {
-		for _, p := range search.ring(c.ctx, inner, inner+width) {
-			if len(search.found) < wanted && c.ctx.Err() == nil {
+	for inner, width := nearest, 8*search.step; inner <= farthest && len(search.found) < wanted && ctx.Err() == nil; inner, width = inner+width, width*1.5 {
+		for _, p := range search.ring(ctx, inner, inner+width) {
+			if len(search.found) < wanted && ctx.Err() == nil {
 				search.try(p)
 			}
 		}
 	}
 	if len(search.found) < wanted {
-		c.warnings.add(fmt.Sprintf("found %d of %d patches; %s", len(search.found), wanted, s.why()))
+		shortfall = fmt.Sprintf("found %d of %d patches; %s", len(search.found), wanted, s.why())
 	}
-	return patches{search.found}, c.ctx.Err()
+	return search.found, shortfall, ctx.Err()
+}
+
+func (c *call) findClear(item *patchRules) (patches, error) {
+	found, shortfall, err := c.findPatches(c.ctx, item)
+	if shortfall != "" {
+		c.warnings.add(shortfall)
+	}
+	return patches{found}, err
 }
 
 // ring returns the lattice points between two distances that pass the quick tests, nearest first.

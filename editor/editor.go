@@ -46,7 +46,7 @@ type Editor struct {
 
 	// mutex guards all below.
 	mutex sync.Mutex
-	*world
+	*reading
 	stack  *vfs.Stack
 	closed bool
 	// notices are warnings that wait for the next answer. offered is the one about an autosave.
@@ -70,7 +70,7 @@ func Open(ctx context.Context, options Options) (*Editor, error) {
 	e := &Editor{options: options}
 	e.stack, _ = options.Mount() // Without a build, load cooks one.
 	if e.source, err = locate(root, options, e.stack); err == nil {
-		e.world, err = e.load(ctx)
+		e.reading, err = e.load(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, e.unmount())

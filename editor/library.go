@@ -41,6 +41,7 @@ type look struct {
 
 var tableOfClass = map[level.Class]string{level.Unit: "units", level.Building: "buildings", level.Deposit: "resources"}
 
+// newLibrary reads what a build has for the level at a path. It adds to former.
 func newLibrary(assets *vfs.Snapshot, path string, doc *level.Document, former map[string]asset.ID) *library {
 	l := &library{
 		assets: assets, former: former, types: map[level.Class]map[string]asset.ID{},

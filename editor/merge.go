@@ -27,10 +27,10 @@ func (o offer) String() string {
 }
 
 // offers lists the autosaves, newest first.
-func (w *world) offers() []offer {
+func (r *reading) offers() []offer {
 	offers := []offer{}
-	for _, name := range w.log.Abandoned() {
-		edits, at, err := w.log.Read(name)
+	for _, name := range r.log.Abandoned() {
+		edits, at, err := r.log.Read(name)
 		offers = append(offers, offer{Name: name, Time: at.Truncate(time.Second), Entities: len(edits)})
 		if err != nil {
 			offers[len(offers)-1].Error = err.Error()
@@ -88,11 +88,11 @@ func (c *call) reload(item *reloadItem) (changed, error) {
 	if err != nil {
 		return changed{}, err
 	}
-	old := c.world
-	c.world, fresh.nextID = fresh, max(fresh.nextID, old.nextID)
+	old := c.reading
+	c.reading, fresh.nextID = fresh, max(fresh.nextID, old.nextID)
 	c.finish = func(kept, autosaved bool) {
 		if !kept {
-			c.world, old = old, fresh
+			c.reading, old = old, fresh
 		}
 		old.library.assets.Release()
 		// A log that cannot be deleted or closed is only offered once more.

@@ -19,13 +19,13 @@ type placement struct {
 }
 
 // state returns an entity's components, and its placement under a key that none of them can have.
-func (w *world) state(n *node) level.Fields {
-	placed := placement{Position: roundedVector(n.position()), Forward: roundedVector(n.forward()), AboveGround: rounded(w.clearance(n))}
+func (r *reading) state(n *node) level.Fields {
+	placed := placement{Position: roundedVector(n.position()), Forward: roundedVector(n.forward()), AboveGround: rounded(r.clearance(n))}
 	if n.look != nil {
 		placed.Bounds = roundedBox(n.bounds)
 	}
 	fields, key := n.entity.Fields(), "world"
-	for w.doc.Schema().Find(key) != nil {
+	for r.doc.Schema().Find(key) != nil {
 		key = "_" + key
 	}
 	fields[key], _ = json.Marshal(placed) // Its numbers are finite.
@@ -39,21 +39,21 @@ type group struct {
 	Entities []level.Fields `json:"entities"`
 }
 
-func (w *world) group(all, listed []*node) group {
+func (r *reading) group(all, listed []*node) group {
 	g := group{Count: len(all), Entities: make([]level.Fields, len(listed))}
 	if len(all) > 0 {
 		g.Bounds = roundedBox(boundsOf(all))
 	}
 	for i, n := range listed {
-		g.Entities[i] = w.state(n)
+		g.Entities[i] = r.state(n)
 	}
 	return g
 }
 
 // summary is the group that a write answers with.
-func (w *world) summary(nodes []*node) group {
+func (r *reading) summary(nodes []*node) group {
 	const listed = 5
-	return w.group(nodes, nodes[:min(len(nodes), listed)])
+	return r.group(nodes, nodes[:min(len(nodes), listed)])
 }
 
 func boundsOf(nodes []*node) space.Box {

@@ -21,10 +21,15 @@ type scatterItem struct {
 	Entities []template `json:"entities" jsonschema:"what to choose among, each as for create but with no id or position"`
 	Count    uint32     `json:"count" jsonschema:"how many to place"`
 	AtLeast  *uint32    `json:"at_least,omitempty" jsonschema:"settle for this many if count do not fit; by default the call fails"`
-	Seed     int64      `json:"seed,omitempty" jsonschema:"the same seed on the same level gives the same result"`
-	Spacing  *length    `json:"spacing,omitempty" jsonschema:"the least distance between two of them; by default they just do not overlap"`
-	Scale    *pair      `json:"scale,omitempty" jsonschema:"[least, most] for a random factor on each one's scale"`
-	Yaw      *pair      `json:"yaw,omitempty" jsonschema:"[least, most] degrees to turn each by; default [0, 360]"`
+	sowingRules
+}
+
+// sowingRules say how to scatter, as a caller gives them.
+type sowingRules struct {
+	Seed    int64   `json:"seed,omitempty" jsonschema:"the same seed on the same level gives the same result"`
+	Spacing *length `json:"spacing,omitempty" jsonschema:"the least distance between two of them; by default they just do not overlap"`
+	Scale   *pair   `json:"scale,omitempty" jsonschema:"[least, most] for a random factor on each one's scale"`
+	Yaw     *pair   `json:"yaw,omitempty" jsonschema:"[least, most] degrees to turn each by; default [0, 360]"`
 	siteRules
 }
 
@@ -35,7 +40,13 @@ type scattered struct {
 	group
 }
 
-// choice is a template that has been checked.
+// seedling is an entity to sow copies of, and its share of them.
+type seedling struct {
+	entity *level.Entity
+	weight float32
+}
+
+// choice is a seedling, measured.
 type choice struct {
 	entity *level.Entity
 	// radius is that of its footprint, about its origin.
@@ -52,7 +63,7 @@ type sown struct {
 
 // sowing throws darts: a random place is kept if it breaks no rule.
 type sowing struct {
-	*scatterItem
+	*sowingRules
 	site    *site
 	choices []choice
 	random  *rand.Rand
@@ -60,7 +71,11 @@ type sowing struct {
 }
 
 func (c *call) scatter(item *scatterItem) (scattered, error) {
-	s, err := c.sowing(item)
+	seedlings, err := c.seedlings(item.Entities)
+	if err != nil {
+		return scattered{}, err
+	}
+	s, err := c.sow(&item.sowingRules, seedlings)
 	if err != nil {
 		return scattered{}, err
 	}
@@ -77,7 +92,7 @@ func (c *call) scatter(item *scatterItem) (scattered, error) {
 		return scattered{}, err
 	}
 	if len(entities) < int(min(or(item.AtLeast, item.Count), item.Count)) {
-		return scattered{}, fmt.Errorf("only %d of %d fit: %s; loosen those rules, or set at_least", len(entities), item.Count, s.site.why())
+		return scattered{}, fmt.Errorf("only %d of %d fit: %s; loosen those rules, or set at_least", len(entities), item.Count, s.why())
 	}
 	if err := c.write(entities...); err != nil {
 		return scattered{}, err
@@ -93,48 +108,56 @@ func (c *call) scatter(item *scatterItem) (scattered, error) {
 	return answer, nil
 }
 
-func (c *call) sowing(item *scatterItem) (s *sowing, err error) {
+// sow starts a sowing, of at least one seedling.
+func (w *world) sow(rules *sowingRules, seedlings []seedling) (s *sowing, err error) {
 	const stream = 0x5ca77e4
-	s = &sowing{scatterItem: item, random: rand.New(rand.NewPCG(uint64(item.Seed), stream))}
-	if scale := or(item.Scale, pair{1, 1}); min(scale[0], scale[1]) < 0.001 {
+	s = &sowing{sowingRules: rules, random: rand.New(rand.NewPCG(uint64(rules.Seed), stream))}
+	if scale := or(rules.Scale, pair{1, 1}); min(scale[0], scale[1]) < 0.001 {
 		return nil, errors.New("scale is [least, most], both from 0.001")
 	}
-	if len(item.Entities) == 0 || len(item.Entities) > maxPoints {
-		return nil, fmt.Errorf(`entities lists 1 to %d to choose among, such as [{"model": "props/oak.glb"}]`, maxPoints)
-	}
 	total := float32(0)
-	for i, fields := range item.Entities {
-		next, err := c.choice(level.Fields(fields), total)
-		if err != nil {
-			return nil, fmt.Errorf("entities[%d]: %w", i, err)
-		}
-		s.choices, total = append(s.choices, next), next.upTo
+	for _, next := range seedlings {
+		n := w.place(next.entity)
+		reach := n.footprint().Max.Max(n.footprint().Min.Scale(-1))
+		total += next.weight
+		s.choices = append(s.choices, choice{next.entity, max(reach[0], reach[2]), total})
 	}
 	largest := slices.MaxFunc(s.choices, func(a, b choice) int { return cmp.Compare(a.radius, b.radius) })
-	s.taken.Finest = max(4*float32(or(item.Spacing, length(largest.radius*or(item.Scale, pair{1, 1})[1]))), 0.01)
+	s.taken.Finest = max(4*float32(or(rules.Spacing, length(largest.radius*or(rules.Scale, pair{1, 1})[1]))), 0.01)
 	walkable := float32(90)
-	if c.doc.Terrain != nil {
-		walkable = c.doc.Terrain.MaxSlope
+	if w.doc.Terrain != nil {
+		walkable = w.doc.Terrain.MaxSlope
 	}
-	s.site, err = c.site(&item.siteRules, walkable)
+	s.site, err = w.site(&rules.siteRules, walkable)
 	return s, err
 }
 
-func (c *call) choice(fields level.Fields, earlierWeights float32) (choice, error) {
+// why says which rules have refused the most places.
+func (s *sowing) why() string { return s.site.why() }
+
+func (c *call) seedlings(templates []template) (list []seedling, err error) {
+	if len(templates) == 0 || len(templates) > maxPoints {
+		return nil, fmt.Errorf(`entities lists 1 to %d to choose among, such as [{"model": "props/oak.glb"}]`, maxPoints)
+	}
+	list = make([]seedling, len(templates))
+	for i, fields := range templates {
+		if list[i], err = c.seedling(level.Fields(fields)); err != nil {
+			return nil, fmt.Errorf("entities[%d]: %w", i, err)
+		}
+	}
+	return list, nil
+}
+
+func (c *call) seedling(fields level.Fields) (seedling, error) {
 	weight := float32(1)
 	if err := take(c, fields, "weight", &weight); err != nil || weight <= 0 || weight > maxCoordinate {
-		return choice{}, fmt.Errorf("a weight is a number above 0, up to %.0f", maxCoordinate)
+		return seedling{}, fmt.Errorf("a weight is a number above 0, up to %.0f", maxCoordinate)
 	}
 	if fields["id"] != nil || fields["position"] != nil || fields["look_at"] != nil {
-		return choice{}, errors.New("scatter chooses the id and the position, so leave out those and look_at")
+		return seedling{}, errors.New("scatter chooses the id and the position, so leave out those and look_at")
 	}
 	entity, err := c.newEntity(fields)
-	if err != nil {
-		return choice{}, err
-	}
-	n := c.place(entity)
-	reach := n.footprint().Max.Max(n.footprint().Min.Scale(-1))
-	return choice{entity, max(reach[0], reach[2]), earlierWeights + weight}, nil
+	return seedling{entity: entity, weight: weight}, err
 }
 
 // next returns one more entity, or nil once the area is as good as full. It keeps

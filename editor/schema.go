@@ -39,11 +39,11 @@ func (e *Editor) Verbs() []Verb {
 	return e.describeVerbs()
 }
 
-func (w *world) describeVerbs() []Verb {
+func (r *reading) describeVerbs() []Verb {
 	var described []Verb
 	for _, v := range verbs() {
 		params := v.item.CloneSchemas()
-		declare(params, w.doc.Schema())
+		declare(params, r.doc.Schema())
 		if !v.single {
 			list := &jsonschema.Schema{Type: "array", Items: params, MaxItems: new(itemLimit.most)}
 			params = &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{"items": list}, Required: []string{"items"}}

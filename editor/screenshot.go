@@ -138,14 +138,14 @@ func (c *call) cookTerrain() error {
 	return nil
 }
 
-func (w *world) terrainIsCooked() bool {
-	spec, cooked := w.doc.Terrain, w.library.level
+func (r *reading) terrainIsCooked() bool {
+	spec, cooked := r.doc.Terrain, r.library.level
 	if spec == nil || cooked == nil {
 		return spec == nil
 	}
 	sameGround := func(a level.GroundSpec, b level.Ground) bool { return a.Below == b.Below && a.Color == b.Color }
-	return cooked.Width == w.terrain.Width && cooked.Height == w.terrain.Height && cooked.Water == spec.Water &&
-		slices.Equal(cooked.Heights, w.terrain.Values) && slices.EqualFunc(spec.Grounds, cooked.Grounds, sameGround)
+	return cooked.Width == r.terrain.Width && cooked.Height == r.terrain.Height && cooked.Water == spec.Water &&
+		slices.Equal(cooked.Heights, r.terrain.Values) && slices.EqualFunc(spec.Grounds, cooked.Grounds, sameGround)
 }
 
 // frame is made of the entities as they are now, and not of the cooked level's.

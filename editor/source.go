@@ -112,11 +112,11 @@ func (s source) schema() (level.Schema, error) {
 	return schema, err
 }
 
-// load reads the level from its file into a new world.
-func (e *Editor) load(ctx context.Context) (*world, error) {
+// load reads the level from its file afresh.
+func (e *Editor) load(ctx context.Context) (*reading, error) {
 	schema, err := e.source.schema()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", layout.ConfigName, err)
+		return nil, fmt.Errorf("%s: %r", layout.ConfigName, err)
 	}
 	data, err := e.source.read()
 	if err != nil {
@@ -124,29 +124,29 @@ func (e *Editor) load(ctx context.Context) (*world, error) {
 	}
 	doc, err := level.Parse(data, schema)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", e.source, err)
+		return nil, fmt.Errorf("%s: %r", e.source, err)
 	}
-	w := newWorld(e.source.path, doc)
-	w.onDisk, w.encoding, w.log = asset.Sum(data), encodingOf(data), autosave.New(e.options.StateDir, e.source.file)
-	if !w.hasHeightmap() {
-		if w.terrain, err = doc.Terrain.Heightfield(nil); err != nil {
-			return nil, fmt.Errorf("%s: %w", e.source, err)
+	r := &reading{world: newWorld(e.source.path, doc), nextID: doc.NextID()}
+	r.onDisk, r.encoding, r.log = asset.Sum(data), encodingOf(data), autosave.New(e.options.StateDir, e.source.file)
+	if !r.hasHeightmap() {
+		if r.terrain, err = doc.Terrain.Heightfield(nil); err != nil {
+			return nil, fmt.Errorf("%s: %r", e.source, err)
 		}
 	}
 	assets := e.snapshot()
-	if e.stack == nil || w.hasHeightmap() || lacksModels(assets, doc) {
+	if e.stack == nil || r.hasHeightmap() || lacksModels(assets, doc) {
 		assets.Release()
 		_, err = e.cook(ctx)
 		assets = e.snapshot()
 	}
-	if w.adopt(assets); w.hasHeightmap() && w.terrain.Width == 0 {
-		w.library.assets.Release()
+	if r.adopt(assets); r.hasHeightmap() && r.terrain.Width == 0 {
+		r.library.assets.Release()
 		return nil, errors.Join(fmt.Errorf("%s: the heights of a heightmap come from the build, which lacks this level", e.source), err)
 	}
 	if err != nil {
 		e.notices = append(e.notices, fmt.Sprintf("bounds and heightmaps come from the build, which is missing or out of date: %v", err))
 	}
-	return w, nil
+	return r, nil
 }
 
 // encodingOf keeps a file in UTF-16, which a document would write as UTF-8.
@@ -160,7 +160,7 @@ func encodingOf(data []byte) encoding.Encoding {
 	return encoding.Nop
 }
 
-func (w *world) encode() []byte {
-	data, _ := w.encoding.NewEncoder().Bytes(w.doc.Bytes()) // UTF-16 holds every character.
+func (r *reading) encode() []byte {
+	data, _ := r.encoding.NewEncoder().Bytes(r.doc.Bytes()) // UTF-16 holds every character.
 	return data
 }

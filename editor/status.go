@@ -69,15 +69,15 @@ func (c *call) status(*struct{}) (status, error) {
 	return s, err
 }
 
-func (w *world) terrainFacts() *terrainFacts {
-	spec := w.doc.Terrain
+func (r *reading) terrainFacts() *terrainFacts {
+	spec := r.doc.Terrain
 	if spec == nil {
 		return nil
 	}
-	metres := func(value uint16) float32 { return rounded(float32(value) * w.terrain.Height / (1<<16 - 1)) }
+	metres := func(value uint16) float32 { return rounded(float32(value) * r.terrain.Height / (1<<16 - 1)) }
 	return &terrainFacts{
-		Size:   [2]int32{w.terrain.Width, w.terrain.Depth},
-		Lowest: metres(slices.Min(w.terrain.Values)), Highest: metres(slices.Max(w.terrain.Values)),
-		Water: spec.Water, MaxSlope: spec.MaxSlope, Grounds: w.groundNames(),
+		Size:   [2]int32{r.terrain.Width, r.terrain.Depth},
+		Lowest: metres(slices.Min(r.terrain.Values)), Highest: metres(slices.Max(r.terrain.Values)),
+		Water: spec.Water, MaxSlope: spec.MaxSlope, Grounds: r.groundNames(),
 	}
 }

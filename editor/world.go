@@ -13,10 +13,9 @@ import (
 	"github.com/galley/galley/vfs"
 )
 
-// world is all that follows from one reading of the level's file. A reload makes another.
-type world struct {
-	path     string
-	doc      *level.Document
+// reading is all that follows from one reading of the level's file. A reload makes another.
+type reading struct {
+	*world
 	encoding encoding.Encoding
 	// onDisk is the hash of the file as it was last read or written.
 	onDisk asset.Hash
@@ -25,6 +24,12 @@ type world struct {
 	done, undone []step
 	// nextID is apart from the document's, so that a failed call uses up no ids.
 	nextID level.EntityID
+}
+
+// world is a level's entities in their places. It only reads the document.
+type world struct {
+	path string
+	doc  *level.Document
 
 	terrain level.Heightfield
 	library *library
@@ -44,9 +49,8 @@ type node struct {
 	bounds space.Box
 }
 
-func newWorld(path string, doc *level.Document) *world {
-	return &world{path: path, doc: doc, nextID: doc.NextID()}
-}
+// newWorld returns one that is empty until it adopts a build.
+func newWorld(path string, doc *level.Document) *world { return &world{path: path, doc: doc} }
 
 func (w *world) hasHeightmap() bool {
 	return w.doc.Terrain != nil && w.doc.Terrain.Heightmap.Name != ""
