@@ -1,14 +1,12 @@
 package editor
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/galley/galley/editor/internal/library"
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/vec"
-	"github.com/galley/galley/internal/suggest"
 	"github.com/galley/galley/runtime/load"
 	"github.com/galley/galley/vfs"
 )
@@ -43,55 +41,29 @@ type facts struct {
 func (c *call) searchAssets(item *searchItem) (answer found, err error) {
 	var kind asset.Kind
 	if item.Kind != "" {
-		if kind, err = c.library.kind(item.Kind); err != nil {
+		if kind, err = c.Library.Kind(item.Kind); err != nil {
 			return answer, err
 		}
 	}
-	entries := c.library.search(item.Text, kind)
+	entries := c.Library.Search(item.Text, kind)
 	listed, err := pageOf(c, item.page, entries)
 	if err != nil {
 		return answer, err
 	}
 	answer = found{len(entries), make([]facts, len(listed))}
 	for i, entry := range listed {
-		answer.Assets[i] = brief(c.library, entry)
+		answer.Assets[i] = brief(c.Library, entry)
 	}
 	return answer, nil
 }
 
-// kind reads the name of one of Galley's kinds, or of a studio's own that the build has.
-func (l *library) kind(name string) (asset.Kind, error) {
-	known := []asset.Kind{asset.Model, asset.Clip, asset.Texture, asset.Table, asset.Level, asset.Shader, asset.Raw}
-	kind, err := asset.ParseKind(strings.ToLower(name))
-	if err == nil && (slices.Contains(known, kind) || len(l.search("", kind)) > 0) {
-		return kind, nil
-	}
-	names := make([]string, len(known))
-	for i, kind := range known {
-		names[i] = kind.String()
-	}
-	return 0, fmt.Errorf("%.100q is not a kind%s", name, suggest.Among(name, names))
-}
-
-// search returns the assets with all of the words in their paths. With no kind it leaves out sub-assets.
-func (l *library) search(text string, kind asset.Kind) []vfs.Entry {
-	words := strings.Fields(asset.FoldPath(strings.ReplaceAll(text, "*", " ")))
-	return slices.DeleteFunc(l.assets.Entries(), func(entry vfs.Entry) bool {
-		if entry.Kind() != kind && (kind != 0 || !entry.Parent().IsZero()) {
-			return true
-		}
-		path := asset.FoldPath(entry.Path())
-		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(path, word) })
-	})
-}
-
-func brief(l *library, entry vfs.Entry) facts {
+func brief(l *library.Library, entry vfs.Entry) facts {
 	f := facts{Path: entry.Path(), UUID: entry.ID(), Kind: entry.Kind()}
 	if f.Kind != asset.Model {
 		return f
 	}
-	if look := l.look(entry.ID()); look != nil {
-		f.Bounds, f.Size = roundedBox(look.bounds), new(roundedVector(look.bounds.Size()))
+	if look := l.Look(entry.ID()); look != nil {
+		f.Bounds, f.Size = space.RoundedBox(look.Bounds), new(space.RoundedVector(look.Bounds.Size()))
 	}
 	return f
 }
@@ -101,18 +73,18 @@ type describeItem struct {
 }
 
 func (c *call) describeAsset(item *describeItem) (facts, error) {
-	entry, err := c.library.resolve(item.Asset, 0)
+	entry, err := c.Library.Resolve(item.Asset, 0)
 	if err != nil {
 		return facts{}, err
 	}
-	f := brief(c.library, entry)
+	f := brief(c.Library, entry)
 	switch f.Kind {
 	case asset.Model:
-		err = f.addModel(c.library.assets)
+		err = f.addModel(c.Library.Assets)
 	case asset.Texture:
-		err = f.addTexture(c.library.assets)
+		err = f.addTexture(c.Library.Assets)
 	case asset.Table:
-		err = f.addTable(c.library.assets)
+		err = f.addTable(c.Library.Assets)
 	}
 	return f, err
 }

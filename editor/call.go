@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/galley/galley/editor/internal/autosave"
+	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/internal/suggest"
 )
@@ -104,16 +105,16 @@ func (e *Editor) Call(ctx context.Context, name string, params json.RawMessage) 
 func (c *call) apply(changes []level.Change) error {
 	for _, change := range changes {
 		if _, seen := c.before[change.ID]; !seen {
-			c.before[change.ID], c.touched = c.doc.Entity(change.ID), append(c.touched, change.ID)
+			c.before[change.ID], c.touched = c.Doc.Entity(change.ID), append(c.touched, change.ID)
 		}
 	}
-	if err := c.doc.Apply(changes); err != nil {
+	if err := c.Doc.Apply(changes); err != nil {
 		return err
 	}
 	c.changes = append(c.changes, changes...)
 	for i, change := range changes {
 		if i == 0 || changes[i-1].ID != change.ID {
-			c.follow(change.ID)
+			c.Follow(change.ID)
 			c.nextID = max(c.nextID, change.ID+1)
 		}
 	}
@@ -124,7 +125,7 @@ func (c *call) apply(changes []level.Change) error {
 func (c *call) write(entities ...*level.Entity) error {
 	var changes []level.Change
 	for _, entity := range entities {
-		changes = append(changes, c.doc.Changes(entity)...)
+		changes = append(changes, c.Doc.Changes(entity)...)
 	}
 	return c.apply(changes)
 }
@@ -164,7 +165,7 @@ func (c *call) autosave() error {
 	}
 	edits := make([]autosave.Edit, len(c.touched))
 	for i, id := range c.touched {
-		edits[i] = autosave.Edit{ID: id, Saved: textOf(c.before[id]), Now: textOf(c.doc.Entity(id))}
+		edits[i] = autosave.Edit{ID: id, Saved: textOf(c.before[id]), Now: textOf(c.Doc.Entity(id))}
 	}
 	return c.log.Record(edits)
 }
@@ -189,22 +190,22 @@ func (c *call) unlocked(work func() error) error {
 
 // checkLinks refuses to leave a field that names a missing entity, which would not cook.
 func (c *call) checkLinks() error {
-	if len(c.doc.Schema()) == 0 {
+	if len(c.Doc.Schema()) == 0 {
 		return nil
 	}
-	suspects := make([]*node, 0, len(c.touched))
+	suspects := make([]*world.Node, 0, len(c.touched))
 	for _, id := range c.touched {
-		if suspects = append(suspects, c.byID[id]); c.doc.Entity(id) == nil {
-			suspects = c.nodes
+		if suspects = append(suspects, c.ByID[id]); c.Doc.Entity(id) == nil {
+			suspects = c.Nodes
 			break
 		}
 	}
 	for _, n := range suspects {
-		for component, value := range valuesOf(n.entity, level.EntityField) {
+		for component, value := range valuesOf(n.Entity, level.EntityField) {
 			target := level.EntityID(value.Int)
-			_, holderTouched := c.before[n.id]
-			if _, removed := c.before[target]; c.doc.Entity(target) == nil && (holderTouched || removed) {
-				return fmt.Errorf("%s.%s of entity %d would name entity %d, which would not exist; change that field first", component, value.Name, n.id, target)
+			_, holderTouched := c.before[n.ID]
+			if _, removed := c.before[target]; c.Doc.Entity(target) == nil && (holderTouched || removed) {
+				return fmt.Errorf("%s.%s of entity %d would name entity %d, which would not exist; change that field first", component, value.Name, n.ID, target)
 			}
 		}
 	}

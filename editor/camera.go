@@ -5,19 +5,21 @@ import (
 	"errors"
 	"math"
 
+	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/editor/internal/space"
+	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/runtime/render/scene"
 )
 
 type cameraItem struct {
-	Eye      *place    `json:"eye,omitempty" jsonschema:"with target; [x, z] is a person's eye on the ground"`
-	Target   *place    `json:"target,omitempty" jsonschema:"the place to look at"`
-	Frame    *selector `json:"frame,omitempty" jsonschema:"entities to fit in the picture, in place of target; by default, the whole level"`
-	Yaw      *float32  `json:"yaw,omitempty" jsonschema:"without eye: 0, the default, looks from +Z and 90 from +X"`
-	Pitch    *float32  `json:"pitch,omitempty" jsonschema:"without eye: degrees above the horizon; default 45, and 90 is a map with +X right and +Z down"`
-	Distance length    `json:"distance,omitempty" jsonschema:"without eye: from the target; by default, what fits"`
-	FOV      float32   `json:"fov,omitempty" jsonschema:"degrees from the top of the picture to its bottom; default 45"`
+	Eye      *param.Place    `json:"eye,omitempty" jsonschema:"with target; [x, z] is a person's eye on the ground"`
+	Target   *param.Place    `json:"target,omitempty" jsonschema:"the place to look at"`
+	Frame    *world.Selector `json:"frame,omitempty" jsonschema:"entities to fit in the picture, in place of target; by default, the whole level"`
+	Yaw      *float32        `json:"yaw,omitempty" jsonschema:"without eye: 0, the default, looks from +Z and 90 from +X"`
+	Pitch    *float32        `json:"pitch,omitempty" jsonschema:"without eye: degrees above the horizon; default 45, and 90 is a map with +X right and +Z down"`
+	Distance param.Length    `json:"distance,omitempty" jsonschema:"without eye: from the target; by default, what fits"`
+	FOV      float32         `json:"fov,omitempty" jsonschema:"degrees from the top of the picture to its bottom; default 45"`
 }
 
 type cameraState struct {
@@ -46,24 +48,24 @@ func (c *call) aimCamera(item *cameraItem, width, height int) (camera scene.Came
 		return camera, errors.New("fov is from 1 to 170 degrees")
 	case item.Target != nil && item.Frame != nil:
 		return camera, errors.New(`give either "target" or "frame"`)
-	case item.Eye != nil && given(item.Yaw != nil, item.Pitch != nil, item.Distance != 0) > 0:
+	case item.Eye != nil && param.Given(item.Yaw != nil, item.Pitch != nil, item.Distance != 0) > 0:
 		return camera, errors.New(`give either "eye", or "yaw", "pitch" and "distance"`)
 	}
 	subject, err := c.subject(item)
 	if err != nil {
 		return camera, err
 	}
-	orbit := scene.Orbit{Target: subject.Middle(), Yaw: float32(math.Remainder(float64(or(item.Yaw, 0)), 360)), Pitch: min(max(or(item.Pitch, 45), -90), 90), Distance: 1, FieldOfView: fov}
+	orbit := scene.Orbit{Target: subject.Middle(), Yaw: float32(math.Remainder(float64(param.Or(item.Yaw, 0)), 360)), Pitch: min(max(param.Or(item.Pitch, 45), -90), 90), Distance: 1, FieldOfView: fov}
 	orbit.Distance = cmp.Or(float32(item.Distance), fittingDistance(orbit.Camera().View(width, height), subject))
 	if camera = orbit.Camera(); item.Eye != nil {
-		if camera.Eye = c.point(*item.Eye); item.Eye.onGround {
+		if camera.Eye = c.Point(*item.Eye); item.Eye.OnGround {
 			camera.Eye[1] += eyeHeight
 		}
 	}
-	if camera.Eye, camera.Target = roundedVector(camera.Eye), roundedVector(camera.Target); camera.Eye == camera.Target {
+	if camera.Eye, camera.Target = space.RoundedVector(camera.Eye), space.RoundedVector(camera.Target); camera.Eye == camera.Target {
 		return camera, errors.New("the eye is at the target")
 	}
-	if eye := space.Plan(camera.Eye); c.doc.Terrain != nil && c.land().Gap(eye) == 0 && camera.Eye[1] < c.heightAt(eye) {
+	if eye := space.Plan(camera.Eye); c.Doc.Terrain != nil && c.Land().Gap(eye) == 0 && camera.Eye[1] < c.HeightAt(eye) {
 		c.warnings.add("the camera is under the ground")
 	}
 	return camera, nil
@@ -76,14 +78,14 @@ func (c *call) subject(item *cameraItem) (space.Box, error) {
 		return space.Box{Min: p.Sub(reach), Max: p.Add(reach)}
 	}
 	if item.Target != nil {
-		return around(c.point(*item.Target)), nil
+		return around(c.Point(*item.Target)), nil
 	}
 	if facts := c.terrainFacts(); item.Frame == nil && facts != nil {
-		land := c.land()
+		land := c.Land()
 		land.Min[1], land.Max[1] = facts.Lowest, facts.Highest
 		return land, nil
 	}
-	nodes, err := c.find(new(or(item.Frame, selector{})))
+	nodes, err := c.Find(new(param.Or(item.Frame, world.Selector{})))
 	switch {
 	case err != nil:
 		return space.Box{}, err
@@ -92,7 +94,7 @@ func (c *call) subject(item *cameraItem) (space.Box, error) {
 	case len(nodes) == 0:
 		return around(vec.Vec3{}), nil
 	}
-	box := boundsOf(nodes)
+	box := world.BoundsOf(nodes)
 	if box.Min == box.Max {
 		return around(box.Min), nil
 	}

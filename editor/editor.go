@@ -124,7 +124,7 @@ func (e *Editor) Close() error {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	e.closed = true
-	e.library.assets.Release()
+	e.Library.Assets.Release()
 	return errors.Join(e.log.Abandon(), e.unmount())
 }
 
@@ -150,10 +150,10 @@ func (e *Editor) snapshot() *vfs.Snapshot {
 
 // refresh follows a new build, whoever cooked it.
 func (e *Editor) refresh() {
-	if now := e.snapshot(); len(vfs.Changed(e.library.assets, now)) == 0 {
+	if now := e.snapshot(); len(vfs.Changed(e.Library.Assets, now)) == 0 {
 		now.Release()
 	} else {
-		defer e.library.assets.Release()
-		e.adopt(now)
+		defer e.Library.Assets.Release()
+		e.Adopt(now)
 	}
 }

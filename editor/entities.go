@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/galley/galley/editor/internal/param"
+	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/level"
 )
@@ -22,13 +24,13 @@ func (c *call) create(item *createItem) (level.Fields, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.doc.Entity(entity.ID) != nil {
+	if c.Doc.Entity(entity.ID) != nil {
 		return nil, fmt.Errorf("there is already an entity %d; leave out the id, or use set", entity.ID)
 	}
 	if err := c.write(entity); err != nil {
 		return nil, err
 	}
-	return c.state(c.byID[entity.ID]), nil
+	return c.state(c.ByID[entity.ID]), nil
 }
 
 func (c *call) newEntity(fields level.Fields) (*level.Entity, error) {
@@ -48,18 +50,18 @@ func (c *call) set(item *setItem) (json.RawMessage, error) {
 	turn, err := c.takeOrientation(fields)
 	var where json.RawMessage
 	if err = errors.Join(err, take(c, fields, "id", &t.ID), take(c, fields, "where", &where)); err == nil && where != nil {
-		t.Where = new(selector)
-		err = decode(where, selectorSchema(), t.Where)
+		t.Where = new(world.Selector)
+		err = param.Decode(where, selectorSchema(), t.Where)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return c.rewrite(t, func(n *node) (*level.Entity, error) { return c.patched(n.entity, fields, turn) })
+	return c.rewrite(t, func(n *world.Node) (*level.Entity, error) { return c.patched(n.Entity, fields, turn) })
 }
 
 // rewrite replaces each target with what edit makes of it. It answers with the
 // state of one entity that was named by id, and with a group for any others.
-func (c *call) rewrite(t target, edit func(*node) (*level.Entity, error)) (json.RawMessage, error) {
+func (c *call) rewrite(t target, edit func(*world.Node) (*level.Entity, error)) (json.RawMessage, error) {
 	nodes, err := c.targets(t)
 	if err != nil {
 		return nil, err
@@ -70,7 +72,7 @@ func (c *call) rewrite(t target, edit func(*node) (*level.Entity, error)) (json.
 			return nil, err
 		}
 		if entities[i], err = edit(n); err != nil {
-			return nil, fmt.Errorf("entity %d: %w", n.id, err)
+			return nil, fmt.Errorf("entity %d: %w", n.ID, err)
 		}
 	}
 	if err := c.write(entities...); err != nil {
@@ -82,8 +84,8 @@ func (c *call) rewrite(t target, edit func(*node) (*level.Entity, error)) (json.
 	return json.Marshal(c.summary(nodes))
 }
 
-func (c *call) patched(old *level.Entity, fields level.Fields, turn orientation) (*level.Entity, error) {
-	entity, err := c.doc.Patched(old, fields)
+func (c *call) patched(old *level.Entity, fields level.Fields, turn world.Orientation) (*level.Entity, error) {
+	entity, err := c.Doc.Patched(old, fields)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +100,7 @@ func (c *call) patched(old *level.Entity, fields level.Fields, turn orientation)
 	if err != nil {
 		return nil, err
 	}
-	return entity, c.orient(entity, turn)
+	return entity, c.Orient(entity, turn)
 }
 
 // checkReference refuses a name that would not cook, and spells a path as the build does.
@@ -106,7 +108,7 @@ func (c *call) checkReference(name *string, kind asset.Kind) error {
 	if *name == "" {
 		return nil
 	}
-	entry, err := c.library.resolve(*name, kind)
+	entry, err := c.Library.Resolve(*name, kind)
 	if _, notID := asset.ParseID(*name); err == nil && notID != nil {
 		*name = strings.Clone(entry.Path())
 	}
@@ -114,7 +116,7 @@ func (c *call) checkReference(name *string, kind asset.Kind) error {
 		return nil
 	}
 	path, _ := asset.CleanPath(*name)
-	if _, cooked := c.library.find(path); !cooked && isFile(c.source.under(path)) {
+	if _, cooked := c.Library.Find(path); !cooked && isFile(c.source.under(path)) {
 		*name = path
 		c.warnings.add(fmt.Sprintf("%s is not in the build, so its size is unknown; call rebuild", path))
 		return nil
@@ -135,7 +137,27 @@ func (c *call) delete(item *target) (group, error) {
 	removed := c.summary(nodes)
 	var changes []level.Change
 	for _, n := range nodes {
-		changes = append(changes, c.doc.Removal(n.id)...)
+		changes = append(changes, c.Doc.Removal(n.ID)...)
 	}
 	return removed, c.apply(changes)
+}
+
+// target is what a write applies to.
+type target struct {
+	ID    level.EntityID  `json:"id,omitempty" jsonschema:"one entity"`
+	Where *world.Selector `json:"where,omitempty" jsonschema:"all that meet these conditions, in place of id"`
+}
+
+func (c *call) targets(t target) ([]*world.Node, error) {
+	if param.Given(t.ID != 0, t.Where != nil) != 1 {
+		return nil, errors.New(`give either "id" or "where"`)
+	}
+	if t.Where == nil {
+		return c.Named(t.ID)
+	}
+	nodes, err := c.Find(t.Where)
+	if err == nil && len(nodes) == 0 {
+		c.warnings.add(`a "where" matched no entity`)
+	}
+	return nodes, err
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/galley/galley/editor/internal/param"
+	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/level"
 )
 
@@ -36,7 +38,7 @@ func (c *call) redo(item *travelItem) (traveled, error) {
 // travel applies the last steps of one list, and moves them to the other.
 func (c *call) travel(item *travelItem, from, to *[]step, direct func([]level.Change) []level.Change) (traveled, error) {
 	c.travels = true
-	count := int(or(item.Steps, 1))
+	count := int(param.Or(item.Steps, 1))
 	if item.All {
 		count = len(*from)
 	}
@@ -59,14 +61,14 @@ func (c *call) travel(item *travelItem, from, to *[]step, direct func([]level.Ch
 
 // changed sums up all that the call has touched.
 func (c *call) changed() (answer changed) {
-	var present []*node
+	var present []*world.Node
 	for _, id := range c.touched {
-		if n := c.byID[id]; n.entity != nil {
+		if n := c.ByID[id]; n.Entity != nil {
 			present = append(present, n)
 		} else if c.before[id] != nil {
 			answer.Removed++
 		}
 	}
-	answer.group = c.summary(sortByID(present))
+	answer.group = c.summary(world.SortByID(present))
 	return answer
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/galley/galley/editor/internal/autosave"
+	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/internal/suggest"
 )
@@ -45,8 +46,8 @@ type preference struct {
 }
 
 type recoverItem struct {
-	Name    label `json:"name,omitempty" jsonschema:"as status lists it; by default, the newest"`
-	Discard bool  `json:"discard,omitempty" jsonschema:"delete it for good instead"`
+	Name    param.Label `json:"name,omitempty" jsonschema:"as status lists it; by default, the newest"`
+	Discard bool        `json:"discard,omitempty" jsonschema:"delete it for good instead"`
 	preference
 }
 
@@ -94,7 +95,7 @@ func (c *call) reload(item *reloadItem) (changed, error) {
 		if !kept {
 			c.reading, old = old, fresh
 		}
-		old.library.assets.Release()
+		old.Library.Assets.Release()
 		// A log that cannot be deleted or closed is only offered once more.
 		if autosaved && !item.Discard && item.Prefer != "level" {
 			_ = old.log.Clear()
@@ -117,7 +118,7 @@ func (c *call) merge(edits []autosave.Edit, p preference) (changed, error) {
 	var changes []level.Change
 	var conflicts []level.EntityID
 	for _, edit := range edits {
-		present := textOf(c.doc.Entity(edit.ID))
+		present := textOf(c.Doc.Entity(edit.ID))
 		if conflict := present != edit.Saved && present != edit.Now && renumbered[edit.ID] == 0; conflict && p.Prefer != "edits" {
 			conflicts = append(conflicts, edit.ID)
 			continue
@@ -144,7 +145,7 @@ func (c *call) renumber(edits []autosave.Edit) map[level.EntityID]level.EntityID
 		next = max(next, edit.ID+1)
 	}
 	for _, edit := range edits {
-		if present := textOf(c.doc.Entity(edit.ID)); edit.Saved == "" && present != "" && present != edit.Now {
+		if present := textOf(c.Doc.Entity(edit.ID)); edit.Saved == "" && present != "" && present != edit.Now {
 			c.warnings.add("the level had given the id of a new entity to another, so it has this one now", next)
 			renumbered[edit.ID] = next
 			next++
@@ -155,9 +156,9 @@ func (c *call) renumber(edits []autosave.Edit) map[level.EntityID]level.EntityID
 
 func (c *call) changesFor(edit autosave.Edit, renumbered map[level.EntityID]level.EntityID) ([]level.Change, error) {
 	if edit.Now == "" {
-		return c.doc.Removal(edit.ID), nil
+		return c.Doc.Removal(edit.ID), nil
 	}
-	entity, err := c.doc.ParseEntity(edit.Now)
+	entity, err := c.Doc.ParseEntity(edit.Now)
 	if err != nil {
 		return nil, err
 	}
@@ -169,5 +170,5 @@ func (c *call) changesFor(edit autosave.Edit, renumbered map[level.EntityID]leve
 			value.Int = int64(id)
 		}
 	}
-	return c.doc.Changes(entity), nil
+	return c.Doc.Changes(entity), nil
 }

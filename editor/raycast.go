@@ -3,20 +3,21 @@ package editor
 import (
 	"cmp"
 	"errors"
-	"iter"
 
+	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/editor/internal/space"
+	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/runtime/render/scene"
 )
 
 type raycastItem struct {
-	Origin      *triple          `json:"origin,omitempty" jsonschema:"with direction or to"`
-	Direction   *triple          `json:"direction,omitempty"`
-	To          *place           `json:"to,omitempty" jsonschema:"where the ray ends, for a line of sight"`
-	Pixel       *pair            `json:"pixel,omitempty" jsonschema:"[x, y] from the top left of the last screenshot, in place of origin"`
-	MaxDistance length           `json:"max_distance,omitempty"`
+	Origin      *param.Triple    `json:"origin,omitempty" jsonschema:"with direction or to"`
+	Direction   *param.Triple    `json:"direction,omitempty"`
+	To          *param.Place     `json:"to,omitempty" jsonschema:"where the ray ends, for a line of sight"`
+	Pixel       *param.Pair      `json:"pixel,omitempty" jsonschema:"[x, y] from the top left of the last screenshot, in place of origin"`
+	MaxDistance param.Length     `json:"max_distance,omitempty"`
 	Ignore      []level.EntityID `json:"ignore,omitempty" jsonschema:"entities to pass through"`
 	GroundOnly  bool             `json:"ground_only,omitempty" jsonschema:"pass through every entity"`
 }
@@ -31,7 +32,7 @@ type hit struct {
 }
 
 func hitAt(ray scene.Ray, distance float32, normal vec.Vec3) hit {
-	return hit{Hit: true, Point: new(roundedVector(ray.At(distance))), Normal: new(roundedVector(normal)), Distance: new(rounded(distance))}
+	return hit{Hit: true, Point: new(space.RoundedVector(ray.At(distance))), Normal: new(space.RoundedVector(normal)), Distance: new(space.Rounded(distance))}
 }
 
 func (c *call) raycast(item *raycastItem) (hit, error) {
@@ -41,7 +42,7 @@ func (c *call) raycast(item *raycastItem) (hit, error) {
 	}
 	var first hit
 	if distance, met := c.castAtGround(ray); met && distance <= reach {
-		first, reach = hitAt(ray, distance, c.normalAt(space.Plan(ray.At(distance)))), distance
+		first, reach = hitAt(ray, distance, c.NormalAt(space.Plan(ray.At(distance)))), distance
 	}
 	if item.GroundOnly {
 		return first, nil
@@ -50,16 +51,16 @@ func (c *call) raycast(item *raycastItem) (hit, error) {
 	for _, id := range item.Ignore {
 		ignored[id] = true
 	}
-	if met := newTargets(c.index.Along(ray, reach), ignored).cast(ray, reach); met.node != nil {
-		first = hitAt(ray, met.distance, met.normal)
-		first.Entity = c.state(met.node)
+	if met := world.NewTargets(c.Index.Along(ray, reach), ignored).Cast(ray, reach); met.Node != nil {
+		first = hitAt(ray, met.Distance, met.Normal)
+		first.Entity = c.state(met.Node)
 	}
 	return first, nil
 }
 
 func (c *call) ray(item *raycastItem) (ray scene.Ray, reach float32, err error) {
-	reach = cmp.Or(float32(item.MaxDistance), 4*maxCoordinate)
-	switch ends := given(item.Direction != nil, item.To != nil); {
+	reach = cmp.Or(float32(item.MaxDistance), 4*param.MaxCoordinate)
+	switch ends := param.Given(item.Direction != nil, item.To != nil); {
 	case item.Pixel != nil && item.Origin == nil && ends == 0:
 		if c.picture == nil {
 			return ray, 0, errors.New("a pixel is one of the last screenshot, and there has been none")
@@ -68,11 +69,11 @@ func (c *call) ray(item *raycastItem) (ray scene.Ray, reach float32, err error) 
 	case item.Pixel != nil || item.Origin == nil || ends != 1:
 		return ray, 0, errors.New(`a ray is "origin" with "direction" or "to", or else "pixel"`)
 	}
-	ray = scene.Ray{Origin: vec.Vec3(*item.Origin), Direction: vec.Vec3(or(item.Direction, triple{}))}
+	ray = scene.Ray{Origin: vec.Vec3(*item.Origin), Direction: vec.Vec3(param.Or(item.Direction, param.Triple{}))}
 	if item.To != nil {
 		// A line of sight stops just short, so that what it is aimed at does not block it.
 		const short = 0.01
-		ray.Direction = c.point(*item.To).Sub(ray.Origin)
+		ray.Direction = c.Point(*item.To).Sub(ray.Origin)
 		reach = min(reach, ray.Direction.Length()-short)
 	}
 	if ray.Direction = ray.Direction.Normalize(); ray.Direction == (vec.Vec3{}) {
@@ -82,57 +83,14 @@ func (c *call) ray(item *raycastItem) (ray scene.Ray, reach float32, err error) 
 }
 
 func (c *call) castAtGround(ray scene.Ray) (distance float32, met bool) {
-	if c.doc.Terrain == nil {
+	if c.Doc.Terrain == nil {
 		distance = -ray.Origin[1] / ray.Direction[1]
 		return distance, distance > 0 && vec.Finite(distance)
 	}
-	if from := space.Plan(ray.Origin); c.land().Gap(from) == 0 && ray.Origin[1] < c.heightAt(from) {
+	if from := space.Plan(ray.Origin); c.Land().Gap(from) == 0 && ray.Origin[1] < c.HeightAt(from) {
 		c.warnings.add("a ray starts under the ground")
 		return 0, true
 	}
-	point, met := ray.Ground(&c.terrain)
+	point, met := ray.Ground(&c.Terrain)
 	return point.Sub(ray.Origin).Length(), met
-}
-
-// targets are the models that some rays may meet.
-type targets struct {
-	nodes []*node
-	tree  space.Tree
-	// tried counts each model once, and again for each ray that has come to its triangles.
-	tried int
-}
-
-// contact is where a ray meets a model. Without one, it has no node.
-type contact struct {
-	node     *node
-	distance float32
-	normal   vec.Vec3
-}
-
-func newTargets(candidates iter.Seq[*node], ignored map[level.EntityID]bool) *targets {
-	t := &targets{}
-	for n := range candidates {
-		if n.look != nil && !ignored[n.id] {
-			t.nodes = append(t.nodes, n)
-		}
-	}
-	boxes := make([]space.Box, len(t.nodes))
-	for i, n := range sortByID(t.nodes) {
-		boxes[i] = n.bounds
-	}
-	t.tree, t.tried = space.NewTree(boxes), len(boxes)
-	return t
-}
-
-// cast finds the first model within reach.
-func (t *targets) cast(ray scene.Ray, reach float32) (first contact) {
-	t.tree.Cast(ray, &reach, func(item int) {
-		t.tried++
-		n := t.nodes[item]
-		matrix := n.transform.Matrix()
-		if distance, normal, met := n.look.triangles().Hit(ray, &matrix, reach); met {
-			first, reach = contact{n, distance, normal}, distance
-		}
-	})
-	return first
 }

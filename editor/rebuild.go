@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/formats/asset"
 )
 
@@ -94,7 +95,7 @@ type rebuilt struct {
 }
 
 func (c *call) rebuild(item *rebuildItem) (answer rebuilt, err error) {
-	if answer.Saved = or(item.Save, true) && asset.Sum(c.encode()) != c.onDisk; answer.Saved {
+	if answer.Saved = param.Or(item.Save, true) && asset.Sum(c.encode()) != c.onDisk; answer.Saved {
 		if _, err := c.save(&saveItem{}); err != nil {
 			return answer, err
 		}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/internal/disk"
@@ -15,7 +16,7 @@ import (
 )
 
 type saveItem struct {
-	Copy label `json:"copy,omitempty" jsonschema:"write to this new .level.toml under assets/ instead, and go on editing the first"`
+	Copy param.Label `json:"copy,omitempty" jsonschema:"write to this new .level.toml under assets/ instead, and go on editing the first"`
 }
 
 type saved struct {

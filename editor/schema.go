@@ -10,6 +10,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/galley/galley/editor/internal/param"
+	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/internal/suggest"
 )
@@ -43,7 +45,7 @@ func (r *reading) describeVerbs() []Verb {
 	var described []Verb
 	for _, v := range verbs() {
 		params := v.item.CloneSchemas()
-		declare(params, r.doc.Schema())
+		declare(params, r.Doc.Schema())
 		if !v.single {
 			list := &jsonschema.Schema{Type: "array", Items: params, MaxItems: new(itemLimit.most)}
 			params = &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{"items": list}, Required: []string{"items"}}
@@ -75,16 +77,16 @@ type entityKeys struct {
 	ID       level.EntityID `json:"id,omitempty" jsonschema:"persistent; create picks one unless given"`
 	Name     string         `json:"name,omitempty" jsonschema:"any text, to find it by"`
 	Model    string         `json:"model,omitempty" jsonschema:"a path under assets/, or a uuid"`
-	Position place          `json:"position,omitzero" jsonschema:"[x, z] stands on the ground and follows it; [x, y, z] is fixed"`
+	Position param.Place    `json:"position,omitzero" jsonschema:"[x, z] stands on the ground and follows it; [x, y, z] is fixed"`
 	Rotation []float32      `json:"rotation,omitempty" jsonschema:"[x, y, z] in degrees, or a quaternion [x, y, z, w]"`
-	orientation
-	Scale    factor `json:"scale,omitzero" jsonschema:"a number, or [x, y, z]"`
-	Unit     string `json:"unit,omitempty" jsonschema:"a type of unit, which brings its model; status lists them"`
-	Building string `json:"building,omitempty" jsonschema:"a type of building, likewise"`
-	Deposit  string `json:"deposit,omitempty" jsonschema:"a resource, likewise"`
-	Amount   int    `json:"amount,omitempty" jsonschema:"what a deposit holds"`
-	Owner    int    `json:"owner,omitempty" jsonschema:"a player, from 1"`
-	Obstacle int    `json:"obstacle,omitempty" jsonschema:"the side of the square of cells that it closes to walkers"`
+	world.Orientation
+	Scale    param.Factor `json:"scale,omitzero" jsonschema:"a number, or [x, y, z]"`
+	Unit     string       `json:"unit,omitempty" jsonschema:"a type of unit, which brings its model; status lists them"`
+	Building string       `json:"building,omitempty" jsonschema:"a type of building, likewise"`
+	Deposit  string       `json:"deposit,omitempty" jsonschema:"a resource, likewise"`
+	Amount   int          `json:"amount,omitempty" jsonschema:"what a deposit holds"`
+	Owner    int          `json:"owner,omitempty" jsonschema:"a player, from 1"`
+	Obstacle int          `json:"obstacle,omitempty" jsonschema:"the side of the square of cells that it closes to walkers"`
 	Light    struct {
 		Type      string  `json:"type,omitempty" jsonschema:"sun, point or spot"`
 		Color     string  `json:"color,omitempty" jsonschema:"such as #fff3dc"`
@@ -101,9 +103,9 @@ func vectorSchema(short, long int) *jsonschema.Schema {
 // schemaOf describes an item's type.
 func schemaOf[Item any]() *jsonschema.Schema {
 	shapes := map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[place]():  vectorSchema(2, 3),
-		reflect.TypeFor[length](): {Type: "number", Minimum: new(0.0)},
-		reflect.TypeFor[factor](): {AnyOf: []*jsonschema.Schema{{Type: "number"}, vectorSchema(3, 3)}},
+		reflect.TypeFor[param.Place]():  vectorSchema(2, 3),
+		reflect.TypeFor[param.Length](): {Type: "number", Minimum: new(0.0)},
+		reflect.TypeFor[param.Factor](): {AnyOf: []*jsonschema.Schema{{Type: "number"}, vectorSchema(3, 3)}},
 	}
 	shapes[reflect.TypeFor[createItem]()] = infer[entityKeys](shapes)
 	shapes[reflect.TypeFor[template]()] = infer[struct {
@@ -112,7 +114,7 @@ func schemaOf[Item any]() *jsonschema.Schema {
 	}](shapes)
 	set := infer[struct {
 		entityKeys
-		Where *selector `json:"where,omitempty" jsonschema:"the entities to change, in place of id"`
+		Where *world.Selector `json:"where,omitempty" jsonschema:"the entities to change, in place of id"`
 	}](shapes)
 	for _, key := range []string{"name", "model", "position", "rotation", "unit", "building", "deposit", "amount", "owner", "obstacle", "light"} {
 		set.Properties[key] = nullable(set.Properties[key])
@@ -194,7 +196,7 @@ func fieldSchema(field level.FieldSpec) *jsonschema.Schema {
 // A component that the project declares under that name keeps it.
 func take[T any](c *call, fields level.Fields, key string, value *T) error {
 	data, present := fields[key]
-	if !present || c.doc.Schema().Find(key) != nil {
+	if !present || c.Doc.Schema().Find(key) != nil {
 		return nil
 	}
 	delete(fields, key)
@@ -204,4 +206,4 @@ func take[T any](c *call, fields level.Fields, key string, value *T) error {
 	return nil
 }
 
-var selectorSchema = sync.OnceValue(schemaOf[selector])
+var selectorSchema = sync.OnceValue(schemaOf[world.Selector])

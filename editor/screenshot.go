@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley/galley/editor/internal/param"
+	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/internal/disk"
 	"github.com/galley/galley/internal/layout"
@@ -55,9 +57,9 @@ func (c *call) screenshot(item *screenshotItem) (shot, error) {
 	if err != nil {
 		return shot{}, err
 	}
-	camera := or(c.camera, scene.Camera{})
+	camera := param.Or(c.camera, scene.Camera{})
 	if item.Camera != nil || c.camera == nil {
-		if camera, err = c.aimCamera(new(or(item.Camera, cameraItem{})), width, height); err != nil {
+		if camera, err = c.aimCamera(new(param.Or(item.Camera, cameraItem{})), width, height); err != nil {
 			return shot{}, err
 		}
 	}
@@ -139,35 +141,35 @@ func (c *call) cookTerrain() error {
 }
 
 func (r *reading) terrainIsCooked() bool {
-	spec, cooked := r.doc.Terrain, r.library.level
+	spec, cooked := r.Doc.Terrain, r.Library.Level
 	if spec == nil || cooked == nil {
 		return spec == nil
 	}
 	sameGround := func(a level.GroundSpec, b level.Ground) bool { return a.Below == b.Below && a.Color == b.Color }
-	return cooked.Width == r.terrain.Width && cooked.Height == r.terrain.Height && cooked.Water == spec.Water &&
-		slices.Equal(cooked.Heights, r.terrain.Values) && slices.EqualFunc(spec.Grounds, cooked.Grounds, sameGround)
+	return cooked.Width == r.Terrain.Width && cooked.Height == r.Terrain.Height && cooked.Water == spec.Water &&
+		slices.Equal(cooked.Heights, r.Terrain.Values) && slices.EqualFunc(spec.Grounds, cooked.Grounds, sameGround)
 }
 
 // frame is made of the entities as they are now, and not of the cooked level's.
 func (c *call) frame(camera scene.Camera) *scene.Scene {
 	frame, sunlit := &scene.Scene{Camera: camera, Sun: scene.DefaultSun}, false
-	if c.doc.Terrain != nil {
-		frame.Terrain = c.library.levelID
+	if c.Doc.Terrain != nil {
+		frame.Terrain = c.Library.LevelID
 	}
-	for entity := range c.doc.Entities() {
-		n := c.byID[entity.ID]
-		if isSun(entity) && !sunlit {
-			frame.Sun, sunlit = scene.Sun{Toward: n.forward().Scale(-1), Color: entity.Light.Color, Intensity: entity.Light.Intensity}, true
+	for entity := range c.Doc.Entities() {
+		n := c.ByID[entity.ID]
+		if world.IsSun(entity) && !sunlit {
+			frame.Sun, sunlit = scene.Sun{Toward: n.Forward().Scale(-1), Color: entity.Light.Color, Intensity: entity.Light.Intensity}, true
 		}
-		if n.look == nil {
+		if n.Look == nil {
 			if entity.Model.Name != "" {
-				c.warnings.add("its model is not in the build, so it is not in the picture", n.id)
+				c.warnings.add("its model is not in the build, so it is not in the picture", n.ID)
 			}
 			continue
 		}
-		instance := scene.Instance{Model: n.look.id, Transform: n.transform.Matrix()}
+		instance := scene.Instance{Model: n.Look.ID, Transform: n.Transform.Matrix()}
 		if entity.Owner != 0 {
-			instance.Team = c.doc.Players[entity.Owner-1].Color
+			instance.Team = c.Doc.Players[entity.Owner-1].Color
 		}
 		frame.Instances = append(frame.Instances, instance)
 	}

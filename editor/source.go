@@ -1,8 +1,6 @@
 package editor
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,10 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-
-	"github.com/galley/galley/editor/internal/autosave"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/internal/bounded"
@@ -110,57 +104,4 @@ func (s source) schema() (level.Schema, error) {
 		return nil, fmt.Errorf("[components]: %s", faults[0].Message) // Its line is not one of the file's.
 	}
 	return schema, err
-}
-
-// load reads the level from its file afresh.
-func (e *Editor) load(ctx context.Context) (*reading, error) {
-	schema, err := e.source.schema()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %r", layout.ConfigName, err)
-	}
-	data, err := e.source.read()
-	if err != nil {
-		return nil, err
-	}
-	doc, err := level.Parse(data, schema)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %r", e.source, err)
-	}
-	r := &reading{world: newWorld(e.source.path, doc), nextID: doc.NextID()}
-	r.onDisk, r.encoding, r.log = asset.Sum(data), encodingOf(data), autosave.New(e.options.StateDir, e.source.file)
-	if !r.hasHeightmap() {
-		if r.terrain, err = doc.Terrain.Heightfield(nil); err != nil {
-			return nil, fmt.Errorf("%s: %r", e.source, err)
-		}
-	}
-	assets := e.snapshot()
-	if e.stack == nil || r.hasHeightmap() || lacksModels(assets, doc) {
-		assets.Release()
-		_, err = e.cook(ctx)
-		assets = e.snapshot()
-	}
-	if r.adopt(assets); r.hasHeightmap() && r.terrain.Width == 0 {
-		r.library.assets.Release()
-		return nil, errors.Join(fmt.Errorf("%s: the heights of a heightmap come from the build, which lacks this level", e.source), err)
-	}
-	if err != nil {
-		e.notices = append(e.notices, fmt.Sprintf("bounds and heightmaps come from the build, which is missing or out of date: %v", err))
-	}
-	return r, nil
-}
-
-// encodingOf keeps a file in UTF-16, which a document would write as UTF-8.
-func encodingOf(data []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	return encoding.Nop
-}
-
-func (r *reading) encode() []byte {
-	data, _ := r.encoding.NewEncoder().Bytes(r.doc.Bytes()) // UTF-16 holds every character.
-	return data
 }

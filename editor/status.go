@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/galley/galley/editor/internal/space"
+	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/vec"
 )
 
@@ -43,24 +44,24 @@ type playerFacts struct {
 }
 
 func (c *call) status(*struct{}) (status, error) {
-	nodes, err := c.find(&selector{})
+	nodes, err := c.Find(&world.Selector{})
 	s := status{
-		Level: c.path, Entities: len(nodes), Bounds: c.group(nodes, nil).Bounds, Models: map[string]int{},
+		Level: c.Path, Entities: len(nodes), Bounds: c.group(nodes, nil).Bounds, Models: map[string]int{},
 		Terrain: c.terrainFacts(), Players: []playerFacts{}, Types: map[string][]string{}, Components: map[string]map[string]string{},
 		Unsaved: c.log.Len(), ChangedOnDisk: c.checkDisk() != nil, Undo: len(c.done), Redo: len(c.undone), Autosaves: c.offers(),
 	}
 	for _, n := range nodes {
-		if n.look != nil {
-			s.Models[n.look.path]++
+		if n.Look != nil {
+			s.Models[n.Look.Path]++
 		}
 	}
-	for i, player := range c.doc.Players {
+	for i, player := range c.Doc.Players {
 		s.Players = append(s.Players, playerFacts{i + 1, player.Name, player.Start})
 	}
-	for class, types := range c.library.types {
+	for class, types := range c.Library.Types {
 		s.Types[class.String()] = slices.Sorted(maps.Keys(types))
 	}
-	for _, component := range c.doc.Schema() {
+	for _, component := range c.Doc.Schema() {
 		s.Components[component.Name] = map[string]string{}
 		for _, field := range component.Fields {
 			s.Components[component.Name][field.Name] = field.TypeName()
@@ -70,14 +71,14 @@ func (c *call) status(*struct{}) (status, error) {
 }
 
 func (r *reading) terrainFacts() *terrainFacts {
-	spec := r.doc.Terrain
+	spec := r.Doc.Terrain
 	if spec == nil {
 		return nil
 	}
-	metres := func(value uint16) float32 { return rounded(float32(value) * r.terrain.Height / (1<<16 - 1)) }
+	metres := func(value uint16) float32 { return space.Rounded(float32(value) * r.Terrain.Height / (1<<16 - 1)) }
 	return &terrainFacts{
-		Size:   [2]int32{r.terrain.Width, r.terrain.Depth},
-		Lowest: metres(slices.Min(r.terrain.Values)), Highest: metres(slices.Max(r.terrain.Values)),
-		Water: spec.Water, MaxSlope: spec.MaxSlope, Grounds: r.groundNames(),
+		Size:   [2]int32{r.Terrain.Width, r.Terrain.Depth},
+		Lowest: metres(slices.Min(r.Terrain.Values)), Highest: metres(slices.Max(r.Terrain.Values)),
+		Water: spec.Water, MaxSlope: spec.MaxSlope, Grounds: r.GroundNames(),
 	}
 }

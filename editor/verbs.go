@@ -1,12 +1,15 @@
 package editor
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/galley/galley/editor/internal/param"
 )
 
 // verb is one row of the table.
@@ -119,7 +122,7 @@ func parseItems[Item any](params json.RawMessage, schema *jsonschema.Schema, sho
 		if shorthand != "" && texts[i][0] != '{' {
 			texts[i] = fmt.Appendf(nil, `{%q:%s}`, shorthand, texts[i])
 		}
-		if err = decode(texts[i], schema, &items[i]); err != nil {
+		if err = param.Decode(texts[i], schema, &items[i]); err != nil {
 			err = inItem(i, len(texts), err)
 		} else if item, counts := any(&items[i]).(costly); counts {
 			limit, cost := item.cost()
@@ -135,4 +138,41 @@ func inItem(index, count int, err error) error {
 		return err
 	}
 	return fmt.Errorf("items[%d]: %w", index, err)
+}
+
+// itemsOf reads params in any of their forms.
+func itemsOf(params json.RawMessage) ([]json.RawMessage, error) {
+	params = bytes.TrimSpace(params)
+	if len(params) == 0 || string(params) == "null" {
+		params = json.RawMessage("{}")
+	}
+	if params[0] == '{' {
+		var object map[string]json.RawMessage
+		if err := json.Unmarshal(params, &object); err != nil {
+			return nil, err
+		}
+		list := object["items"]
+		if bytes.HasPrefix(list, []byte(`"`)) {
+			return nil, errors.New(`"items" is a list, and not text that holds one`)
+		} else if !bytes.HasPrefix(list, []byte("[")) {
+			return []json.RawMessage{params}, nil
+		}
+		if len(object) > 1 {
+			return nil, errors.New(`beside "items" there are no other keys: each item has its own`)
+		}
+		params = list
+	}
+	decoder := json.NewDecoder(bytes.NewReader(params))
+	if token, _ := decoder.Token(); token != json.Delim('[') {
+		return nil, errors.New(`give a list of items, {"items": [...]}, or one item`)
+	}
+	var items []json.RawMessage
+	for decoder.More() {
+		items = append(items, nil)
+		if err := errors.Join(decoder.Decode(&items[len(items)-1]), itemLimit.check(len(items))); err != nil {
+			return nil, err
+		}
+	}
+	_, err := decoder.Token()
+	return items, err
 }

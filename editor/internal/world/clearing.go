@@ -1,4 +1,4 @@
-package editor
+package world
 
 import (
 	"cmp"
@@ -8,21 +8,22 @@ import (
 	"math"
 	"slices"
 
+	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/formats/grid"
 	"github.com/galley/galley/formats/vec"
 )
 
-// patchRules say what patches to find, as a caller gives them.
-type patchRules struct {
-	Radius length `json:"radius" jsonschema:"of the circle that must be clear and flat"`
-	Near   *place `json:"near,omitempty" jsonschema:"where to start looking; by default, the middle of the area"`
-	Count  uint8  `json:"count,omitempty" jsonschema:"how many that do not overlap; default 1"`
+// PatchRules say what patches to find, as a caller gives them.
+type PatchRules struct {
+	Radius param.Length `json:"radius" jsonschema:"of the circle that must be clear and flat"`
+	Near   *param.Place `json:"near,omitempty" jsonschema:"where to start looking; by default, the middle of the area"`
+	Count  uint8        `json:"count,omitempty" jsonschema:"how many that do not overlap; default 1"`
 	siteRules
 }
 
-// patch is a circle of ground that is clear and flat.
-type patch struct {
+// Patch is a circle of ground that is clear and flat.
+type Patch struct {
 	Center vec.Vec2 `json:"center"`
 	Radius float32  `json:"radius"`
 	// Height is that of the centre, Rise is from the lowest point to the highest, and Slope is the steepest.
@@ -31,32 +32,28 @@ type patch struct {
 	Slope  float32 `json:"slope"`
 }
 
-type patches struct {
-	Patches []patch `json:"patches"`
-}
-
 // clearing is a search for patches. It tries the points of a lattice around start, ring by ring.
 type clearing struct {
 	*site
 	start        vec.Vec2
 	radius, step float32
-	found        []patch
+	found        []Patch
 }
 
-// findPatches returns the nearest. If they are fewer than were asked for, shortfall says why.
-func (w *world) findPatches(ctx context.Context, rules *patchRules) (found []patch, shortfall string, err error) {
+// FindPatches returns the nearest. If they are fewer than were asked for, shortfall says why.
+func (w *World) FindPatches(ctx context.Context, rules *PatchRules) (found []Patch, shortfall string, err error) {
 	if rules.Radius == 0 {
 		return nil, "", errors.New("the radius must be more than 0")
 	}
-	if rules.Area == nil && w.doc.Terrain == nil {
-		rules.Area = &area{Center: new(or(rules.Near, place{})), Radius: rules.Radius + grid.MaxSize/2}
+	if rules.Area == nil && w.Doc.Terrain == nil {
+		rules.Area = &Area{Center: new(param.Or(rules.Near, param.Place{})), Radius: rules.Radius + grid.MaxSize/2}
 	}
 	s, err := w.site(&rules.siteRules, 10)
 	if err != nil {
 		return nil, "", err
 	}
 	size, wanted := s.box.Size(), int(cmp.Or(rules.Count, 1))
-	search := clearing{site: s, start: or(rules.Near, place{Vec3: s.box.Middle()}).plan(), radius: float32(rules.Radius), found: []patch{}}
+	search := clearing{site: s, start: param.Or(rules.Near, param.Place{Vec3: s.box.Middle()}).Plan(), radius: float32(rules.Radius), found: []Patch{}}
 	search.step = float32(math.Ceil(float64(max(search.radius/8, max(size[0], size[2])/grid.MaxSize))))
 	nearest := s.box.Gap(search.start)
 	farthest := nearest + space.Between(space.Plan(size), vec.Vec2{})
@@ -73,14 +70,6 @@ func (w *world) findPatches(ctx context.Context, rules *patchRules) (found []pat
 	return search.found, shortfall, ctx.Err()
 }
 
-func (c *call) findClear(item *patchRules) (patches, error) {
-	found, shortfall, err := c.findPatches(c.ctx, item)
-	if shortfall != "" {
-		c.warnings.add(shortfall)
-	}
-	return patches{found}, err
-}
-
 // ring returns the lattice points between two distances that pass the quick tests, nearest first.
 func (s *clearing) ring(ctx context.Context, inner, outer float32) []vec.Vec2 {
 	box, land := s.box.Clip(space.Column(s.start, outer)), space.Block(s.box)
@@ -88,7 +77,7 @@ func (s *clearing) ring(ctx context.Context, inner, outer float32) []vec.Vec2 {
 	var points []vec.Vec2
 	for j := first(1, box.Min[2]); j <= first(1, box.Max[2]) && ctx.Err() == nil; j++ {
 		for i, last := first(0, box.Min[0]), first(0, box.Max[0]); i <= last; i++ {
-			p := vec.Vec2{rounded(s.start[0] + float32(i)*s.step), rounded(s.start[1] + float32(j)*s.step)}
+			p := vec.Vec2{space.Rounded(s.start[0] + float32(i)*s.step), space.Rounded(s.start[1] + float32(j)*s.step)}
 			if distance := space.Between(p, s.start); distance < inner || distance >= outer {
 				continue
 			}
@@ -111,7 +100,7 @@ func (s *clearing) blockedFor(p vec.Vec2) float32 {
 	if s.OverEntities {
 		return farthest
 	}
-	for n := range s.world.index.Overlapping(space.Column(p, s.radius)) {
+	for n := range s.world.Index.Overlapping(space.Column(p, s.radius)) {
 		if box := n.footprint(); n.isSolid() && box.Gap(p) <= s.radius {
 			aside := box.Gap(vec.Vec2{box.Max[0], p[1]})
 			if farthest = max(farthest, box.Max[0]+vec.Sqrt(s.radius*s.radius-aside*aside)-p[0], 0); farthest > s.radius {
@@ -123,22 +112,22 @@ func (s *clearing) blockedFor(p vec.Vec2) float32 {
 }
 
 func (s *clearing) try(middle vec.Vec2) {
-	if !s.require(!slices.ContainsFunc(s.found, func(p patch) bool { return space.Between(p.Center, middle) < 2*s.radius }), crowded) {
+	if !s.require(!slices.ContainsFunc(s.found, func(p Patch) bool { return space.Between(p.Center, middle) < 2*s.radius }), crowded) {
 		return
 	}
-	heights, steepest := newExtremes(), middle
-	height, leastUp := heights.see(s.world, middle), s.world.normalAt(middle)[1]
-	for p := range s.world.corners(space.Column(middle, s.radius)) {
+	heights, steepest := NewExtremes(), middle
+	height, leastUp := heights.See(s.world, middle), s.world.NormalAt(middle)[1]
+	for p := range s.world.Corners(space.Column(middle, s.radius)) {
 		if space.Between(p, middle) > s.radius {
 			continue
 		}
 		if !s.bears(p) {
 			return
 		}
-		if up := s.world.normalAt(p)[1]; up < leastUp {
+		if up := s.world.NormalAt(p)[1]; up < leastUp {
 			leastUp, steepest = up, p
 		}
-		heights.see(s.world, p)
+		heights.See(s.world, p)
 	}
-	s.found = append(s.found, patch{middle, s.radius, rounded(height), rounded(heights.high[1] - heights.low[1]), rounded(s.world.slopeAt(steepest))})
+	s.found = append(s.found, Patch{middle, s.radius, space.Rounded(height), space.Rounded(heights.High[1] - heights.Low[1]), space.Rounded(s.world.SlopeAt(steepest))})
 }

@@ -1,4 +1,4 @@
-package editor
+package world
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/internal/suggest"
@@ -15,8 +16,8 @@ import (
 
 // siteRules say where something may go, as a caller gives them.
 type siteRules struct {
-	Area         *area    `json:"area,omitempty" jsonschema:"by default, all of the terrain"`
-	Exclude      []area   `json:"exclude,omitempty" jsonschema:"areas to keep wholly out of"`
+	Area         *Area    `json:"area,omitempty" jsonschema:"by default, all of the terrain"`
+	Exclude      []Area   `json:"exclude,omitempty" jsonschema:"areas to keep wholly out of"`
 	MaxSlope     *float32 `json:"max_slope,omitempty" jsonschema:"in degrees; by default 10 to find a patch, and what can be walked to scatter"`
 	Grounds      []string `json:"grounds,omitempty" jsonschema:"the only types of terrain to use; status lists them"`
 	InWater      bool     `json:"in_water,omitempty" jsonschema:"also use ground that is under water"`
@@ -26,7 +27,7 @@ type siteRules struct {
 // site is siteRules, ready to test places.
 type site struct {
 	*siteRules
-	world    *world
+	world    *World
 	shape    *space.Area
 	box      space.Box
 	excluded []*space.Area
@@ -50,16 +51,16 @@ const (
 
 var refusalNames = [...]string{"outside the area or the terrain", "under water", "on other ground", "too steep", "excluded", "taken by other entities", "too near each other"}
 
-func (w *world) site(rules *siteRules, usualSlope float32) (s *site, err error) {
-	slope := or(rules.MaxSlope, usualSlope)
+func (w *World) site(rules *siteRules, usualSlope float32) (s *site, err error) {
+	slope := param.Or(rules.MaxSlope, usualSlope)
 	if slope < 0 || slope > 90 {
 		return nil, errors.New("max_slope is from 0 to 90 degrees")
 	}
-	if len(rules.Exclude) > maxPoints {
-		return nil, fmt.Errorf("exclude has at most %d areas", maxPoints)
+	if len(rules.Exclude) > MaxPoints {
+		return nil, fmt.Errorf("exclude has at most %d areas", MaxPoints)
 	}
 	s = &site{siteRules: rules, world: w, leastUp: float32(math.Cos(float64(slope) * degree))}
-	if s.shape, s.box, err = w.region(rules.Area); err != nil {
+	if s.shape, s.box, err = w.Region(rules.Area); err != nil {
 		return nil, err
 	}
 	for i := range rules.Exclude {
@@ -70,20 +71,11 @@ func (w *world) site(rules *siteRules, usualSlope float32) (s *site, err error) 
 		s.excluded = append(s.excluded, shape)
 	}
 	for _, name := range rules.Grounds {
-		if known := w.groundNames(); !slices.Contains(known, name) {
+		if known := w.GroundNames(); !slices.Contains(known, name) {
 			return nil, fmt.Errorf("the terrain has no ground %.100q%s", name, suggest.Among(name, known))
 		}
 	}
 	return s, nil
-}
-
-func (w *world) groundNames() (names []string) {
-	if w.doc.Terrain != nil {
-		for _, ground := range w.doc.Terrain.Grounds {
-			names = append(names, ground.Name)
-		}
-	}
-	return names
 }
 
 // require counts a refusal unless a rule holds.
@@ -96,9 +88,9 @@ func (s *site) require(holds bool, otherwise refusal) bool {
 
 // bears tests the ground at one point.
 func (s *site) bears(p vec.Vec2) bool {
-	return s.require(s.InWater || !s.world.isFlooded(p), flooded) &&
-		s.require(len(s.Grounds) == 0 || slices.Contains(s.Grounds, s.world.groundAt(p)), wrongGround) &&
-		s.require(s.world.normalAt(p)[1] >= s.leastUp, steep)
+	return s.require(s.InWater || !s.world.IsFlooded(p), flooded) &&
+		s.require(len(s.Grounds) == 0 || slices.Contains(s.Grounds, s.world.GroundAt(p)), wrongGround) &&
+		s.require(s.world.NormalAt(p)[1] >= s.leastUp, steep)
 }
 
 // hasRoom tests a circle against the exclusions and the entities.
