@@ -11,7 +11,8 @@ type edge struct {
 	move   point
 	// out and in are the two faces that would go.
 	out, in *spoke
-	// plan says which of each spoke's two plans is this edge's.
+	// plan says which of each spoke's two plans is this edge's. The other is
+	// that of the best edge so far.
 	plan uint8
 	// drift is the part of its cost that the quadrics must be told of.
 	drift float32
@@ -21,7 +22,8 @@ type edge struct {
 const nearEnough = 1.5
 
 // visit collapses a hub along its cheapest edge if that costs no more than
-// threshold, and otherwise notes the cost.
+// threshold, and otherwise notes the cost. It defers a hub whose neighbours are
+// not all the sweeper's own.
 func (w *sweeper) visit(hub uint32, threshold float32) {
 	s := w.simplifier
 	ring, whole := s.gather(hub, w.ring[:])
@@ -38,6 +40,7 @@ func (w *sweeper) visit(hub uint32, threshold float32) {
 	for i := range ring {
 		sp := &ring[i]
 		move := nodes[sp.after].position.sub(origin)
+		// A spoke that would leave a seam gets the highest rank.
 		cost := magnitude((q.slope(move).dot(move)+q.constant)*perWeight) | uint32(allowed&1-1)>>1
 		sp.toAfter, sp.rank, allowed = move, cost&^63|uint32(i), allowed>>1
 		lowest, farthest = min(lowest, sp.rank), max(farthest, sp.after-w.first, sp.before-w.first)
@@ -104,8 +107,6 @@ func (w *sweeper) choose(hub uint32, ring []spoke, rank uint32, threshold float3
 	}
 	w.collapse(hub, ring, &best, bestCost)
 }
-
-func abs(x float32) float32 { return math.Float32frombits(magnitude(x)) }
 
 func cheapest(ring []spoke) (rank uint32) {
 	rank = none

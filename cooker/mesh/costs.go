@@ -138,9 +138,6 @@ func (s *simplifier) seamEdges(ring []spoke) (edges uint64) {
 	return edges
 }
 
-// magnitude returns the bits of x without its sign, which sort as such floats do.
-func magnitude(x float32) uint32 { return math.Float32bits(x) &^ (1 << 31) }
-
 // capped returns the size of a cost, or blocked if that is less or it is not a number.
 func capped(cost float32) float32 {
 	return math.Float32frombits(min(magnitude(cost), magnitude(blocked)))

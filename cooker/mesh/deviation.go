@@ -11,7 +11,7 @@ const (
 
 // deviation returns the squared distance from the remaining faces to the
 // farthest node that has gone, or floor if that is more. A quadric gives a
-// mean over planes, which can be far less.
+// mean over planes, which can be far less. It compacts the surface.
 func (s *simplifier) deviation(floor float32) float32 {
 	for n := range s.joined {
 		s.joined[n] = s.survivor(uint32(n))

@@ -51,6 +51,22 @@ func TestErrorIsTheMeasuredDistance(t *testing.T) {
 	}
 }
 
+func TestErrorBoundsTheDistanceToEveryVertex(t *testing.T) {
+	flat := meshtest.Scan(1500)
+	flat.FlatNormals()
+	for name, m := range map[string]*mesh.Mesh{"scan": meshtest.Scan(4000), "flat": flat, "hills": hills(30), "spindle": spindle(600)} {
+		var points []uint32
+		for v := range uint32(len(withLODs(t, m).Positions)) {
+			points = append(points, v, v, v)
+		}
+		for level, lod := range m.LODs {
+			if distance := meshtest.Distance(m.Positions, points, lod.Indices).Max; distance > float64(lod.Error)*1.0001 {
+				t.Errorf("%s, level %d: a vertex is %v away, and the error is %v", name, level+1, distance, lod.Error)
+			}
+		}
+	}
+}
+
 func TestBordersStayAndFlatShadingReduces(t *testing.T) {
 	m := hills(32)
 	m.FlatNormals()

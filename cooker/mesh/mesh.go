@@ -1,8 +1,8 @@
 // Package mesh turns the geometry that an artist exported into geometry that a
 // GPU draws quickly. It knows nothing of files, materials or quantisation.
 //
-// Each algorithm is a function on plain slices, and [Optimize] runs them in
-// order on a [Mesh]. All of them give the same bits on every processor, accept
+// Each stage is a method of [Mesh], which is plain slices, and [Optimize] runs
+// them in order. All of them give the same bits on every processor, accept
 // any floats and any connectivity, and take time in proportion to their input.
 // Their one demand is that each index names a vertex.
 package mesh
@@ -61,6 +61,7 @@ type Target struct {
 type LOD struct {
 	Indices []uint32
 	// Error is how far it strays from the full mesh, in the units of Positions.
+	// It bounds the distance to every vertex, and estimates that inside faces.
 	Error float32
 }
 

@@ -100,12 +100,16 @@ func TestOptimizeDrawsTheSameAndLeavesItsInputAlone(t *testing.T) {
 }
 
 func TestLargeMeshIsTheSameOnAnyCores(t *testing.T) {
-	alone := meshtest.Grid(260, 260)
+	alone := hills(260)
 	together, indices := *alone, len(alone.Indices)
-	mesh.Optimize(alone, mesh.Options{})
-	mesh.Optimize(&together, mesh.Options{Pool: work.NewPool(4)})
+	mesh.Optimize(alone, mesh.Options{LODs: 2})
+	mesh.Optimize(&together, mesh.Options{LODs: 2, Pool: work.NewPool(4)})
 	checkIndices(t, alone)
-	if !slices.Equal(alone.Indices, together.Indices) || len(alone.Indices) != indices || len(border(alone, alone.Indices)) != 4*260 || mesh.ACMR(alone.Indices) > 0.66 {
+	// A line between regions must leave no hole.
+	if coarsest := alone.LODs[1].Indices; len(coarsest) > indices/4 || len(coarsest) < indices/4-30 || len(border(alone, coarsest)) != 4*260 {
+		t.Errorf("%d indices became %d, or there is a hole", indices, len(coarsest))
+	}
+	if !reflect.DeepEqual(alone, &together) || len(alone.Indices) != indices || len(border(alone, alone.Indices)) != 4*260 || mesh.ACMR(alone.Indices) > 0.66 {
 		t.Errorf("the results differ, or the ACMR of %v is too high", mesh.ACMR(alone.Indices))
 	}
 }

@@ -27,6 +27,24 @@ func TestFlatNormalsAndTangentsFollowMorphs(t *testing.T) {
 	}
 }
 
+func TestFlatNormalsSplitOnlyWhereFacesTurn(t *testing.T) {
+	// Of three quads in a row the last is folded up, and a morph folds the first.
+	m := meshtest.Grid(3, 1)
+	m.Positions[3][1], m.Positions[7][1] = 1, 1
+	morphing := *m
+	morphing.Targets = []mesh.Target{{Positions: []vec.Vec3{0: {0, 1, 0}, 4: {0, 1, 0}, 7: {}}}}
+	for vertices, m := range map[int]*mesh.Mesh{10: m, 12: &morphing} {
+		if mesh.Optimize(m, mesh.Options{FlatNormals: true}); len(m.Positions) != vertices {
+			t.Errorf("got %d vertices, want %d", len(m.Positions), vertices)
+		}
+		for c, v := range m.Indices {
+			if want := mesh.PolygonNormal(m.Indices[c-c%3:][:3], m.Positions); !near(m.Normals[v], want) {
+				t.Errorf("corner %d has %v, want %v", c, m.Normals[v], want)
+			}
+		}
+	}
+}
+
 func TestTangentsSplitAtAMirror(t *testing.T) {
 	m := meshtest.Grid(2, 1)
 	m.UVs[0][2][0], m.UVs[0][5][0] = 0, 0

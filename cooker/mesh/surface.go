@@ -151,7 +151,7 @@ type spoke struct {
 	toAfter, toBefore, normal point
 	// to is the vertex that the corner would get, in each of two plans.
 	to [2]uint32
-	_  uint32
+	_  uint32 // makes the size a power of two
 }
 
 func (sp *spoke) touches(n uint32) bool { return sp.after == n || sp.before == n }

@@ -2,14 +2,14 @@ package mesh
 
 import "github.com/galley/galley/formats/vec"
 
-// GenerateTangents gives the mesh and its morph targets the CornerTangents for
+// GenerateTangents gives the mesh and its morph targets the cornerTangents for
 // a normal map that is read with the given set of UVs. It splits the vertices
 // whose corners disagree. The mesh must have normals and that set.
 func (m *Mesh) GenerateTangents(uvSet int) {
 	if m.Topology != Triangles {
 		return
 	}
-	base := CornerTangents(m.Indices, m.Positions, m.Normals, m.UVs[uvSet])
+	base := cornerTangents(m.Indices, m.Positions, m.Normals, m.UVs[uvSet])
 	numbers, corners := numberFirsts(nil, firstEqual(nil, []stream{{words: m.Indices, width: 1}, floatStream(base)}, len(m.Indices)))
 	m.Tangents, m.LODs = nil, nil
 	m.pick(gather(nil, m.Indices, corners))
@@ -20,7 +20,7 @@ func (m *Mesh) GenerateTangents(uvSet int) {
 		if len(target.Positions) == 0 && len(target.Normals) == 0 {
 			continue
 		}
-		turned := CornerTangents(m.Indices, morphed(m.Positions, target.Positions), morphed(m.Normals, target.Normals), m.UVs[uvSet])
+		turned := cornerTangents(m.Indices, morphed(m.Positions, target.Positions), morphed(m.Normals, target.Normals), m.UVs[uvSet])
 		target.Tangents = make([]vec.Vec3, len(corners))
 		for v, c := range corners {
 			target.Tangents[v] = vec.Vec3(turned[c][:3]).Sub(vec.Vec3(base[c][:3]))
@@ -28,7 +28,7 @@ func (m *Mesh) GenerateTangents(uvSet int) {
 	}
 }
 
-// CornerTangents returns the tangent of each corner in MikkTSpace, the space in
+// cornerTangents returns the tangent of each corner in MikkTSpace, the space in
 // which normal maps are baked (Mikkelsen, "Simulation of Wrinkled Surfaces
 // Revisited", 2008). Its w is glTF's, which for the same UVs is the opposite of
 // MikkTSpace's own.
@@ -37,7 +37,7 @@ func (m *Mesh) GenerateTangents(uvSet int) {
 // are joined by edges between triangles that are all mirrored in the texture or
 // all not. It is the mean direction of rising U, weighted by angle. Where the
 // UVs give no direction, it is still a unit vector across the normal.
-func CornerTangents(indices []uint32, positions, normals []vec.Vec3, uvs []vec.Vec2) []vec.Vec4 {
+func cornerTangents(indices []uint32, positions, normals []vec.Vec3, uvs []vec.Vec2) []vec.Vec4 {
 	first := firstEqual(nil, []stream{floatStream(positions), floatStream(normals), floatStream(uvs)}, len(positions))
 	t := tangentSpace{indices: gather(nil, first, indices), positions: positions, normals: normals}
 	t.tangents = make([]vec.Vec4, len(indices))

@@ -16,7 +16,8 @@ type workspace struct {
 	// spare is what is left of arena, which the next mesh will overwrite.
 	arena, spare []byte
 	// last says that the results of the stage that is running outlive the workspace.
-	last     bool
+	last bool
+	// borrowed says that it goes back to workspaces.
 	borrowed bool
 	// zeros is a table of all of a large mesh's vertices, for a piece that has few
 	// of them. Each user puts back the zeros that it changed.
@@ -26,8 +27,6 @@ type workspace struct {
 const (
 	arenaBytesPerIndex = 64
 	maxArenaBytes      = 4 << 20
-	// sharedIndices is the shortest list that is worth sharing between cores.
-	sharedIndices = 3 << 16
 	// sharedVertices is how many vertices one core takes at a time.
 	sharedVertices = 1 << 14
 )
@@ -35,7 +34,7 @@ const (
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 func newWorkspace(m *Mesh, pool *work.Pool) *workspace {
-	if len(m.Indices) >= sharedIndices {
+	if len(m.Indices) >= regionIndices {
 		return &workspace{pool: pool}
 	}
 	return borrowWorkspace(len(m.Indices))
