@@ -19,7 +19,9 @@ type component struct {
 	perRow    int
 	// samples holds two rows of units in turn, since interpolation reads across them.
 	samples []byte
-	blended []uint16
+	// blended is a row between two of samples, in eighths and 16 bits, with a
+	// margin of one on each side. It and full have room for whole words.
+	blended []byte
 	full    []byte
 }
 
@@ -29,7 +31,7 @@ func (c *component) allocate(unitsAcross, unitsDown int) {
 	c.perRow = divideUp(unitsAcross*c.across, lane.Count)
 	c.groups = make([]group, c.perRow*unitsDown*c.down)
 	c.samples = make([]byte, 2*8*c.down*c.perRow*groupWidth)
-	c.blended, c.full = make([]uint16, c.width+2), make([]byte, c.width*c.scaleX)
+	c.blended, c.full = make([]byte, 2*(c.width+2+wordSamples)), make([]byte, (c.width+wordSamples)*c.scaleX)
 }
 
 func (c *component) block(x, y int) block {
@@ -78,18 +80,48 @@ func (c *component) fullRow(y int) []byte {
 		return c.row(y)
 	}
 	above, share := between(y, c.scaleY)
-	inside := c.blended[1:][:c.width]
-	upper, lower := c.row(max(above, 0))[:len(inside)], c.row(c.lastRowFor(y))[:len(inside)]
-	for x := range inside {
-		inside[x] = uint16(upper[x])*(8-share) + uint16(lower[x])*share
+	blend(c.blended[2:], c.row(max(above, 0)), c.row(c.lastRowFor(y)), c.width, uint64(share))
+	copy(c.blended[:2], c.blended[2:])
+	copy(c.blended[2*c.width+2:][:2], c.blended[2*c.width:])
+	if c.scaleX == 2 {
+		double(c.full, c.blended, c.width)
+		return c.full
 	}
-	c.blended[0], c.blended[c.width+1] = inside[0], inside[c.width-1]
 	for phase := range c.scaleX {
 		first, share := between(phase, c.scaleX)
-		full, step, left := c.full[phase:], c.scaleX, c.blended[first+1]
-		for x, right := range c.blended[first+2:][:c.width] {
-			full[x*step], left = uint8((left*(8-share)+right*share+32)>>6), right
+		for x := range c.width {
+			both := binary.LittleEndian.Uint32(c.blended[2*(first+1+x):])
+			c.full[x*c.scaleX+phase] = uint8((uint16(both)*(8-share) + uint16(both>>16)*share + 32) >> 6)
 		}
 	}
 	return c.full
+}
+
+// A word holds wordSamples, of 16 bits each, so that one multiplication scales them all.
+const (
+	wordSamples = 4
+	wordOnes    = 0x0001_0001_0001_0001
+)
+
+// blend mixes two rows of samples, by the lower one's share in eighths.
+func blend(blended, upper, lower []byte, width int, share uint64) {
+	for x := 0; x < width; x += wordSamples {
+		both := uint64(binary.LittleEndian.Uint32(upper[x:x+4])) | uint64(binary.LittleEndian.Uint32(lower[x:x+4]))<<32
+		// Two exchanges interleave the rows' bytes.
+		swap := (both ^ both>>16) & 0x00000000_ffff0000
+		both ^= swap | swap<<16
+		swap = (both ^ both>>8) & 0x0000ff00_0000ff00
+		both ^= swap | swap<<8
+		binary.LittleEndian.PutUint64(blended[2*x:2*x+8], both&(0xff*wordOnes)*(8-share)+both>>8&(0xff*wordOnes)*share)
+	}
+}
+
+// double makes two pixels of each blended sample, which is what most files need.
+func double(full, blended []byte, width int) {
+	for x := 0; x < width; x += wordSamples {
+		around := (*[12]byte)(blended[2*x : 2*x+12])
+		centre := 3*binary.LittleEndian.Uint64(around[2:]) + 16*wordOnes
+		left, right := centre+binary.LittleEndian.Uint64(around[:]), centre+binary.LittleEndian.Uint64(around[4:])
+		binary.LittleEndian.PutUint64(full[2*x:2*x+8], left>>5&(0xff*wordOnes)|right<<3&(0xff00*wordOnes))
+	}
 }
