@@ -24,7 +24,8 @@ const (
 // ParseKind returns the kind of that name: one to eight of a-z, 0-9 and _.
 func ParseKind(name string) (Kind, error) {
 	var letters [8]byte
-	if name == "" || len(name) > len(letters) || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
+	foreign := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '_' }
+	if name == "" || len(name) > len(letters) || strings.ContainsFunc(name, foreign) {
 		return 0, fmt.Errorf("%q is not a kind: use one to eight of a-z, 0-9 and _", name)
 	}
 	copy(letters[:], name)

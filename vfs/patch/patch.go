@@ -42,10 +42,9 @@ type Diff struct {
 type version struct {
 	snapshot *vfs.Snapshot
 	layer    vfs.Layer
-	records  []vfs.Entry
-	items    []pack.Item
-	// spans has the first and the end of each id's variants.
-	spans map[asset.ID][2]int
+	// records and their items are sorted by id.
+	records []vfs.Entry
+	items   []pack.Item
 }
 
 func openVersion(path string) (*version, error) {
@@ -56,22 +55,25 @@ func openVersion(path string) (*version, error) {
 	defer func() { _ = stack.Close() }()
 	v := &version{snapshot: stack.Snapshot()}
 	v.layer, v.records = v.snapshot.Layers()[0], v.snapshot.Records(0)
-	v.items, v.spans = make([]pack.Item, len(v.records)), make(map[asset.ID][2]int, len(v.records))
+	slices.SortStableFunc(v.records, func(a, b vfs.Entry) int { return a.ID().Compare(b.ID()) })
+	v.items = make([]pack.Item, len(v.records))
 	for i, record := range v.records {
 		if v.items[i], err = record.Item(); err != nil {
 			v.snapshot.Release()
 			return nil, err
 		}
-		span, started := v.spans[record.ID()]
-		if !started {
-			span[0] = i
-		}
-		v.spans[record.ID()] = [2]int{span[0], i + 1}
 	}
 	return v, nil
 }
 
-func (v *version) variants(id asset.ID) []pack.Item { return v.items[v.spans[id][0]:v.spans[id][1]] }
+// leading returns the items with that id at the start of a list.
+func leading(items []pack.Item, id asset.ID) []pack.Item {
+	count := 0
+	for count < len(items) && items[count].ID == id {
+		count++
+	}
+	return items[:count]
+}
 
 // Compare opens two packs or build folders and lists what differs.
 func Compare(oldPath, newPath string) (*Diff, error) {
@@ -85,25 +87,33 @@ func Compare(oldPath, newPath string) (*Diff, error) {
 		return nil, err
 	}
 	d := &Diff{Added: []Change{}, Changed: []Change{}, Moved: []Change{}, Removed: []Change{}, before: before, after: after}
-	for id, span := range after.spans {
-		old, now := before.variants(id), after.variants(id)
+	for olds, nows := before.items, after.items; len(olds)+len(nows) > 0; {
+		lower := olds
+		if len(olds) == 0 || len(nows) > 0 && nows[0].ID.Compare(olds[0].ID) < 0 {
+			lower = nows
+		}
+		old, now := leading(olds, lower[0].ID), leading(nows, lower[0].ID)
 		if !slices.EqualFunc(old, now, func(a, b pack.Item) bool { return a.Same(&b) }) {
 			d.list(old, now)
-			for i := span[0]; i < span[1]; i++ {
-				d.items, d.sources = append(d.items, after.items[i]), append(d.sources, i)
-			}
+			d.replace(old, now, len(after.items)-len(nows))
 		}
-	}
-	for id := range before.spans {
-		if old := before.variants(id); len(after.variants(id)) == 0 {
-			d.list(old, nil)
-			d.items, d.sources = append(d.items, pack.Item{Record: pack.Removal, ID: id, Path: old[0].Path}), append(d.sources, -1)
-		}
+		olds, nows = olds[len(old):], nows[len(now):]
 	}
 	for _, list := range [][]Change{d.Added, d.Changed, d.Moved, d.Removed} {
 		slices.SortFunc(list, func(a, b Change) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.ID.Compare(b.ID)) })
 	}
 	return d, nil
+}
+
+// replace adds to the patch what turns one id's old items into those that lie
+// from first on in the new pack.
+func (d *Diff) replace(old, now []pack.Item, first int) {
+	if len(now) == 0 {
+		d.items, d.sources = append(d.items, pack.Item{Record: pack.Removal, ID: old[0].ID, Path: old[0].Path}), append(d.sources, -1)
+	}
+	for i := range now {
+		d.items, d.sources = append(d.items, now[i]), append(d.sources, first+i)
+	}
 }
 
 // list files the difference between two states of one id.
@@ -150,15 +160,21 @@ func (d *Diff) Write(w io.Writer, options pack.Options) error {
 			return fmt.Errorf("%s is a %s; a patch is made from two packs or build folders", v.layer.Name, v.layer.Sort)
 		}
 	}
-	lenders := map[asset.Hash]asset.ID{}
-	for _, item := range d.before.items {
-		if lender, found := lenders[item.Hash]; item.Record.HasBlob() && (!found || item.ID.Compare(lender) < 0) {
-			lenders[item.Hash] = item.ID
+	// Of the assets that have a blob, the one with the lowest id lends it.
+	lenders := make(map[asset.Hash]asset.ID, len(d.items))
+	for i := range d.items {
+		lenders[d.items[i].Hash] = asset.ID{}
+	}
+	for i := range d.before.items {
+		if item := &d.before.items[i]; item.Record.HasBlob() {
+			if lender, wanted := lenders[item.Hash]; wanted && lender.IsZero() {
+				lenders[item.Hash] = item.ID
+			}
 		}
 	}
 	items := slices.Clone(d.items)
 	for i := range items {
-		if lender, found := lenders[items[i].Hash]; found && items[i].Record.HasBlob() {
+		if lender := lenders[items[i].Hash]; !lender.IsZero() && items[i].Record.HasBlob() {
 			items[i].Codec, items[i].Target = pack.Borrowed, lender
 		}
 	}
