@@ -8,7 +8,6 @@ import (
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/pack"
-	"github.com/galley/galley/formats/table"
 )
 
 // Entry is one variant of an asset, as a look-up found it. It is a small
@@ -216,8 +215,6 @@ func (e Entry) VerifiedBytes() ([]byte, error) {
 	return loaded.data, nil
 }
 
-func (e Entry) isMerged() bool { return e.binding != nil && e.binding.patched != nil }
-
 func (e Entry) content(keep bool) (*content, error) {
 	if e.isMerged() {
 		return e.binding.patched.merged()
@@ -258,39 +255,4 @@ func (e Entry) blame(err error) error {
 		return nil
 	}
 	return fmt.Errorf("%s: %s: %w", e.part.layer.Name, e.path(), err)
-}
-
-// Edits returns what mods' patches do to a table, in order. Each names its
-// patch by its position in the second result.
-func (e Entry) Edits() ([]table.Edit, []Entry, error) {
-	if !e.isMerged() {
-		return nil, nil, nil
-	}
-	var edits []table.Edit
-	_, err := e.mergeTable(func(edit table.Edit) { edits = append(edits, edit) })
-	return edits, slices.Clone(e.binding.patched.patches), err
-}
-
-func (e Entry) mergeTable(observe func(table.Edit)) (*content, error) {
-	tables := make([]table.Linked, 0, 1+len(e.binding.patched.patches))
-	for _, source := range append([]Entry{e}, e.binding.patched.patches...) {
-		loaded, err := source.unmerged(false)
-		if err != nil {
-			return nil, err
-		}
-		view, err := table.Open(loaded.data)
-		// Only a stranger's blob that calls itself a table has been validated as one.
-		if err == nil && (source.part.layer.Trusted || loaded.kind != asset.Table) {
-			err = view.Validate()
-		}
-		if err != nil {
-			return nil, source.blame(err)
-		}
-		tables = append(tables, table.Linked{Table: view, Refs: source.unmergedRefs()})
-	}
-	data, refs, err := table.Merge(tables[0], tables[1:], observe)
-	if err != nil {
-		return nil, e.blame(err)
-	}
-	return &content{data: data, hash: asset.Sum(data), kind: asset.Table, version: table.Layout.Version, refs: refs}, nil
 }

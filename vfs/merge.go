@@ -3,7 +3,6 @@ package vfs
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
@@ -221,24 +220,6 @@ func (m *merger) vacate(record Entry) {
 	}
 }
 
-func (m *merger) addTablePatch(record Entry) {
-	b := m.target(record)
-	byPath := !b.live()
-	if byPath {
-		b = m.bind(m.locatePath(record.path()))
-	}
-	if !b.live() || b.winner.part.layer.files == nil && b.winner.Kind() != asset.Table {
-		return
-	}
-	if b.note(record); b.patched == nil {
-		b.patched = &patchedTable{merged: sync.OnceValues(func() (*content, error) { return b.entry().mergeTable(nil) })}
-	}
-	b.patched.patches = append(b.patched.patches, record)
-	if byPath {
-		m.byID[record.ID()] = b
-	}
-}
-
 // addAsset makes a record the winner under its id and at its path. It adds to
 // folders a path that may be a folder in the layers below.
 func (m *merger) addAsset(record Entry, folders []string) []string {
@@ -305,60 +286,4 @@ func (m *merger) addSecondPath(folded, current string) {
 	if _, taken := located(m.locatePath(folded)); !taken && !m.mayBeFolder(folded) {
 		m.byPath[folded] = m.byPath[asset.FoldPath(current)]
 	}
-}
-
-// claimFolders hides each file below that has the name of one of a path's folders.
-func (m *merger) claimFolders(name string, record Entry) {
-	for {
-		name = name[:max(strings.LastIndexByte(name, '/'), 0)]
-		if name == "" || m.folderSet[name] {
-			return
-		}
-		m.folderSet[name] = true
-		if b := m.bind(m.locatePath(name)); b.live() && asset.SamePath(b.path, name) {
-			b.end(record)
-		}
-		if m.byPath[name] != nil {
-			m.byPath[name] = nil
-		}
-	}
-}
-
-// hideFolders hides all that lies in folders whose names a layer has given to files.
-func (m *merger) hideFolders(names []string) {
-	if len(names) == 0 {
-		return
-	}
-	files := map[string]Entry{}
-	for _, name := range names {
-		if b := m.byPath[name]; b.live() {
-			files[name] = b.winner
-		}
-	}
-	// Emptying the set makes later layers look for these files again.
-	clear(m.folderSet)
-	for _, entry := range slices.Collect(m.each) {
-		folded := asset.FoldPath(entry.path())
-		if file, found := fileAbove(folded, files); found {
-			// A trusted index is not validated, and may list what it cannot find.
-			if b := m.bind(m.locate(entry.ID())); b != nil {
-				b.end(file)
-			}
-		} else if entry.binding.live() {
-			m.claimFolders(folded, entry.binding.winner)
-		}
-	}
-}
-
-// fileAbove returns the file that has the name of one of a path's folders.
-func fileAbove(folded string, files map[string]Entry) (Entry, bool) {
-	for at := range len(folded) {
-		if folded[at] != '/' {
-			continue
-		}
-		if file, found := files[folded[:at]]; found {
-			return file, true
-		}
-	}
-	return Entry{}, false
 }

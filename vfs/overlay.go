@@ -50,11 +50,6 @@ type binding struct {
 	answers [2]*answer
 }
 
-type patchedTable struct {
-	patches []Entry
-	merged  func() (*content, error)
-}
-
 func (b *binding) live() bool { return b != nil && b.winner.part != nil }
 
 func (b *binding) entry() Entry {

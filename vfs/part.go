@@ -119,7 +119,7 @@ func (p *part) read(i int, lender Entry, keep bool) ([]byte, error) {
 		return nil, fmt.Errorf("%w: its place in the index is damaged", blob.ErrMalformed)
 	}
 	segment := p.segments[entry.Segment]
-	if !keep {
+	if !keep && entry.Size <= maxCopied {
 		segment = segment.unmapped()
 	}
 	if entry.Codec == pack.Stored {

@@ -19,8 +19,8 @@ import (
 // MaxConfigSize is the largest cook.toml, in bytes.
 const MaxConfigSize = layout.MaxConfigSize
 
-// DefaultCacheSize caps the cache, in bytes, where cook.toml does not.
-const DefaultCacheSize = 20 << 30
+// defaultCacheSize caps the cache, in bytes, where cook.toml does not.
+const defaultCacheSize = 20 << 30
 
 // Config is a cook.toml.
 type Config struct {
@@ -37,7 +37,7 @@ type Config struct {
 
 // ParseConfig reads a cook.toml. Its error is a problem.List.
 func ParseConfig(data []byte) (Config, error) {
-	config := Config{CacheSize: DefaultCacheSize, profiles: map[string]*tomltree.Node{DefaultProfile: {}}, tables: map[string]*tomltree.Node{}}
+	config := Config{CacheSize: defaultCacheSize, profiles: map[string]*tomltree.Node{DefaultProfile: {}}, tables: map[string]*tomltree.Node{}}
 	if len(data) > MaxConfigSize {
 		return config, problem.From(ConfigName, bounded.TooLarge(MaxConfigSize))
 	}

@@ -89,9 +89,6 @@ func (l Layout) Open(data []byte) (View, error) {
 	return View{data: data[:header.Size], spans: spans}, nil
 }
 
-// Bytes returns the whole blob.
-func (v *View) Bytes() []byte { return v.data }
-
 // Err reports whether Section or Record has failed.
 func (v *View) Err() error {
 	if v.spare != 0 {
