@@ -56,17 +56,17 @@ func TestARestoredWorldGoesOnAsTheOriginal(t *testing.T) {
 
 // The crowd is solved on another core, and fields outlive the walls that come and go far from them.
 func TestALargeBattleAmongChangingWalls(t *testing.T) {
-	const side, want = 150, "106f70e12a3a2c1ef4de81f28f4fb4b8c1833ad7b8266796524296ba74249cb1"
+	const side, want = 150, "c533ca7a37e04bbafece3b161f22ce7369306f822f8b56336734db5a8c089ecf"
 	random := rand.New(rand.NewPCG(5, 1))
 	anywhere := func() sim.Point { return at(random.Int32N(side), random.Int32N(side)) }
 	board := fixture.Plain(side)
 	board.Terrain = grid.New(side, side, func(int32, int32) bool { return random.IntN(4) > 0 })
 	w := start(t, board)
 	var commands []sim.Command
-	for i := range 3000 {
+	for i := range 14_000 {
 		commands = append(commands, sim.Command{Verb: sim.Spawn, Player: sim.Player(i % 2), Kind: fixture.Soldier + sim.Kind(i/2%2), At: anywhere()})
 	}
-	for range 80 {
+	for range 60 {
 		w.Step(commands, nil)
 		commands = append(commands[:0], sim.Command{Verb: sim.Spawn, Kind: fixture.Tree, At: anywhere()})
 		for _, e := range w.Entities() {

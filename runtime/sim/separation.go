@@ -59,8 +59,8 @@ func (c *crowd) bucket(at Point) uint32 {
 	return uint32(at.Z>>(c.shift&31)<<(c.sideShift&31)+at.X>>(c.shift&31)) & uint32(len(c.starts)-2)
 }
 
-// largeCrowd is how many units make it worth waking another core.
-const largeCrowd = 2000
+// largeCrowd is how many units make it worth the risk of waiting for a core that is busy.
+const largeCrowd = 10_000
 
 // gatherCrowd copies out the units. No system from here to separate adds one or moves one.
 func (w *World) gatherCrowd() int {
