@@ -43,6 +43,7 @@ func viewCommand() *cobra.Command {
 	command.Flags().Float32Var(&flags.seconds, "time", 0, "start the clip at `SECONDS` (a screenshot takes its middle)")
 	command.Flags().IntVar(&flags.level, "lod", 0, "draw level of detail `N`, or with -1 choose by distance")
 	command.Flags().IntVar(&flags.level, "mip", 0, "show a texture's mip `N`")
+	command.MarkFlagsMutuallyExclusive("lod", "mip")
 	return withStack(command, func(ctx context.Context, m mounted) error { return flags.run(ctx, command, m) })
 }
 

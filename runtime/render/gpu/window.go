@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 
 	"github.com/Zyko0/go-sdl3/sdl"
@@ -36,6 +37,10 @@ func OpenWindow(title string, width, height int) (*Window, error) {
 }
 
 func (w *Window) open(title string, width, height int) (err error) {
+	// With no way to reach Wayland, its library would only print errors of its own.
+	if runtime.GOOS == "linux" && os.Getenv("XDG_RUNTIME_DIR")+os.Getenv("WAYLAND_DISPLAY")+os.Getenv("WAYLAND_SOCKET") == "" {
+		_ = sdl.SetHint("SDL_VIDEO_DRIVER", "x11,kmsdrm") // The variable of that name still wins.
+	}
 	if err := sdl.Init(sdl.INIT_VIDEO); err != nil {
 		return fmt.Errorf("%w (%w)", ErrNoDisplay, err)
 	}
