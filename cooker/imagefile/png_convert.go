@@ -19,6 +19,11 @@ func (p *pngFile) toRGBA() converter {
 		return spreadGray
 	case p.depth <= 8 && p.samples == 1:
 		return p.lookUp()
+	case p.depth == 16 && p.transparency == nil:
+		shallow := *p
+		shallow.depth = 8
+		convert, narrowed := shallow.toRGBA(), make([]byte, shallow.rowSize(p.width)+rowSlack)
+		return func(pixels, row []byte) { convert(pixels, narrowRow(narrowed, row)) }
 	}
 	return func(pixels, row []byte) {
 		for i := range len(pixels) / 4 {
@@ -65,6 +70,22 @@ func narrow(rgba [4]uint16) (packed uint32) {
 	return packed
 }
 
+// narrowRow rounds 16-bit samples to bytes as narrow does, four at a time. A
+// sample is 257 times its high byte, plus its low byte less its high one, so it
+// rounds to the high byte unless those differ by more than 128.
+func narrowRow(narrowed, row []byte) []byte {
+	const ones = 0x0001_0001_0001_0001
+	for i := 0; i < len(row); i += 8 {
+		samples := binary.LittleEndian.Uint64(row[i : i+8])
+		high, low := samples&(0xff*ones), samples>>8&(0xff*ones)
+		up, notDown := (low+(512-129)*ones-high)>>9&ones, (low+(512+128)*ones-high)>>9&ones
+		rounded := high + up + notDown - ones
+		rounded |= rounded >> 8
+		binary.LittleEndian.PutUint32(narrowed[i/2:], uint32(rounded)&0xffff|uint32(rounded>>32)<<16)
+	}
+	return narrowed[:len(row)/2]
+}
+
 // lookUp returns the converter for pixels of one sample of at most 8 bits. An
 // index past the palette is black, as in browsers.
 func (p *pngFile) lookUp() converter {
@@ -86,20 +107,20 @@ func (p *pngFile) lookUp() converter {
 	if p.depth == 8 {
 		return func(pixels, row []byte) {
 			for i, index := range row {
-				binary.LittleEndian.PutUint32(pixels[4*i:], colors[index])
+				binary.LittleEndian.PutUint32(pixels[4*i:4*i+4], colors[index])
 			}
 		}
 	}
 	return func(pixels, row []byte) {
-		for i := range len(pixels) / 4 {
-			binary.LittleEndian.PutUint32(pixels[4*i:], colors[uint8(sample(row, i, p.depth))])
+		for i, depth := uint(0), uint(p.depth); i < uint(len(pixels))/4; i++ {
+			binary.LittleEndian.PutUint32(pixels[4*i:4*i+4], colors[row[i*depth/8]<<(i*depth%8)>>((8-depth)%8)])
 		}
 	}
 }
 
 func spreadGray(pixels, row []byte) {
 	for i := range len(row) / 2 {
-		binary.LittleEndian.PutUint32(pixels[4*i:], uint32(row[2*i])*0x010101|uint32(row[2*i+1])<<24)
+		binary.LittleEndian.PutUint32(pixels[4*i:4*i+4], uint32(row[2*i])*0x010101|uint32(row[2*i+1])<<24)
 	}
 }
 

@@ -186,6 +186,18 @@ func TestFlatStretchesUnfilterAlike(t *testing.T) {
 	}
 }
 
+func TestEverySampleRoundsToTheNearestByte(t *testing.T) {
+	var row []byte
+	for value := range 1 << 16 {
+		row = append(row, byte(value>>8), byte(value))
+	}
+	for value, got := range narrowRow(make([]byte, len(row)), row) {
+		if want := (value + 128) / 257; int(got) != want {
+			t.Fatalf("%d became %d, want %d", value, got, want)
+		}
+	}
+}
+
 func TestGray16KeepsEveryBit(t *testing.T) {
 	deep, shallow := image.NewGray16(image.Rect(0, 0, 33, 5)), image.NewGray(image.Rect(0, 0, 33, 5))
 	ramp(deep.Pix)

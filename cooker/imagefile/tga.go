@@ -3,6 +3,7 @@ package imagefile
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -114,6 +115,16 @@ func (t *tgaFile) unpackRuns(pixels, data []byte) error {
 
 // convert fills pixels from as many stored ones.
 func (t *tgaFile) convert(pixels, data []byte) error {
+	if t.kind == tgaColor && t.pixelSize >= 3 {
+		// A word can be read at each pixel but the last, whichever their size.
+		size, opaque := t.pixelSize, uint32(4-t.pixelSize)*0xff<<24
+		most := len(pixels)/4 - 1
+		for i := range most {
+			stored := binary.LittleEndian.Uint32(data[i*size : i*size+4])
+			binary.LittleEndian.PutUint32(pixels[4*i:4*i+4], bits.ReverseBytes32(stored)>>8|stored&0xff000000|opaque)
+		}
+		pixels, data = pixels[4*most:], data[size*most:]
+	}
 	for size := t.pixelSize; len(pixels) >= 4; pixels, data = pixels[4:], data[size:] {
 		var rgba uint32
 		switch stored := data[:size]; {
@@ -144,9 +155,9 @@ func tgaRGBA(stored []byte) uint32 {
 	case 3:
 		return uint32(stored[2]) | uint32(stored[1])<<8 | uint32(stored[0])<<16 | 0xff<<24
 	}
-	bits := uint32(binary.LittleEndian.Uint16(stored))
+	packed := uint32(binary.LittleEndian.Uint16(stored))
 	widen := func(five uint32) uint32 { return (five&31*255 + 15) / 31 }
-	return widen(bits>>10) | widen(bits>>5)<<8 | widen(bits)<<16 | bits>>15*0xff<<24
+	return widen(packed>>10) | widen(packed>>5)<<8 | widen(packed)<<16 | packed>>15*0xff<<24
 }
 
 // settleAlpha makes the image opaque where its spare bits are only padding.

@@ -45,12 +45,15 @@ func (c *checkedRows) read(pixels []byte) error {
 }
 
 func isOpaqueGray(pixels []byte) bool {
-	var differs uint32
-	for ; len(pixels) >= 4; pixels = pixels[4:] {
-		pixel := binary.LittleEndian.Uint32(pixels)
-		differs |= pixel ^ (pixel&0xff*0x010101 | 0xff<<24)
+	const colors, alphas = 0x0000ffff_0000ffff, 0xff000000_ff000000
+	// An odd last pixel is the only one that the pairs miss.
+	last := uint64(binary.LittleEndian.Uint32(pixels[len(pixels)-4:])) * (1<<32 + 1)
+	differs, common := last^last>>8, last
+	for i := 0; i < len(pixels)-7; i += 8 {
+		pair := binary.LittleEndian.Uint64(pixels[i : i+8])
+		differs, common = differs|(pair^pair>>8), common&pair
 	}
-	return differs == 0
+	return differs&colors == 0 && common&alphas == alphas
 }
 
 // Blue under unusedBlue is what a two-channel map leaves, and no Z at all.

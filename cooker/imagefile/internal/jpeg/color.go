@@ -1,8 +1,10 @@
 package jpeg
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
+	"sync"
 )
 
 // toRGBA converts one row. Adobe's header says whether the first three
@@ -11,7 +13,8 @@ func (d *Decoder) toRGBA(pixels []byte, planes [4][]byte) {
 	const transformAt = 11
 	switch c := d.components; {
 	case len(c) == 1:
-		interleave(pixels, planes[0], planes[0], planes[0])
+		done := fromYCbCrVectors(pixels, planes[0], noChroma(), noChroma())
+		interleave(pixels[4*done:], planes[0][done:], planes[0][done:], planes[0][done:])
 	case len(c) == 3 && d.jfif,
 		d.adobe != nil && d.adobe[transformAt] != 0,
 		len(c) == 3 && d.adobe == nil && string([]byte{c[0].id, c[1].id, c[2].id}) != "RGB":
@@ -37,9 +40,13 @@ func (d *Decoder) toRGBA(pixels []byte, planes [4][]byte) {
 	}
 }
 
+// noChroma is a row of grey's chroma, as wide as a JPEG can be.
+var noChroma = sync.OnceValue(func() []byte { return bytes.Repeat([]byte{128}, math.MaxUint16) })
+
 func interleave(pixels, red, green, blue []byte) {
+	green, blue = green[:len(red)], blue[:len(red)]
 	for x := range red {
-		binary.LittleEndian.PutUint32(pixels[4*x:], uint32(red[x])|uint32(green[x])<<8|uint32(blue[x])<<16|0xff<<24)
+		binary.LittleEndian.PutUint32(pixels[4*x:4*x+4], uint32(red[x])|uint32(green[x])<<8|uint32(blue[x])<<16|0xff<<24)
 	}
 }
 
