@@ -44,7 +44,7 @@ func hills(side int) *mesh.Mesh {
 		x, y := i%(side+1), i/(side+1)
 		m.Positions[i][1] = float32(x*x*y%7+(x-side/2)*(y-side/3)) / float32(side*side)
 	}
-	m.Normals = mesh.SmoothNormals(m.Indices, m.Positions)
+	m.Normals = mesh.SmoothNormals(m.Indices, m.Positions, nil)
 	return m
 }
 
@@ -252,7 +252,7 @@ func FuzzOptimize(f *testing.F) {
 func TestEmptyAndHugeFans(t *testing.T) {
 	for _, m := range []*mesh.Mesh{{}, spindle(40_000), book(40_000)} {
 		triangles := len(m.Indices)
-		m.Normals, m.UVs = mesh.SmoothNormals(m.Indices, m.Positions), [][]vec.Vec2{make([]vec.Vec2, len(m.Positions))}
+		m.Normals, m.UVs = mesh.SmoothNormals(m.Indices, m.Positions, nil), [][]vec.Vec2{make([]vec.Vec2, len(m.Positions))}
 		m.GenerateTangents(0)
 		mesh.Optimize(m, mesh.Options{LODs: 3})
 		if checkIndices(t, m); len(m.Indices) != triangles {

@@ -2,7 +2,9 @@ package mesh
 
 import (
 	"math"
+	"slices"
 
+	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/vec"
 )
 
@@ -82,17 +84,22 @@ func firstCorners(w *workspace, indices, classes []uint32) []uint32 {
 // SmoothNormals returns a unit normal for each vertex: the mean of those of its
 // triangles, weighted by their angles there, so that it does not depend on how
 // polygons were cut (Thürmer and Wüthrich, "Computing Vertex Normals from
-// Polygonal Facets", 1998).
-func SmoothNormals(indices []uint32, positions []vec.Vec3) []vec.Vec3 {
-	sums := make([]point, len(positions))
-	for rest := indices; len(rest) >= 3; rest = rest[3:] {
-		a, b, c := rest[0], rest[1], rest[2]
-		p, q, r := pointOf(&positions[a]), pointOf(&positions[b]), pointOf(&positions[c])
-		ab, bc, ca := q.sub(p).unit(), r.sub(q).unit(), p.sub(r).unit()
-		normal := ab.cross(bc).unit()
-		sums[a] = sums[a].add(normal.scale(arcCosine(-ca.dot(ab))))
-		sums[b] = sums[b].add(normal.scale(arcCosine(-ab.dot(bc))))
-		sums[c] = sums[c].add(normal.scale(arcCosine(-bc.dot(ca))))
+// Polygonal Facets", 1998). The pool may be nil.
+func SmoothNormals(indices []uint32, positions []vec.Vec3, pool *work.Pool) []vec.Vec3 {
+	const run = 3 << 11
+	sums, shares := make([]point, len(positions)), make([]point, min(len(indices), 16*run))
+	for batch := range slices.Chunk(indices, 16*run) {
+		pool.Ranges(len(batch), run, func(first, end int) {
+			for i := first; i+2 < end; i += 3 {
+				p, q, r := pointOf(&positions[batch[i]]), pointOf(&positions[batch[i+1]]), pointOf(&positions[batch[i+2]])
+				ab, bc, ca := q.sub(p).unit(), r.sub(q).unit(), p.sub(r).unit()
+				normal := ab.cross(bc).unit()
+				shares[i], shares[i+1], shares[i+2] = normal.scale(arcCosine(-ca.dot(ab))), normal.scale(arcCosine(-ab.dot(bc))), normal.scale(arcCosine(-bc.dot(ca)))
+			}
+		})
+		for i, v := range batch {
+			sums[v] = sums[v].add(shares[i])
+		}
 	}
 	normals := make([]vec.Vec3, len(positions))
 	for v, sum := range sums {

@@ -59,7 +59,7 @@ func TestTangentsSplitAtAMirror(t *testing.T) {
 func TestSmoothNormalsWeighByAngle(t *testing.T) {
 	// A cube's corner, with one of its three faces cut in two.
 	positions := []vec.Vec3{{}, {1, 0, 0}, {0, 5, 0}, {0, 0, 1}, {3, 1, 0}}
-	normals := mesh.SmoothNormals([]uint32{0, 1, 4, 0, 4, 2, 0, 2, 3, 0, 3, 1}, positions)
+	normals := mesh.SmoothNormals([]uint32{0, 1, 4, 0, 4, 2, 0, 2, 3, 0, 3, 1}, positions, nil)
 	if !near(normals[0], vec.Vec3{1, 1, 1}.Normalize()) {
 		t.Errorf("got %v", normals[0])
 	}

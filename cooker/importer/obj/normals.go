@@ -2,17 +2,21 @@ package obj
 
 import (
 	"github.com/galley/galley/cooker/mesh"
+	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/vec"
 )
 
 // addMissingNormals gives a normal to every corner of a face that has none:
 // the face's own, or in a smoothing group the mean of the group's faces at that
 // vertex, whatever their UVs and materials.
-func (p *pools) addMissingNormals(chunks []chunk) {
+func (p *pools) addMissingNormals(chunks []chunk, cores *work.Pool) {
 	smooth := smoother{pools: p}
 	var polygon []uint32
 	// Flat normals follow the smooth ones, whose number is known only at the end.
 	flat, flatCorners := 0, 0
+	for i := range chunks {
+		smooth.likelyCorners += len(chunks[i].corners)
+	}
 	eachBareFace(chunks, func(corners []corner, group int32) {
 		if group == 0 {
 			flat, flatCorners = flat+1, flatCorners+len(corners)
@@ -20,7 +24,7 @@ func (p *pools) addMissingNormals(chunks []chunk) {
 			smooth.add(corners, group)
 		}
 	})
-	p.normals = append(p.normals, mesh.SmoothNormals(smooth.indices, smooth.positions)...)
+	p.normals = append(p.normals, mesh.SmoothNormals(smooth.indices, smooth.positions, cores)...)
 	// Where all faces are flat triangles, modelbuild gives them the same normals sooner.
 	if p.sharedNormals = uint32(len(p.normals)); flat == 0 || len(p.normals) == 1 && flatCorners == 3*flat {
 		return
@@ -61,6 +65,7 @@ type smoother struct {
 	pools            *pools
 	positions        []vec.Vec3
 	indices, polygon []uint32
+	likelyCorners    int
 	// first is each position's vertex in the first group that used it.
 	first  []groupMember
 	others map[groupMember]uint32
@@ -75,6 +80,7 @@ type groupMember struct {
 func (s *smoother) add(corners []corner, group int32) {
 	if s.first == nil {
 		s.first, s.others = make([]groupMember, len(s.pools.positions)), map[groupMember]uint32{}
+		s.positions, s.indices = make([]vec.Vec3, 0, len(s.first)), make([]uint32, 0, s.likelyCorners)
 	}
 	s.polygon = s.polygon[:0]
 	for i := range corners {

@@ -93,7 +93,7 @@ func (f *file) model(ctx context.Context) (*modelbuild.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	pools.addMissingNormals(f.chunks)
+	pools.addMissingNormals(f.chunks, f.source.Pool)
 	raw, size := f.assemble(pools), len(f.chunks)*chunkBytes
 	f.chunks = nil
 	mesh.Reclaim(size)
