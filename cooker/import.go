@@ -114,7 +114,7 @@ func (p *pass) sourceBytes(t *task) ([]byte, error) {
 		}
 		return image, nil
 	}
-	data, err := t.node.folder.Read(t.node.file)
+	data, err := t.node.folder.Read(t.node.file, p.pool)
 	if file := t.node.file; t.importer.spec.Text && file.TextHash != file.Hash {
 		data = scan.WithLF(data)
 	}

@@ -114,7 +114,7 @@ func (p *pass) readInput(n *node, input importer.Input) (data []byte, hash asset
 	switch {
 	case file != nil:
 		if err = scan.CheckSize(file.Size, limit); err == nil {
-			data, err = holder.Read(file)
+			data, err = holder.Read(file, p.pool)
 		}
 	case input.Space == importer.Config:
 		if data, err = p.project.Config.Table(input.Name); data == nil && err == nil {

@@ -198,7 +198,7 @@ func (s *survey) list(folder *scan.Folder) (*listing, error) {
 	if folder.Sidecar == nil {
 		return l, nil
 	}
-	data, err := folder.Read(folder.Sidecar)
+	data, err := folder.Read(folder.Sidecar, nil)
 	if old := s.earlier[l.path]; err == nil && old != nil && old.digest == folder.Sidecar.Hash {
 		l.stored, l.sidecar = old.stored, old.sidecar
 	} else if err == nil {

@@ -158,7 +158,7 @@ func readSidecar(folder *scan.Folder) (*sidecar.File, error) {
 	if folder == nil || folder.Sidecar == nil {
 		return new(sidecar.File), nil
 	}
-	data, err := folder.Read(folder.Sidecar)
+	data, err := folder.Read(folder.Sidecar, nil)
 	var file *sidecar.File
 	if err == nil {
 		file, err = sidecar.Parse(data)

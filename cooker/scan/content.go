@@ -6,14 +6,13 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"sync/atomic"
 
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/work"
-	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/internal/bounded"
 	"github.com/galley/galley/internal/stamp"
 )
@@ -36,8 +35,8 @@ func isPointer(data []byte) bool {
 }
 
 // Read returns exactly the bytes that the scan hashed, or ErrChanged. They must
-// not be changed.
-func (f *Folder) Read(file *File) ([]byte, error) {
+// not be changed. The pool, which may be nil, shares the work on a large file.
+func (f *Folder) Read(file *File, pool *work.Pool) ([]byte, error) {
 	if file.Err != nil {
 		return nil, file.Err
 	}
@@ -49,8 +48,8 @@ func (f *Folder) Read(file *File) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = opened.Close() }()
-	data, err := readWhole(opened, file.Size)
-	if err == nil && asset.Sum(data) != file.Hash {
+	data, found, err := exactHasher().read(opened, file.Size, pool)
+	if err == nil && found.exact != file.Hash {
 		return nil, ErrChanged
 	}
 	return data, err
@@ -67,30 +66,19 @@ func (f *Folder) Copy(ctx context.Context, w io.Writer, file *File) error {
 		return err
 	}
 	defer func() { _ = opened.Close() }()
-	copied, err := hashStream(ctx, io.TeeReader(opened, w))
+	copied, err := exactHasher().stream(ctx, io.TeeReader(opened, w))
 	if err == nil && copied.exact != file.Hash {
 		return ErrChanged
 	}
 	return err
 }
 
-func (f *Folder) open(file *File) (io.ReadCloser, error) {
+func (f *Folder) open(file *File) (stamp.File, error) {
 	opened, err := stamp.Open(f.DiskPathOf(file))
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, ErrChanged
 	}
 	return opened, err
-}
-
-// readWhole reads a file that had some size. It asks for one byte more, which it
-// gets only if the file has grown.
-func readWhole(file io.Reader, size int64) ([]byte, error) {
-	data := make([]byte, size+1, blob.Align(uint64(size+1)))
-	n, err := io.ReadAtLeast(file, data, max(int(size), 1))
-	if atEnd(err) {
-		err = nil
-	}
-	return data[:n], err
 }
 
 func atEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
@@ -130,15 +118,13 @@ func (f *File) hash(ctx context.Context, name string, room *atomic.Int64, pool *
 	hold := f.Size <= room.Load() && room.Add(-f.Size) >= 0
 	var data []byte
 	var found sums
-	if f.Size <= chunkSize {
-		data, found, err = hashSmall(file, f.Size)
-	} else if hold {
-		data, found, err = hashWhileReading(file, f.Size, pool)
+	streamed := !hold && f.Size > chunkSize
+	if !streamed {
+		data, found, err = new(hasher).read(file, f.Size, pool)
 	}
-	// What is neither small nor held is still to be read, as is a file that has grown.
-	if err == nil && (data == nil || found.size > f.Size) {
-		found, err = hashStream(ctx, io.MultiReader(bytes.NewReader(data), file))
-		hold = false
+	if streamed || errors.Is(err, ErrChanged) {
+		data, hold = nil, false
+		found, err = new(hasher).stream(ctx, io.NewSectionReader(file, 0, math.MaxInt64))
 	}
 	if isPointer(data) {
 		return errPointer

@@ -11,6 +11,7 @@ import (
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
+	"github.com/galley/galley/internal/stamp"
 )
 
 const chunkSize = 256 << 10
@@ -31,7 +32,7 @@ func WithLF(data []byte) []byte {
 
 // TextHash returns the TextHash that a file with some contents would have.
 func TextHash(ctx context.Context, contents io.Reader) (asset.Hash, error) {
-	found, err := hashStream(ctx, contents)
+	found, err := new(hasher).stream(ctx, contents)
 	return found.text, err
 }
 
@@ -44,16 +45,19 @@ type sums struct {
 // hasher finds both hashes of a file that comes in chunks.
 type hasher struct {
 	// text is nil while it would equal exact.
-	exact, text *blake3.Hasher
-	size        int64
-	isText      bool
+	exact, text       *blake3.Hasher
+	size              int64
+	exactOnly, isText bool
 	// owesCR says that a CR at a chunk's end waits to see whether an LF follows.
 	owesCR bool
 }
 
+// exactHasher spends nothing on the text hash, which it gets wrong.
+func exactHasher() *hasher { return &hasher{exactOnly: true} }
+
 func (h *hasher) add(chunk []byte) {
 	if h.exact == nil {
-		h.exact, h.isText = blake3.New(), looksLikeText(chunk)
+		h.exact, h.isText = blake3.New(), !h.exactOnly && looksLikeText(chunk)
 	}
 	if h.isText && h.text == nil && bytes.Contains(chunk, cr) {
 		h.text = h.exact.Clone()
@@ -74,9 +78,8 @@ func (h *hasher) sums() sums {
 	return sums{asset.Hash(h.exact.Sum(nil)), asset.Hash(cmp.Or(h.text, h.exact).Sum(nil)), h.size}
 }
 
-// hashStream takes constant memory.
-func hashStream(ctx context.Context, file io.Reader) (_ sums, err error) {
-	var h hasher
+// stream takes constant memory.
+func (h *hasher) stream(ctx context.Context, file io.Reader) (_ sums, err error) {
 	for chunk := make([]byte, chunkSize); err == nil; {
 		var n int
 		n, err = io.ReadFull(file, chunk)
@@ -89,38 +92,52 @@ func hashStream(ctx context.Context, file io.Reader) (_ sums, err error) {
 	return h.sums(), nil
 }
 
-// hashSmall reads and hashes a file as readWhole does, with little to set up.
-func hashSmall(file io.Reader, size int64) ([]byte, sums, error) {
-	data, err := readWhole(file, size)
-	exact := asset.Sum(data)
-	if plain := WithLF(data); len(plain) != len(data) {
-		return data, sums{exact, asset.Sum(plain), int64(len(data))}, err
+// read returns a file that had some size, or ErrChanged if it has another. It
+// asks for one byte more, which only a file that has grown gives.
+func (h *hasher) read(file stamp.File, size int64, pool *work.Pool) ([]byte, sums, error) {
+	data := make([]byte, size+1, blob.Align(uint64(size+1)))
+	if size > chunkSize {
+		err := h.fill(data, file, pool)
+		return data[:size], h.sums(), err
 	}
-	return data, sums{exact, exact, int64(len(data))}, err
+	n, err := io.ReadAtLeast(file, data, max(int(size), 1))
+	if err = checkRead(n, int(size), err); err != nil {
+		return nil, sums{}, err
+	}
+	// A small file is spared the making of a hasher.
+	data = data[:size]
+	found := sums{exact: asset.Sum(data), size: size}
+	found.text = found.exact
+	if plain := WithLF(data); len(plain) != len(data) {
+		found.text = asset.Sum(plain)
+	}
+	return data, found, nil
 }
 
-// hashWhileReading is hashSmall with an idle core to hash each chunk as it arrives.
-func hashWhileReading(file io.Reader, size int64, pool *work.Pool) (data []byte, _ sums, err error) {
-	data = make([]byte, 0, blob.Align(uint64(size+1)))
-	chunks := make(chan []byte, cap(data)/chunkSize+1)
-	var h hasher
-	pool.For(2, func(side int) {
-		if side == 1 {
-			for chunk := range chunks {
-				h.add(chunk)
-			}
-			return
-		}
-		defer close(chunks)
-		for err == nil && len(data) < cap(data) {
-			var n int
-			n, err = io.ReadFull(file, data[len(data):min(len(data)+chunkSize, cap(data))])
-			chunks <- data[len(data) : len(data)+n]
-			data = data[:len(data)+n]
-		}
-	})
-	if atEnd(err) {
-		err = nil
+func checkRead(got, expected int, err error) error {
+	switch {
+	case err != nil && !atEnd(err):
+		return err
+	case got != expected:
+		return ErrChanged
 	}
-	return data, h.sums(), err
+	return nil
+}
+
+// fill reads all but the last byte of data on every idle core, since fresh memory
+// costs more than hashing does. Each reads a stretch, and hashes it in its turn.
+func (h *hasher) fill(data []byte, file io.ReaderAt, pool *work.Pool) error {
+	const stretch = 4 * chunkSize
+	turns := make([]chan error, (len(data)+stretch-1)/stretch+1)
+	for i := range turns {
+		turns[i] = make(chan error, 1)
+	}
+	turns[0] <- nil
+	pool.Ranges(len(data), stretch, func(first, end int) {
+		n, err := file.ReadAt(data[first:end], int64(first))
+		err = cmp.Or(<-turns[first/stretch], checkRead(n, min(end, len(data)-1)-first, err))
+		h.add(data[first : first+n])
+		turns[first/stretch+1] <- err
+	})
+	return <-turns[len(turns)-1]
 }

@@ -2,6 +2,7 @@
 package stamp
 
 import (
+	"io"
 	"io/fs"
 	"path/filepath"
 	"time"
@@ -26,6 +27,12 @@ type Entry struct {
 	Type  fs.FileMode
 	Stamp Stamp
 	Err   error
+}
+
+// File is a file that is open for reading.
+type File interface {
+	io.ReadCloser
+	io.ReaderAt
 }
 
 // Splitter calls body for the numbers below count, in runs of at most size.

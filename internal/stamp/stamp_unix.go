@@ -44,7 +44,7 @@ func List(folder string, split Splitter) ([]Entry, error) {
 
 // Open opens a file to read it. Half of what an os.File costs for a small one
 // goes to finding out that it is not a socket, and to closing it if it is dropped.
-func Open(name string) (io.ReadCloser, error) {
+func Open(name string) (File, error) {
 	descriptor, err := unix.Open(name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return os.Open(name) // It tries again after a signal, and words the error.
@@ -55,13 +55,27 @@ func Open(name string) (io.ReadCloser, error) {
 type plainFile int
 
 func (f plainFile) Read(data []byte) (int, error) {
-	n, err := unix.Read(int(f), data[:min(len(data), 1<<30)]) // macOS refuses 2 GiB at once.
+	return readOnce(func() (int, error) { return unix.Read(int(f), data) })
+}
+
+func (f plainFile) ReadAt(data []byte, offset int64) (n int, err error) {
+	for n < len(data) && err == nil {
+		var more int
+		more, err = readOnce(func() (int, error) { return unix.Pread(int(f), data[n:], offset+int64(n)) })
+		n += more
+	}
+	return n, err
+}
+
+// readOnce makes a call that asks for at least a byte, and less than 2 GiB.
+func readOnce(call func() (int, error)) (int, error) {
+	n, err := call()
 	switch {
 	case err == unix.EINTR:
-		return f.Read(data)
+		return readOnce(call)
 	case err != nil:
 		return 0, &fs.PathError{Op: "read", Err: err}
-	case n == 0 && len(data) > 0:
+	case n == 0:
 		return 0, io.EOF
 	}
 	return n, nil

@@ -2,7 +2,6 @@ package stamp
 
 import (
 	"encoding/binary"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -43,7 +42,7 @@ func List(folder string, split Splitter) ([]Entry, error) {
 }
 
 // Open opens a file to read it.
-func Open(name string) (io.ReadCloser, error) { return os.Open(name) }
+func Open(name string) (File, error) { return os.Open(name) }
 
 // describe opens the file, since a folder's listing has no change time and may
 // lag behind a file that is open for writing.
