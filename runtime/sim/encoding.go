@@ -9,6 +9,7 @@ import (
 
 // AppendState appends all that Restore needs beside the rules and the map.
 func (w *World) AppendState(buffer []byte) []byte {
+	w.deposits = append(w.deposits, make([]encodedDeposit, len(w.entities)-len(w.deposits))...)
 	c := codec.Writer(buffer)
 	w.carry(&c)
 	return c.Bytes()
@@ -45,9 +46,39 @@ func (w *World) carry(c *codec.Codec) {
 	}
 	codec.Length(c, &w.entities, MaxEntities)
 	for slot := range w.entities {
-		w.entities[slot].Handle.Slot = uint32(slot)
-		w.entities[slot].carry(c)
+		// No entity has a class before it has been read.
+		if e := &w.entities[slot]; e.Class == Deposit {
+			w.deposits[slot].write(c, e)
+		} else {
+			e.Handle.Slot = uint32(slot)
+			e.carry(c)
+		}
 	}
+}
+
+// encodedDeposit is a deposit as it was last written. A replay writes the world
+// at each tick, and a forest is most of it and hardly changes.
+type encodedDeposit struct {
+	state depositState
+	size  uint8
+	bytes [35]byte
+}
+
+// depositState is all that can differ between two deposits of one slot.
+type depositState struct {
+	generation uint32
+	health     int32
+	activity   Activity
+	knownBy    PlayerSet
+}
+
+func (d *encodedDeposit) write(c *codec.Codec, e *Entity) {
+	if now := (depositState{e.Handle.Generation, e.Health, e.Activity, e.KnownBy}); now != d.state {
+		alone := codec.Writer(d.bytes[:0])
+		e.carry(&alone)
+		d.state, d.size = now, uint8(len(alone.Bytes()))
+	}
+	c.Fixed(d.bytes[:d.size])
 }
 
 func (e *Entity) carry(c *codec.Codec) {

@@ -38,6 +38,8 @@ type World struct {
 	crowd       *crowd
 	lookouts    lookouts
 	scratch     []byte
+	// deposits has one for each slot, once the world has been written.
+	deposits []encodedDeposit
 }
 
 // PlayerState is a player's economy and standing.

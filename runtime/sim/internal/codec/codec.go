@@ -6,7 +6,6 @@ package codec
 import (
 	"encoding/binary"
 	"errors"
-	"math/bits"
 )
 
 // ErrDamaged is the error for bytes that no writer could have produced.
@@ -48,25 +47,10 @@ type Integer interface {
 
 // Int carries a number as a zigzag varint.
 func Int[T Integer](c *Codec, value *T) {
-	if c.reading {
-		readInt(c, value)
+	if !c.reading {
+		c.data = binary.AppendVarint(c.data, int64(*value))
 		return
 	}
-	// A replay writes the whole world at each tick. Most numbers take a byte, and a place up to four.
-	switch zigzag := uint64(int64(*value)<<1 ^ int64(*value)>>63); {
-	case zigzag < 1<<7:
-		c.data = append(c.data, byte(zigzag))
-	case zigzag < 1<<28:
-		size := (bits.Len64(zigzag) + 6) / 7
-		digits := zigzag&0x7f | zigzag<<1&0x7f00 | zigzag<<2&0x7f0000 | zigzag<<3&0x7f000000 | 0x808080>>(uint(32-8*size)&31)
-		c.data = binary.LittleEndian.AppendUint32(c.data, uint32(digits))
-		c.data = c.data[:len(c.data)-4+size]
-	default:
-		c.data = binary.AppendUvarint(c.data, zigzag)
-	}
-}
-
-func readInt[T Integer](c *Codec, value *T) {
 	number, size := binary.Varint(c.data)
 	if size <= 0 || int64(T(number)) != number {
 		c.fail()
