@@ -5,6 +5,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -51,7 +52,7 @@ func Verify(ctx context.Context, assets *vfs.Snapshot) (checked int, damaged []D
 // asset whose bytes come of several: a merged table, or one that a patch borrows.
 func entriesToVerify(assets *vfs.Snapshot) (entries []vfs.Entry) {
 	for layer := range assets.Layers() {
-		records := assets.Records(layer)
+		records := byPath(assets.Records(layer))
 		entries = slices.Grow(entries, len(records))
 		for _, record := range records {
 			if record.Record() == pack.TablePatch || record.IsBorrowed() {
@@ -65,4 +66,18 @@ func entriesToVerify(assets *vfs.Snapshot) (entries []vfs.Entry) {
 		}
 	}
 	return entries
+}
+
+// byPath sorts a mount's records as their blobs lie, so that the disk reads forward.
+func byPath(records []vfs.Entry) []vfs.Entry {
+	paths, order := make([]string, len(records)), make([]int, len(records))
+	for i, record := range records {
+		paths[i], order[i] = record.Path(), i
+	}
+	slices.SortFunc(order, func(i, j int) int { return strings.Compare(paths[i], paths[j]) })
+	sorted := make([]vfs.Entry, len(records))
+	for i, place := range order {
+		sorted[i] = records[place]
+	}
+	return sorted
 }
