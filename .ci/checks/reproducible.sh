@@ -1,12 +1,11 @@
 #!/usr/bin/env bash
 # One pack must come out of every way of cooking the same sources, and the
-# release archives for two processors must share a cache.
+# release archives for two processors and for Windows must share a cache.
 set -euo pipefail
-if ! command -v qemu-aarch64-static >/dev/null; then
-	apt-get -o DPkg::Lock::Timeout=300 install -y -qq qemu-user-static >/dev/null
-fi
+apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends qemu-user-static wine wine64 binutils-mingw-w64-x86-64 zip unzip >/dev/null
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml='
+trap 'wineserver -k 2>/dev/null || true; rm -rf "$work"' EXIT
 export CGO_ENABLED=0 GOFLAGS='-trimpath -buildvcs=false'
 
 mkdir -p "$work/origin/assets"
@@ -54,9 +53,32 @@ GOAMD64=v3 go build -tags purego -o "$work/cook-portable" ./cmd/cook
 same "portable kernels with GOAMD64=v3" "$work/cook-portable"
 same "AVX2 turned off" env GODEBUG=cpu.avx2=off "$work/cook"
 
-DIST="$work/dist" scripts/release.sh v0.0.0 linux/amd64 linux/arm64 >/dev/null
+DIST="$work/dist" scripts/release.sh v0.0.0 linux/amd64 linux/arm64 windows/amd64 >/dev/null
 for archive in "$work"/dist/*.tar.gz; do tar -C "$work" -xf "$archive"; done
 flags=(--cache-dir "$work/cache")
 same "arm64" qemu-aarch64-static "$work/galley-v0.0.0-linux-arm64/cook"
 same "amd64 from the cache that arm64 filled" "$work/galley-v0.0.0-linux-amd64/cook" | tee "$work/summary"
 grep -q ' 0 cooked' "$work/summary"
+
+# Wine 8 lacks the library from which Go takes random numbers, so forward its one function.
+wineboot -i >"$work/wine.log" 2>&1
+printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$work/random.def"
+x86_64-w64-mingw32-as /dev/null -o "$work/empty.o"
+x86_64-w64-mingw32-ld --dll -e 0 -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll" "$work/empty.o" "$work/random.def"
+unzip -q "$work"/dist/*.zip -d "$work"
+windows=$work/galley-v0.0.0-windows-amd64
+
+# on_windows keeps Wine's own processes, which outlive a program, from holding a pipe open.
+on_windows() {
+	timeout 300 wine "$@" </dev/null >"$work/wine.out" 2>"$work/wine.log" || { cat "$work/wine.out" "$work/wine.log" >&2; return 1; }
+	cat "$work/wine.out"
+}
+flags=()
+prepare=as_on_windows same "Windows" on_windows "$windows/cook.exe"
+flags=(--cache-dir ../cache)
+same "Windows from the cache that Linux filled" on_windows "$windows/cook.exe" | tee "$work/summary"
+grep -q ' 0 cooked' "$work/summary"
+"$work/galley-v0.0.0-linux-amd64/galley" -C "$work/origin" play --headless --ticks 3000 --record match.replay >"$work/played"
+(cd "$work/Windows" && on_windows "$windows/galley.exe" replay ../origin/match.replay) | grep -F "$(grep '^hash' "$work/played")"
+GOOS=windows go test -c -o "$work/disk.exe" ./internal/disk
+on_windows "$work/disk.exe" -test.run BeingRead

@@ -13,6 +13,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Disk changes files. Its zero value is ready for use.
@@ -36,9 +38,11 @@ func (d Disk) MkdirAll(name string) error {
 	return d.do("mkdir", name, func() error { return os.MkdirAll(name, 0o777) })
 }
 
-// Rename moves a file or folder, over a file that is already there.
+// Rename moves a file or folder, over a file that is already there. Windows
+// refuses while a game or a virus scanner has either open, so there it tries for
+// two seconds.
 func (d Disk) Rename(from, to string) error {
-	return d.do("rename", to, func() error { return os.Rename(from, to) })
+	return d.do("rename", to, func() error { return robustio.Rename(from, to) })
 }
 
 // Remove deletes a file or an empty folder. One that is absent is no error.
