@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -23,6 +24,8 @@ type Heading struct {
 type Builder struct {
 	table Table
 	text  blob.Texts
+	// sorted counts the first rows, whose order is already filled in.
+	sorted int
 }
 
 // NewBuilder starts a table whose cells are all empty.
@@ -57,8 +60,7 @@ func (b *Builder) Set(row, column int, cell Cell) {
 	switch {
 	case !cell.Filled:
 	case cell.Type == Text:
-		place := b.text.Add(cell.Text)
-		b.set(row, column, int64(place.Size)<<32|int64(place.Offset))
+		b.setText(row, column, cell.Text)
 	case cell.Type == Integer:
 		b.set(row, column, cell.Number.Reduced().Units)
 	case cell.Type == Decimal:
@@ -68,6 +70,22 @@ func (b *Builder) Set(row, column int, cell Cell) {
 	default:
 		b.set(row, column, 0)
 	}
+}
+
+// copy is Set for a cell of another table's column of the same type.
+func (b *Builder) copy(row, column int, from *Column, fromRow int) {
+	switch {
+	case !from.Filled(fromRow):
+	case from.Type == Text:
+		b.setText(row, column, from.place(fromRow).In(from.text))
+	default:
+		b.set(row, column, from.cells[fromRow])
+	}
+}
+
+func (b *Builder) setText(row, column int, text string) {
+	place := b.text.Add(text)
+	b.set(row, column, int64(place.Size)<<32|int64(place.Offset))
 }
 
 // SetSlot fills an Asset cell. In a patch, former is what the base's cell
@@ -105,27 +123,28 @@ func (b *Builder) Encode() ([]byte, error) {
 	}
 	t := &b.table
 	t.text = b.text
-	if err := t.sortKeys(); err != nil {
+	if err := cmp.Or(t.sortKeys(b.sorted), t.mergeOrders(b.sorted)); err != nil {
 		return nil, err
 	}
 	return Layout.Encode(blob.Bytes(t.headings), blob.Bytes(t.cells), blob.Bytes(t.filled), blob.Bytes(t.order), t.text, blob.Bytes(t.actions), blob.Bytes(t.former)), nil
 }
 
-// sortKeys fills in the order. It sorts the leading bytes of each key beside
-// its row, so that most comparisons touch no text.
-func (t *Table) sortKeys() error {
+// sortKeys fills in the order of the rows from first on. It sorts the leading
+// bytes of each key beside its row, so that most comparisons touch no text.
+func (t *Table) sortKeys(first int) error {
 	type entry struct {
 		high, low uint64
 		row       uint32
 	}
 	keys := t.ColumnAt(0)
-	entries := make([]entry, t.Rows())
-	for row := range entries {
-		entries[row] = entry{high: uint64(keys.cells[row]) ^ 1<<63, row: uint32(row)}
+	entries := make([]entry, t.Rows()-first)
+	for i := range entries {
+		row := first + i
+		entries[i] = entry{high: uint64(keys.cells[row]) ^ 1<<63, row: uint32(row)}
 		if keys.Type == Text {
 			var leading [16]byte
 			copy(leading[:], keys.Text(row))
-			entries[row].high, entries[row].low = binary.BigEndian.Uint64(leading[:]), binary.BigEndian.Uint64(leading[8:])
+			entries[i].high, entries[i].low = binary.BigEndian.Uint64(leading[:]), binary.BigEndian.Uint64(leading[8:])
 		}
 	}
 	compare := func(a, b entry) int {
@@ -139,9 +158,26 @@ func (t *Table) sortKeys() error {
 	}
 	slices.SortFunc(entries, compare)
 	for i, next := range entries {
-		if t.order[i] = next.row; i > 0 && compare(entries[i-1], next) == 0 {
+		if t.order[first+i] = next.row; i > 0 && compare(entries[i-1], next) == 0 {
 			return DuplicateKey{First: int(min(entries[i-1].row, next.row)), Second: int(max(entries[i-1].row, next.row))}
 		}
+	}
+	return nil
+}
+
+// mergeOrders joins the two sorted runs that the order holds, which meet at split.
+func (t *Table) mergeOrders(split int) error {
+	if split == 0 {
+		return nil
+	}
+	keys := t.ColumnAt(0)
+	for earlier, row := range slices.Backward(slices.Clone(t.order[split:])) {
+		at, found := slices.BinarySearchFunc(t.order[:split], row, keys.compare)
+		if found {
+			return DuplicateKey{First: int(t.order[at]), Second: int(row)}
+		}
+		copy(t.order[at+earlier+1:], t.order[at:split])
+		t.order[at+earlier], split = row, at
 	}
 	return nil
 }

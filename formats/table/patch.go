@@ -1,7 +1,9 @@
 package table
 
 import (
-	"fmt"
+	"maps"
+	"math"
+	"slices"
 
 	"github.com/galley/galley/formats/asset"
 )
@@ -22,57 +24,6 @@ func (t *Table) Action(row int) Action {
 		return Add
 	}
 	return t.actions[row]
-}
-
-// Linked is a table and what its reference slots point to.
-type Linked struct {
-	Table
-	Refs []asset.Ref
-}
-
-// Cell is one value. Only the field for its Type is set, and Number is set
-// for both Integer and Decimal.
-type Cell struct {
-	Filled bool
-	Type   Type
-	Text   string
-	Number Number
-	Bool   bool
-	Ref    asset.Ref
-}
-
-// Cell returns a cell of one of the table's columns. A reference whose slot
-// is not linked is empty.
-func (l *Linked) Cell(column *Column, row int) Cell {
-	cell := Cell{Filled: column.Filled(row), Type: column.Type, Number: column.Number(row), Bool: column.Bool(row)}
-	if column.Type == Text {
-		cell.Text = column.Text(row)
-	}
-	if slot, filled := column.Slot(row); filled {
-		if cell.Filled = slot < len(l.Refs); cell.Filled {
-			cell.Ref = l.Refs[slot]
-		}
-	}
-	return cell
-}
-
-// Equal reports whether two cells hold the same value, as 1.5 and 1.50 do.
-func (c Cell) Equal(other Cell) bool {
-	c.Number, other.Number = c.Number.Reduced(), other.Number.Reduced()
-	return c == other
-}
-
-// String spells the value, and a reference as its id.
-func (c Cell) String() string {
-	switch {
-	case !c.Filled || c.Type == Text:
-		return c.Text
-	case c.Type == Boolean:
-		return fmt.Sprint(c.Bool)
-	case c.Type == Asset:
-		return c.Ref.ID.String()
-	}
-	return c.Number.String()
 }
 
 // as converts a cell for a column whose type has changed since a mod was made.
@@ -111,12 +62,14 @@ func Merge(base Linked, patches []Linked, observe func(Edit)) ([]byte, []asset.R
 		m.columns = append(m.columns, base.ColumnAt(i))
 		m.positions[m.columns[i].Name] = i
 	}
+	textSize := len(base.text)
 	for i := range patches {
+		textSize += len(patches[i].text)
 		for row := range patches[i].Rows() {
 			m.apply(i, &patches[i], row)
 		}
 	}
-	return m.encode()
+	return m.encode(textSize)
 }
 
 // merger holds a table and what patches have done to it so far.
@@ -211,14 +164,27 @@ func (m *merger) set(row int, edit Edit) Edit {
 	return edit
 }
 
-func (m *merger) encode() ([]byte, []asset.Ref, error) {
-	changes := make([]*mergedRow, m.rows)
-	kept := m.rows
+// removed is the place of a row that is not in the merged table.
+const removed = math.MaxUint32
+
+// renumber returns the place of each row in the merged table, and how many have one.
+func (m *merger) renumber() (places []uint32, kept int) {
+	places = make([]uint32, m.rows)
 	for row, changed := range m.changed {
-		if changes[row] = changed; changed.removed {
-			kept--
+		if changed.removed {
+			places[row] = removed
 		}
 	}
+	for row := range places {
+		if places[row] != removed {
+			places[row], kept = uint32(kept), kept+1
+		}
+	}
+	return places, kept
+}
+
+func (m *merger) encode(textSize int) ([]byte, []asset.Ref, error) {
+	places, kept := m.renumber()
 	headings := make([]Heading, len(m.columns))
 	for i, column := range m.columns {
 		headings[i] = Heading{Name: column.Name, Type: column.Type}
@@ -235,18 +201,31 @@ func (m *merger) encode() ([]byte, []asset.Ref, error) {
 		}
 		return slots[ref]
 	}
+	builder.Grow(textSize)
+	changedRows := append(slices.Sorted(maps.Keys(m.changed)), m.rows)
 	for column := range m.columns {
-		next := 0
-		for row, changed := range changes {
-			if changed != nil && changed.removed {
+		from, toChange := &m.columns[column], changedRows
+		for row, place := range places {
+			var changes *mergedRow
+			if row == toChange[0] {
+				changes, toChange = m.changed[row], toChange[1:]
+			}
+			if place == removed {
 				continue
 			}
-			if cell := m.cell(changed, row, column); cell.Filled && cell.Type == Asset {
-				builder.SetSlot(next, column, slotOf(cell.Ref), asset.ID{})
+			if changes == nil && from.Type != Asset {
+				builder.copy(int(place), column, from, row)
+			} else if cell := m.cell(changes, row, column); cell.Filled && cell.Type == Asset {
+				builder.SetSlot(int(place), column, slotOf(cell.Ref), asset.ID{})
 			} else {
-				builder.Set(next, column, cell)
+				builder.Set(int(place), column, cell)
 			}
-			next++
+		}
+	}
+	// The base's rows come first, and keep their order by key.
+	for _, row := range m.base.order {
+		if places[row] != removed {
+			builder.table.order[builder.sorted], builder.sorted = places[row], builder.sorted+1
 		}
 	}
 	data, err := builder.Encode()

@@ -3,6 +3,9 @@ package table_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/galley/galley/formats/asset"
@@ -107,4 +110,60 @@ func TestDamage(t *testing.T) {
 func FuzzOpen(f *testing.F) {
 	f.Add(sample())
 	f.Fuzz(use)
+}
+
+func textTable(actions []table.Action, keys ...string) table.Linked {
+	builder, _ := table.NewBuilder([]table.Heading{{Name: "id"}, {Name: "size", Type: table.Integer}}, len(keys))
+	for row, key := range keys {
+		builder.Set(row, 0, table.Cell{Filled: true, Text: key})
+		builder.Set(row, 1, table.Cell{Filled: len(key) > 1, Type: table.Integer, Number: table.Number{Units: int64(len(key))}})
+		if actions != nil {
+			builder.SetAction(row, actions[row])
+		}
+	}
+	data, _ := builder.Encode()
+	view, _ := table.Open(data)
+	return table.Linked{Table: view}
+}
+
+func TestAMergeEqualsTheTableBuiltAfresh(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	someKeys := func() (keys []string) {
+		for _, number := range random.Perm(20)[:random.IntN(15)] {
+			keys = append(keys, fmt.Sprint(number))
+		}
+		return keys
+	}
+	for range 200 {
+		want := someKeys()
+		base, patches := textTable(nil, want...), make([]table.Linked, 3)
+		for i := range patches {
+			keys := someKeys()
+			actions := make([]table.Action, len(keys))
+			for row, key := range keys {
+				actions[row] = table.Action(random.IntN(3))
+				if at := slices.Index(want, key); at < 0 && actions[row] == table.Add {
+					want = append(want, key)
+				} else if at >= 0 && actions[row] == table.Remove {
+					want = slices.Delete(want, at, at+1)
+				}
+			}
+			patches[i] = textTable(actions, keys...)
+		}
+		data, _, err := table.Merge(base, patches, nil)
+		if merged, _ := table.Open(data); err != nil || !reflect.DeepEqual(merged, textTable(nil, want...).Table) {
+			t.Fatalf("the merge is not %q: %v", want, err)
+		}
+	}
+}
+
+func BenchmarkPatchAMillionRows(b *testing.B) {
+	keys := make([]string, 1_000_000)
+	for i := range keys {
+		keys[i] = fmt.Sprint("item", i)
+	}
+	base, patches := textTable(nil, keys...), []table.Linked{textTable(nil, "item5", "new")}
+	for b.Loop() {
+		_, _, _ = table.Merge(base, patches, nil)
+	}
 }
