@@ -143,9 +143,10 @@ func imageTrials() (trials []trial) {
 func shaderTrials() []trial {
 	return []trial{
 		{name: "WGSL nesting", files: one(wgsl, text(fragment), nested(400_000, "{", "", "}"), text("return x; }")), want: "at most 128 deep"},
-		{name: "WGSL operators", files: one(wgsl, text(fragment+"return "), repeat(400_000, "- "), text("x; }")), want: "at most 4096 operators"},
-		{name: "WGSL members", files: one(wgsl, text(fragment+"return x"), repeat(200_000, ".xyzw"), text("; }")), want: "at most 4096 operators"},
-		{name: "WGSL indices", files: one(wgsl, text(fragment+"return x"), repeat(200_000, "[0]"), text("; }")), want: "at most 4096 operators"},
+		{name: "WGSL operators", files: one(wgsl, text(fragment+"return "), repeat(400_000, "- "), text("x; }")), want: "at most 1024 operators"},
+		{name: "WGSL members", files: one(wgsl, text(fragment+"return x"), repeat(200_000, ".xyzw"), text("; }")), want: "at most 1024 operators"},
+		{name: "WGSL indices", files: one(wgsl, text(fragment+"return x"), repeat(200_000, "[0]"), text("; }")), want: "at most 1024 operators"},
+		{name: "WGSL table of numbers", files: one(wgsl, text("const a = array("), repeat(5000, "-1.5, "), text(");")), want: "1 cooked", passes: true},
 		{name: "WGSL else if", files: one(wgsl, text(fragment), repeat(30_000, "if x.x > 1.0 {} else "), text("{} return x; }")), want: `at most 1024 "else if"`},
 		{name: "WGSL entry points", files: one(wgsl, repeat(1000, "@compute @workgroup_size(1) fn f§() {}\n")), want: "at most 64 entry points"},
 	}

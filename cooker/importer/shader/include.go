@@ -19,8 +19,9 @@ const (
 	maxSize = 1 << 20
 	// maxDepth bounds the nesting of brackets, on which the compiler recurses.
 	maxDepth = 128
-	// maxOperators bounds those in one statement, for the same reason.
-	maxOperators = 4096
+	// maxOperators bounds those in one expression, over which the compiler takes
+	// quadratic time. Of a list of arguments only the longest counts.
+	maxOperators = 1024
 	// maxChained bounds the "else if" of one function, each of which nests in the last.
 	maxChained = 1024
 )
@@ -126,6 +127,10 @@ func (u *unit) add(name string, data []byte) error {
 	return nil
 }
 
+// bracket is an open one, with the count of operators before it and the highest
+// count at the end of an argument in it.
+type bracket struct{ at, before, most int }
+
 // withoutComments blanks comments, which nest, and checks that braces and
 // brackets close within the file, so that no fault spills into the next.
 func withoutComments(source string) (string, *problem.Problem) {
@@ -133,7 +138,7 @@ func withoutComments(source string) (string, *problem.Problem) {
 	fault := func(at int, message string) (string, *problem.Problem) {
 		return "", &problem.Problem{Line: 1 + strings.Count(source[:at], "\n"), Message: message}
 	}
-	var open []int
+	var open []bracket
 	operators, chained := 0, 0
 	for i := 0; i < len(text); i++ {
 		end := i
@@ -147,6 +152,9 @@ func withoutComments(source string) (string, *problem.Problem) {
 			}
 		case text[i] == ';':
 			operators = 0
+		case text[i] == ',' && len(open) > 0:
+			list := &open[len(open)-1]
+			list.most, operators = max(list.most, operators), list.before
 		case text[i] == 'e' && strings.HasPrefix(rest, "else") && elseIf.MatchString(rest):
 			if chained++; chained > maxChained {
 				return fault(i, fmt.Sprintf(`a function may have at most %d "else if"`, maxChained))
@@ -154,14 +162,15 @@ func withoutComments(source string) (string, *problem.Problem) {
 		case isOperator(rest):
 			operators++
 		case strings.IndexByte("([{", text[i]) >= 0:
-			if open = append(open, i); len(open) > maxDepth {
+			if open = append(open, bracket{at: i, before: operators}); len(open) > maxDepth {
 				return fault(i, fmt.Sprintf("brackets may nest at most %d deep", maxDepth))
 			}
 		case strings.IndexByte(")]}", text[i]) >= 0:
 			if len(open) == 0 {
 				return fault(i, fmt.Sprintf("this %q closes nothing", text[i]))
 			}
-			last := open[len(open)-1]
+			last := open[len(open)-1].at
+			operators = max(operators, open[len(open)-1].most)
 			if strings.IndexByte("([{", text[last]) != strings.IndexByte(")]}", text[i]) {
 				if text[last] == '{' {
 					return fault(i, fmt.Sprintf("this %q closes nothing", text[i]))
@@ -173,16 +182,19 @@ func withoutComments(source string) (string, *problem.Problem) {
 			}
 			if text[i] == ']' {
 				operators++
+			} else if text[i] == '}' {
+				operators = 0
 			}
 		}
 		if operators > maxOperators {
-			return fault(i, fmt.Sprintf("a statement may have at most %d operators", maxOperators))
+			return fault(i, fmt.Sprintf("an expression may have at most %d operators", maxOperators))
 		}
 		blank(text[i:end])
 		i = max(i, end-1)
 	}
 	if len(open) > 0 {
-		return fault(open[len(open)-1], fmt.Sprintf("this %q is never closed", text[open[len(open)-1]]))
+		last := open[len(open)-1].at
+		return fault(last, fmt.Sprintf("this %q is never closed", text[last]))
 	}
 	return string(text), nil
 }

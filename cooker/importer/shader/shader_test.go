@@ -168,7 +168,7 @@ func TestWhatNoDeviceCanRunIsRefused(t *testing.T) {
 		"f16":            "enable f16;\nfn grey() -> vec4f { var h = vec4h(1.0h); return vec4f(h); }" + usesGrey,
 		"must return":    "fn grey() -> vec4f { }" + usesGrey,
 		"call itself":    "fn grey() -> vec4f { return other(); }\nfn other() -> vec4f { return grey(); }" + usesGrey,
-		"4096 operators": "const a = " + strings.Repeat("1 + ", 5000) + "1;",
+		"1024 operators": "const a = " + strings.Repeat("1 + ", 5000) + "1;",
 		"128 deep":       "const a = " + strings.Repeat("(", 200),
 		"1024 KiB":       strings.Repeat(" ", maxSize+1),
 	} {
