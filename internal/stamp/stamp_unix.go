@@ -71,7 +71,7 @@ func (f plainFile) ReadAt(data []byte, offset int64) (n int, err error) {
 func readOnce(call func() (int, error)) (int, error) {
 	n, err := call()
 	switch {
-	case err == unix.EINTR:
+	case errors.Is(err, unix.EINTR):
 		return readOnce(call)
 	case err != nil:
 		return 0, &fs.PathError{Op: "read", Err: err}
