@@ -167,7 +167,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"reads UV set 8":                changed(t, `"index":0`, `"index":0,"texCoord":8`),
 		"export it without Draco":       changed(t, `"bufferView":0,`, "", `"indices":1`, `"indices":1,"extensions":{"KHR_draco_mesh_compression":{"bufferView":0}}`),
 		"both a skin and GPU instances": changed(t, `"mesh":0`, `"mesh":0,"skin":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"SCALE":0}}}`, `"scenes"`, `"skins":[{"joints":[0]}],"scenes"`),
-		"not valid JSON":                changed(t, `"mesh":0`, `"mesh":0,"extras":`+strings.Repeat("[", 20000)+strings.Repeat("]", 20000)),
+		"nested deeper than the limit":  changed(t, `"mesh":0`, `"mesh":0,"extras":`+strings.Repeat("[", 20000)+strings.Repeat("]", 20000)),
 		"more than 8388608 value":       asGLB(`{"nodes":[`+strings.Repeat(",", 1<<23+1), nil),
 	} {
 		if _, err := cookSign(text); err == nil || !strings.Contains(err.Error(), want) {
