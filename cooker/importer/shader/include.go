@@ -180,9 +180,10 @@ func withoutComments(source string) (string, *problem.Problem) {
 			if open = open[:len(open)-1]; len(open) == 0 {
 				chained = 0
 			}
-			if text[i] == ']' {
+			switch text[i] {
+			case ']':
 				operators++
-			} else if text[i] == '}' {
+			case '}':
 				operators = 0
 			}
 		}
