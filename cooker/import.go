@@ -1,6 +1,7 @@
 package cooker
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -70,7 +71,8 @@ func (p *pass) probeAndCook(t *task, inputs *recorder) error {
 	}
 	outcome := cache.Outcome{Refs: probe.Refs}
 	for _, image := range probe.Images {
-		outcome.Images = append(outcome.Images, p.keep(importer.Part{Name: image.Part, Kind: asset.Texture, Data: image.Data}))
+		// The store holds on to what it is given, and a slice would hold the whole source with it.
+		outcome.Images = append(outcome.Images, p.keep(importer.Part{Name: image.Part, Kind: asset.Texture, Data: bytes.Clone(image.Data)}))
 	}
 	if t.announce(&outcome); t.foreign {
 		return nil

@@ -21,9 +21,10 @@ import (
 // opening the source again.
 const leftInSource = 1 << 20
 
-// staysInSource reports whether a task's blob is its source, so that it has nothing to cook.
+// staysInSource reports whether a task's blob is its source, so that it has nothing
+// to cook. Text never does: its key also stands for a checkout with other line ends.
 func (t *task) staysInSource() bool {
-	return t.importer.spec.Verbatim && t.size >= leftInSource && t.Content == t.node.file.Hash
+	return t.importer.spec.Verbatim && !t.importer.spec.Text && t.size >= leftInSource
 }
 
 func (p *pass) keep(part importer.Part) cache.Blob {

@@ -3,9 +3,12 @@ package cooker
 import (
 	"context"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
+	"time"
+	"weak"
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/store"
@@ -53,5 +56,71 @@ func TestWatchKeepsALargeRawFileThatIsGone(t *testing.T) {
 	f.write("assets/0.txt", "its file in the build is written again")
 	if f.build(); f.published()["a.wav"] != sound("kept") {
 		t.Error("it was dropped")
+	}
+}
+
+// probing is an importer that is made of a function.
+type probing struct {
+	spec  importer.Spec
+	probe func(*importer.Source) importer.Job
+}
+
+func (p probing) Spec() importer.Spec { return p.spec }
+
+func (p probing) Probe(_ context.Context, source *importer.Source) (importer.Job, error) {
+	return p.probe(source), nil
+}
+
+func giving(data []byte) importer.Job {
+	return importer.Job{Cook: func(context.Context) (importer.Result, error) { return importer.Result{Data: data}, nil }}
+}
+
+// copying imports ".copy" files as they are.
+func copying(spec importer.Spec) []importer.Importer {
+	spec.Name, spec.Kind, spec.Extensions = "copy", noteKind, []string{".copy"}
+	return []importer.Importer{probing{spec, func(source *importer.Source) importer.Job { return giving(source.Data) }}}
+}
+
+func TestLargeVerbatimTextSurvivesOtherLineEnds(t *testing.T) {
+	text := sound("line\n")
+	f := newFixture(t, map[string]string{"assets/a.copy": text})
+	f.options.Importers = copying(importer.Spec{Text: true, Verbatim: true})
+	f.build()
+	f.must(os.RemoveAll(f.path("build")))
+	f.write("assets/a.copy", strings.ReplaceAll(text, "\n", "\r\n"))
+	if f.build(); f.published()["a.copy"] != text {
+		t.Error("other bytes were published")
+	}
+}
+
+func TestALimitHoldsForAFileThatWasHashedWithoutIt(t *testing.T) {
+	f := newFixture(t, map[string]string{"assets/a.copy": sound("large"), "cook.toml": `raw = ["*.copy"]`})
+	f.options.Importers = copying(importer.Spec{MaxSize: 1 << 20})
+	time.Sleep(20 * time.Millisecond) // The hash of a file that is as new as the scan is not kept.
+	f.build()
+	f.write("cook.toml", "")
+	if _, err := Build(t.Context(), f.options); err == nil || !strings.Contains(err.Error(), "limit of 1 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnEmbeddedImageDoesNotHoldItsSourceInMemory(t *testing.T) {
+	f := newFixture(t, map[string]string{"assets/a.model": "a"})
+	var held weak.Pointer[byte]
+	spec := importer.Spec{Name: "model", Kind: noteKind, Extensions: []string{".model"}}
+	f.options.Importers = []importer.Importer{probing{spec, func(*importer.Source) importer.Job {
+		job, whole := giving([]byte("cooked")), append(make([]byte, 4096), picture(1)...)
+		job.Images, held = []importer.Image{{Part: "texture/1", Data: whole[4096:]}}, weak.Make(&whole[0])
+		return job
+	}}}
+	freed := false
+	f.options.Jobs, f.options.Progress = 1, func(event Event) {
+		if event.Cooked == "a.model#texture/1" {
+			runtime.GC()
+			freed = held.Value() == nil
+		}
+	}
+	if f.build(); !freed {
+		t.Error("the source was still held when its image was cooked")
 	}
 }

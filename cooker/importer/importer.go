@@ -41,8 +41,8 @@ type Spec struct {
 	// then arrives, and is keyed, with LF alone.
 	Text bool
 	// Verbatim says that the blob is always the source's own bytes, with nothing
-	// beside it. A large source is then shipped from where it lies, without a
-	// call of Probe or a copy in any cache.
+	// beside it. A large source that is not Text is then shipped from where it lies,
+	// without a call of Probe or a copy in any cache.
 	Verbatim bool
 	// Settings are the same for all importers of one kind.
 	Settings settings.Schema
@@ -86,7 +86,7 @@ type Image struct {
 	Data []byte
 }
 
-// Result is what a job cooked.
+// Result is what a job cooked. The cooker keeps its bytes, so an importer must not reuse them.
 type Result struct {
 	Data  []byte
 	Parts []Part

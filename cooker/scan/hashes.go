@@ -67,7 +67,8 @@ func (h *hashes) recall(folder *Folder) {
 		if byName != nil {
 			known = byName[file.DiskName]
 		}
-		if known.stamp == file.stamp {
+		// A file may have been hashed under another limit, as when it was raw.
+		if known.stamp == file.stamp && CheckSize(file.Size, file.MaxSize) == nil {
 			file.Hash, file.TextHash = known.Hash, known.TextHash
 		} else {
 			folder.stale = true
