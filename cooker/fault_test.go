@@ -82,6 +82,22 @@ func TestEachFileOperationMayFail(t *testing.T) {
 	}
 }
 
+func TestIDsThatCouldNotBeSavedAreNeitherPublishedNorAnnounced(t *testing.T) {
+	f, before, _ := changed(t)
+	f.options.disk.Fault = func(_, name string) error {
+		if filepath.Base(name) == "assets.toml" {
+			return syscall.EROFS
+		}
+		return nil
+	}
+	if report, err := Build(t.Context(), f.options); err == nil || len(report.Notices) > 0 || !maps.Equal(f.published(), before) {
+		t.Errorf("got %+v, and published %q", report, f.published())
+	}
+	if f.options.disk.Fault = nil; len(f.build().Notices) != 2 {
+		t.Error("the move and the deletion were not announced once they were saved")
+	}
+}
+
 const childVariable = "GALLEY_TEST_BUILD"
 
 func TestMain(m *testing.M) {

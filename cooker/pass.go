@@ -141,7 +141,6 @@ func (p *pass) identify() (err error) {
 	} else if err != nil {
 		return err
 	}
-	p.report.Notices = append(p.report.Notices, p.catalog.Notices...)
 	p.warnings = append(p.warnings, p.catalog.Warnings...)
 	p.makeFolders()
 	return nil

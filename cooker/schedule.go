@@ -35,6 +35,8 @@ func (p *pass) cook() error {
 	saving.Go(func() {
 		if err := p.saveIDs(); err != nil {
 			_ = p.stop(err)
+		} else {
+			p.report.Notices = append(p.report.Notices, p.catalog.Notices...) // Only now are they true.
 		}
 		p.saveIDs = nil // It holds a record of every file that was looked at.
 	})
