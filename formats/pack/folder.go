@@ -19,7 +19,7 @@ const (
 	segmentExtension = ".data"
 )
 
-var rootLayout = blob.Layout{Kind: 'r' | 'o'<<8 | 'o'<<16 | 't'<<24, Version: 1, Sections: 2}
+var rootLayout = blob.Layout{Kind: 'r' | 'o'<<8 | 'o'<<16 | 't'<<24, Version: 2, Sections: 2}
 
 // IndexName is the file of an index part, given the hash of its bytes.
 func IndexName(part asset.Hash) string { return part.String() + indexExtension }
