@@ -302,3 +302,13 @@ func TestAFolderThatCannotBeEnteredFailsTheBuild(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestASourceMayNotHaveASubAssetsPath(t *testing.T) {
+	f := newFixture(t, map[string]string{"assets/a.note": "part p.txt\n", "assets/a.note#raw/other.txt": "fine", "assets/c#/d.txt": "fine"})
+	f.build()
+	before := f.published()
+	f.write("assets/a.note#raw/P.txt", "taken")
+	if _, err := Build(t.Context(), f.options); err == nil || !strings.Contains(err.Error(), "has the path of a sub-asset of assets/a.note") || !maps.Equal(f.published(), before) {
+		t.Errorf("got %v", err)
+	}
+}

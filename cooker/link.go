@@ -11,6 +11,7 @@ import (
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/project"
+	"github.com/galley/galley/cooker/scan"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/internal/suggest"
@@ -26,6 +27,7 @@ func (p *pass) link() error {
 		for n := range p.folders[i].sources {
 			if n.done() {
 				formers[i] = append(formers[i], p.fillSlots(n)...)
+				p.checkPath(n)
 				n.folder.blobs += len(n.jobs) + len(n.jobs[0].Parts)
 			}
 		}
@@ -40,6 +42,29 @@ func (p *pass) link() error {
 		p.keepLastGood()
 	}
 	return p.catalog.Record(usage)
+}
+
+// checkPath fails a source that has the path of another's sub-asset.
+func (p *pass) checkPath(n *node) {
+	if !strings.Contains(n.folder.Path, asset.PartSeparator) && !strings.Contains(n.file.Name, asset.PartSeparator) {
+		return
+	}
+	own := n.path()
+	for i := range own {
+		name, isPart := strings.CutPrefix(own[i:], asset.PartSeparator)
+		if !isPart {
+			continue
+		}
+		holder, place := p.tree.Find(own[:i])
+		if holder == nil || holder.Files[place].Class != scan.Source {
+			continue
+		}
+		if part := p.folders[holder.Index].nodes[place].findPart(name); part != nil && asset.SamePath(part.Part, name) {
+			n.failures = append(n.failures, problem.Problem{
+				Path: project.Display(own), Message: "has the path of a sub-asset of " + project.Display(own[:i]), Fix: "rename it or its folder",
+			})
+		}
+	}
 }
 
 // fillSlots links one source, and returns the former paths that it relies on.
