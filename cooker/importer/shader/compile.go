@@ -31,6 +31,9 @@ func compile(text string) (cooked *shader.Shader, err error) {
 			err = fmt.Errorf("the WGSL compiler failed: %v", value)
 		}
 	}()
+	if text, err = boundGrowth(text); err != nil {
+		return nil, err
+	}
 	syntax, err := naga.Parse(text)
 	cooked, entries := &shader.Shader{}, len(stageAttribute.FindAllStringIndex(text, maxEntries+1))
 	if entries > maxEntries {
