@@ -48,16 +48,20 @@ func Example() {
 // Players keep these files for years. A change to the layout or to the systems
 // that fails this test needs a new Version, with the old behaviour kept.
 func TestVersion1PlaysAsItAlwaysHas(t *testing.T) {
-	world, err := must(match.ReadReplay(must(os.ReadFile("testdata/v1.replay")))).Play(t.Context(), setup())
+	const frozen = "../../../testdata/v1/"
+	world, err := must(match.ReadReplay(must(os.ReadFile(frozen+"v1.replay")))).Play(t.Context(), setup())
 	if err != nil {
 		t.Fatal(err)
 	}
-	resumed, err := must(match.ReadSave(must(os.ReadFile("testdata/v1.save")))).Resume(setup(), match.Everyone)
+	resumed, err := must(match.ReadSave(must(os.ReadFile(frozen+"v1.save")))).Resume(setup(), match.Everyone)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if world.Tick() != 6000 || resumed.World().Hash() != world.Hash() {
 		t.Errorf("the replay ends at tick %d, in another state than the save holds", world.Tick())
+	}
+	if got := world.Hash().String(); got != "8540f8c38ae4a572c4cb71a0833475ac3b032c28cb5b27255973f14d63b17a3d" {
+		t.Errorf("the state's hash is %s", got)
 	}
 }
 
