@@ -30,6 +30,10 @@ func TestPathRule(t *testing.T) {
 	if asset.FoldPath("é") == asset.FoldPath("e") {
 		t.Error("folding dropped an accent")
 	}
+	// Stored packs hash these forms, so no update of the library may change them.
+	if got := asset.FoldPath("Straße/ﬁİᾈ/\u13a0\uab71"); got != "strasse/fii\u0307\u1f00ι/\uab70\u13a1" {
+		t.Errorf("a path folds to %+q", got)
+	}
 }
 
 // Every short name over these letters passes the quick test only if it is clean.
