@@ -65,7 +65,7 @@ func (e *Editor) cook(ctx context.Context) (Cooked, error) {
 	if err != nil || len(report.Errors) == 0 {
 		return report, err
 	}
-	message := fmt.Sprintf("the build failed (errors: %d), and the last good one stays", len(report.Errors))
+	message := fmt.Sprintf("the build failed (errors: %d), and published nothing", len(report.Errors))
 	for _, problem := range report.Errors[:min(len(report.Errors), listed)] {
 		message += "\n" + problem.String()
 	}

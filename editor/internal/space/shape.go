@@ -8,8 +8,8 @@ import (
 	"github.com/galley/galley/runtime/render/scene"
 )
 
-// MaxTriangles is the most that a Shape holds.
-const MaxTriangles = 1 << 21
+// maxTriangles is the most that a Shape holds.
+const maxTriangles = 1 << 21
 
 // runLength is how many triangles share a box. The cooker's order keeps neighbours together.
 const runLength = 8
@@ -20,13 +20,16 @@ type Shape struct {
 	runs      Tree
 }
 
-// NewShape decodes a model. One that is skinned, or has over MaxTriangles, is taken to be its box.
-func NewShape(m *model.Model) *Shape {
+// NewShape decodes a model at the finest level of detail that fits. One that is
+// skinned, or has no such level, is taken to be its box.
+func NewShape(m *model.Model) *Shape { return newShape(m, maxTriangles) }
+
+func newShape(m *model.Model, most int) *Shape {
 	s := &Shape{}
-	if count, _ := m.Drawn(0); count > MaxTriangles || len(m.Skins) > 0 {
-		s.addBox(Box(m.Bounds))
+	if level, fits := finestWithin(m, most); fits && len(m.Skins) == 0 {
+		s.addNodes(m, level)
 	} else {
-		s.addNodes(m)
+		s.addBox(Box(m.Bounds))
 	}
 	var runs []Box
 	for run := range slices.Chunk(s.triangles, runLength) {
@@ -38,6 +41,15 @@ func NewShape(m *model.Model) *Shape {
 	}
 	s.runs = NewTree(runs)
 	return s
+}
+
+func finestWithin(m *model.Model, most int) (level int, fits bool) {
+	for level := range m.Levels() {
+		if count, _ := m.Drawn(level); count <= most {
+			return level, true
+		}
+	}
+	return 0, false
 }
 
 func (s *Shape) addBox(b Box) {
@@ -52,7 +64,7 @@ func (s *Shape) addBox(b Box) {
 	}
 }
 
-func (s *Shape) addNodes(m *model.Model) {
+func (s *Shape) addNodes(m *model.Model, level int) {
 	world := make([]vec.Mat4, len(m.Nodes))
 	vec.Compose(world, m.Rest, m.Parents)
 	for i, node := range m.Nodes {
@@ -65,18 +77,18 @@ func (s *Shape) addNodes(m *model.Model) {
 		}
 		for _, instance := range instances {
 			local := instance.Matrix()
-			s.addMesh(m, &m.Meshes[node.Mesh], world[i].Mul(&local))
+			s.addMesh(m, &m.Meshes[node.Mesh], level, world[i].Mul(&local))
 		}
 	}
 }
 
-func (s *Shape) addMesh(m *model.Model, mesh *model.Mesh, place vec.Mat4) {
+func (s *Shape) addMesh(m *model.Model, mesh *model.Mesh, level int, place vec.Mat4) {
 	for _, p := range model.Slice(m.Primitives, mesh.Primitives) {
 		if p.Topology != model.Triangles {
 			continue
 		}
 		vertices := m.Vertices(&p)
-		for corners := range slices.Chunk(m.AppendIndices(nil, &p, m.LOD(&p, 0)), 3) {
+		for corners := range slices.Chunk(m.AppendIndices(nil, &p, m.LOD(&p, level)), 3) {
 			var t [3]vec.Vec3
 			for i, corner := range corners {
 				t[i] = place.Point(vertices.Position(int(corner)))
