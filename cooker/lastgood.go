@@ -1,7 +1,6 @@
 package cooker
 
 import (
-	"bytes"
 	"path"
 	"slices"
 
@@ -77,7 +76,7 @@ func (p *pass) rescue(items []pack.Item) {
 	for _, item := range items {
 		if entry, found := published.FindRef(asset.Ref{ID: item.ID, Variant: item.Variant}); found {
 			if data, err := entry.Fetch(); err == nil {
-				_, _ = local.PutObject(bytes.Clone(data)) // The store reports its own failure.
+				_, _ = local.PutObject(data) // The store reports its own failure.
 			}
 		}
 	}

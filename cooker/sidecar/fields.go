@@ -8,6 +8,7 @@ import (
 
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/tomltext"
 )
 
 // The keys of an entry that are not settings.
@@ -124,14 +125,10 @@ func joined[T any](open string, elements []T, end string, text func(T) string) s
 }
 
 func bareKey(key string) string {
-	if key == "" || strings.ContainsFunc(key, needsQuotes) {
+	if !tomltext.IsBareKey(key) {
 		return quote(key)
 	}
 	return key
-}
-
-func needsQuotes(r rune) bool {
-	return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
 }
 
 func needsEscape(r rune) bool { return r == '"' || r == '\\' || unicode.IsControl(r) }

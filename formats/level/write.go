@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/galley/galley/formats/vec"
+	"github.com/galley/galley/internal/tomltext"
 )
 
 // assignment is a key, and its value as TOML.
@@ -148,10 +149,7 @@ func quote(text string) string {
 
 // bare returns a key with quotes only if it needs them.
 func bare(key string) string {
-	needsQuotes := func(r rune) bool {
-		return r > unicode.MaxASCII || r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	}
-	if key == "" || strings.ContainsFunc(key, needsQuotes) {
+	if !tomltext.IsBareKey(key) {
 		return quote(key)
 	}
 	return key

@@ -1,5 +1,6 @@
 // Package tomltext looks at TOML text without parsing it: for what would take a
-// parser too much time or memory, and for the slip behind a syntax error.
+// parser too much time or memory, for the slip behind a syntax error, and for
+// whether a key needs quotes.
 package tomltext
 
 import (

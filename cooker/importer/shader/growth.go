@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // The compiler remembers no type that it has worked out. At each use of a name
@@ -20,12 +21,17 @@ const (
 )
 
 var (
-	declarationStart = regexp.MustCompile(`\b(let|const|alias|struct)\s+([\pL_][\pL\pN_]*)`)
+	declarationStart = onFirstUse(`\b(let|const|alias|struct)\s+([\pL_][\pL\pN_]*)`)
 	// nameOrMember takes a member and a field's name whole, so that neither counts as a use.
-	nameOrMember = regexp.MustCompile(`\.?[\pL\pN_]+:?`)
-	takesAddress = regexp.MustCompile(`^[^=]*=[\s(]*&`)
-	swizzleChain = regexp.MustCompile(fmt.Sprintf(`(?:\.\s*[xyzwrgba]{1,4}\b[\s)]*){%d}`, maxSwizzles+1))
+	nameOrMember = onFirstUse(`\.?[\pL\pN_]+:?`)
+	takesAddress = onFirstUse(`^[^=]*=[\s(]*&`)
+	swizzleChain = onFirstUse(fmt.Sprintf(`(?:\.\s*[xyzwrgba]{1,4}\b[\s)]*){%d}`, maxSwizzles+1))
 )
+
+// onFirstUse keeps a pattern's cost from every command that cooks no shader.
+func onFirstUse(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 type declaration struct {
 	keyword, name, body string
@@ -43,14 +49,14 @@ func boundGrowth(text string) (string, error) {
 	fault := func(at int, message string) (string, error) {
 		return "", fmt.Errorf("%d:0: %s", 1+strings.Count(text[:at], "\n"), message)
 	}
-	if chain := swizzleChain.FindStringIndex(text); chain != nil {
+	if chain := swizzleChain().FindStringIndex(text); chain != nil {
 		return fault(chain[0], fmt.Sprintf("at most %d swizzles may follow one another", maxSwizzles))
 	}
 	all, byName := findDeclarations(text)
 	bounded := []byte(text)
 	for _, d := range all {
 		switch weight := byName.weigh(d); {
-		case d.keyword == "let" && takesAddress.MatchString(d.body):
+		case d.keyword == "let" && takesAddress().MatchString(d.body):
 			d.weight = 1
 		case d.keyword == "let" && weight > heaviestLet:
 			copy(bounded[d.at:], "var")
@@ -64,7 +70,7 @@ func boundGrowth(text string) (string, error) {
 
 func findDeclarations(text string) (all []*declaration, byName declarations) {
 	byName = declarations{}
-	starts := declarationStart.FindAllStringSubmatchIndex(text, -1)
+	starts := declarationStart().FindAllStringSubmatchIndex(text, -1)
 	for i, start := range starts {
 		body := text[start[1]:]
 		if i+1 < len(starts) {
@@ -87,7 +93,7 @@ func (byName declarations) weigh(d *declaration) int {
 	}
 	d.weight = 1 // A cycle ends here, and the compiler reports it.
 	weight := 1
-	for _, name := range nameOrMember.FindAllString(d.body, -1) {
+	for _, name := range nameOrMember().FindAllString(d.body, -1) {
 		named := byName[name]
 		if len(named) == 0 {
 			continue
