@@ -7,10 +7,10 @@ import (
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/vfs"
 )
 
@@ -20,8 +20,8 @@ type base struct {
 	stack *vfs.Stack
 }
 
-// override is an asset of the base that a mod's source replaces.
-type override struct {
+// replacement is an asset of the base that a mod's source replaces.
+type replacement struct {
 	id   asset.ID
 	path string
 }
@@ -61,9 +61,9 @@ func (b *base) match(n *node) {
 	}
 	for _, id := range ids {
 		// An id that the base has dropped still ships, so that older bases are served.
-		replaced := override{id, n.path()}
+		replaced := replacement{id, n.path()}
 		if entry, found := b.stack.Find(id); found {
-			replaced = override{entry.ID(), entry.Path()}
+			replaced = replacement{entry.ID(), entry.Path()}
 			if entry.Kind() != n.file.Kind {
 				n.failures = append(n.failures, problem.Problem{
 					Path:    project.Display(n.path()),

@@ -9,14 +9,14 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/galley/galley/cooker/project"
-	"github.com/galley/galley/cooker/publish"
-	"github.com/galley/galley/cooker/scan"
+	"github.com/galley/galley/cooker/internal/publish"
+	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/internal/store"
 	"github.com/galley/galley/cooker/settings"
-	"github.com/galley/galley/cooker/store"
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/project"
 )
 
 // A build starts over when a file changes under it, or the cache turns out to

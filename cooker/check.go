@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/galley/galley/cooker/cache"
+	"github.com/galley/galley/cooker/internal/cache"
+	"github.com/galley/galley/cooker/internal/store"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/store"
 	"github.com/galley/galley/internal/wire"
 )
 

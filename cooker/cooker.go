@@ -17,11 +17,11 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/galley/galley/cooker/identity"
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/identity"
+	"github.com/galley/galley/cooker/internal/remote"
+	"github.com/galley/galley/cooker/internal/trace"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/remote"
-	"github.com/galley/galley/cooker/trace"
 	"github.com/galley/galley/internal/disk"
 )
 

@@ -3,7 +3,7 @@ package cooker
 import (
 	"context"
 
-	"github.com/galley/galley/cooker/store"
+	"github.com/galley/galley/cooker/internal/store"
 )
 
 // Trimmed says what the cache took, in bytes, before and after GC.

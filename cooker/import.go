@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/galley/galley/cooker/cache"
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/cache"
+	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/scan"
 	"github.com/galley/galley/formats/asset"
 )
 

@@ -2,13 +2,13 @@ package cooker
 
 import (
 	"github.com/galley/galley/cooker/importer"
-	"github.com/galley/galley/cooker/importer/gltf"
-	"github.com/galley/galley/cooker/importer/level"
-	"github.com/galley/galley/cooker/importer/obj"
-	"github.com/galley/galley/cooker/importer/raw"
-	"github.com/galley/galley/cooker/importer/shader"
-	"github.com/galley/galley/cooker/importer/table"
-	"github.com/galley/galley/cooker/importer/texture"
+	"github.com/galley/galley/cooker/internal/importers/gltf"
+	"github.com/galley/galley/cooker/internal/importers/level"
+	"github.com/galley/galley/cooker/internal/importers/obj"
+	"github.com/galley/galley/cooker/internal/importers/raw"
+	"github.com/galley/galley/cooker/internal/importers/shader"
+	"github.com/galley/galley/cooker/internal/importers/table"
+	"github.com/galley/galley/cooker/internal/importers/texture"
 )
 
 // builtIn lists Galley's own importers.

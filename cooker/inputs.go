@@ -12,12 +12,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/galley/galley/cooker/cache"
 	"github.com/galley/galley/cooker/importer"
-	"github.com/galley/galley/cooker/project"
-	"github.com/galley/galley/cooker/scan"
-	"github.com/galley/galley/cooker/work"
+	"github.com/galley/galley/cooker/internal/budget"
+	"github.com/galley/galley/cooker/internal/cache"
+	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/project"
 )
 
 // recorder is the handle through which one import reads. It notes what was
@@ -26,7 +26,7 @@ type recorder struct {
 	pass *pass
 	node *node
 	// memory grows with each file that is read, until the probe has estimated the whole.
-	memory    *work.Claim
+	memory    *budget.Claim
 	estimated atomic.Bool
 
 	mutex  sync.Mutex
@@ -62,10 +62,10 @@ func (r *recorder) read(input importer.Input) ([]byte, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		err = fs.ErrNotExist // With no path, which could reach a cached warning.
 	case r.err == nil:
-		r.err = fmt.Errorf("%q %w", input.Name, scan.Cause(err))
+		r.err = fmt.Errorf("%q %w", input.Name, project.Cause(err))
 		fallthrough
 	default:
-		return nil, scan.Cause(err)
+		return nil, project.Cause(err)
 	}
 	if r.inputs == nil {
 		r.inputs = map[importer.Input]asset.Hash{}
@@ -171,7 +171,7 @@ func (p *pass) readUnscanned(assetPath string, limit uint32) ([]byte, error) {
 	name := p.project.Root
 	for element := range strings.SplitSeq(fromRoot, "/") {
 		// Nothing under .git, nor a .env, may find its way into a pack.
-		if scan.Hidden(element) {
+		if project.Hidden(element) {
 			return nil, errors.New("is a hidden or temporary file, and a cook reads none")
 		}
 		if strings.HasPrefix(assetPath, "../") {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/galley/galley/cooker/cache"
+	"github.com/galley/galley/cooker/internal/cache"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
 )

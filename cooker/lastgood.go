@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/galley/galley/cooker/publish"
+	"github.com/galley/galley/cooker/internal/publish"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/vfs"

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/galley/galley/cooker/cache"
-	"github.com/galley/galley/cooker/store"
+	"github.com/galley/galley/cooker/internal/cache"
+	"github.com/galley/galley/cooker/internal/store"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/statefile"
 	"github.com/galley/galley/internal/wire"

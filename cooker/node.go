@@ -3,13 +3,13 @@ package cooker
 import (
 	"slices"
 
-	"github.com/galley/galley/cooker/cache"
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/cache"
+	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/scan"
-	"github.com/galley/galley/cooker/sidecar"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/sidecar"
 )
 
 // folder is a scanned folder in one pass.
@@ -61,7 +61,7 @@ type links struct {
 	// uses say how materials sample this texture or its embedded ones.
 	uses []use
 	// overrides are the base's assets that a mod's source replaces.
-	overrides []override
+	overrides []replacement
 }
 
 type use struct {

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/galley/galley/cooker/cache"
 	"github.com/galley/galley/cooker/importer"
-	"github.com/galley/galley/cooker/project"
-	"github.com/galley/galley/cooker/publish"
-	"github.com/galley/galley/cooker/scan"
+	"github.com/galley/galley/cooker/internal/cache"
+	"github.com/galley/galley/cooker/internal/publish"
+	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/project"
 )
 
 // This file knows where a blob's bytes are: in the store, or for a large source

@@ -11,7 +11,7 @@ import (
 	"weak"
 
 	"github.com/galley/galley/cooker/importer"
-	"github.com/galley/galley/cooker/store"
+	"github.com/galley/galley/cooker/internal/store"
 )
 
 func sound(text string) string { return strings.Repeat(text, leftInSource/len(text)+1) }

@@ -6,9 +6,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/project"
 )
 
 // PackOptions say what goes into a pack.

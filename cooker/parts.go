@@ -1,12 +1,12 @@
 package cooker
 
 import (
-	"github.com/galley/galley/cooker/cache"
-	"github.com/galley/galley/cooker/identity"
+	"github.com/galley/galley/cooker/internal/cache"
+	"github.com/galley/galley/cooker/internal/identity"
+	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/project"
-	"github.com/galley/galley/cooker/scan"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/project"
 )
 
 // Parts names the sub-assets of one source, and imports it if it has changed.

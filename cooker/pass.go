@@ -7,13 +7,13 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/galley/galley/cooker/identity"
+	"github.com/galley/galley/cooker/internal/budget"
+	"github.com/galley/galley/cooker/internal/identity"
+	"github.com/galley/galley/cooker/internal/publish"
+	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/publish"
-	"github.com/galley/galley/cooker/scan"
-	"github.com/galley/galley/cooker/sidecar"
-	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/sidecar"
 	"github.com/galley/galley/internal/statefile"
 )
 
@@ -36,7 +36,7 @@ type pass struct {
 	inSource func() map[asset.Hash]*node
 	strays   func() strays
 
-	memory *work.Budget
+	memory *budget.Budget
 	// fresh holds the result key of each outcome that this pass cooked for a task with twins.
 	fresh sync.Map
 	// overtaken says that a file changed between the scan and its job.
@@ -62,7 +62,7 @@ type pass struct {
 }
 
 func newPass(b *build) *pass {
-	p := &pass{build: b, memory: work.NewBudget(b.Memory)}
+	p := &pass{build: b, memory: budget.New(b.Memory)}
 	p.tally = sync.OnceValue(p.count)
 	p.byID = sync.OnceValue(p.indexIDs)
 	p.byPartID = sync.OnceValue(p.indexPartIDs)

@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/galley/galley/cooker/cache"
+	"github.com/galley/galley/cooker/internal/cache"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/galley/galley/cooker/importer"
-	"github.com/galley/galley/cooker/scan"
+	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 )

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley/galley/cooker/identity"
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/identity"
+	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/project"
-	"github.com/galley/galley/cooker/scan"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/project"
 )
 
 // target is the source, and the part of it, that a reference names.

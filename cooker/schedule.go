@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/galley/galley/cooker/cache"
 	"github.com/galley/galley/cooker/importer"
-	"github.com/galley/galley/cooker/store"
+	"github.com/galley/galley/cooker/internal/cache"
+	"github.com/galley/galley/cooker/internal/store"
 	"github.com/galley/galley/formats/asset"
 )
 

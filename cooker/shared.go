@@ -5,10 +5,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/galley/galley/cooker/cache"
+	"github.com/galley/galley/cooker/internal/cache"
+	"github.com/galley/galley/cooker/internal/remote"
+	"github.com/galley/galley/cooker/internal/store"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/remote"
-	"github.com/galley/galley/cooker/store"
 )
 
 // shared is one build's use of the shared cache.

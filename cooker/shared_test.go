@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/galley/galley/cooker/importer"
-	"github.com/galley/galley/cooker/remote"
+	"github.com/galley/galley/cooker/internal/remote"
 )
 
 const secret = "s3cr3t-token"

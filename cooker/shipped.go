@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/internal/shell"
 	"github.com/galley/galley/vfs"
 )

@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/galley/galley/cooker/cache"
+	"github.com/galley/galley/cooker/internal/cache"
+	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/project"
-	"github.com/galley/galley/cooker/scan"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/project"
 )
 
 // An input, such as a model's .bin, has no id, so no build follows one that is

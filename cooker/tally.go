@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/scan"
+	"github.com/galley/galley/internal/project"
 )
 
 // tally is how the sources of a pass have fared.
@@ -44,7 +45,7 @@ func (p *pass) add(t *tally, n *node) {
 	t.failures = append(t.failures, n.failures...)
 	for _, j := range n.jobs {
 		if j.err != nil {
-			t.failures = append(t.failures, p.problemsOf(j, scan.Cause(j.err))...)
+			t.failures = append(t.failures, p.problemsOf(j, project.Cause(j.err))...)
 		} else if len(j.Warnings) > 0 {
 			t.warnings = append(t.warnings, p.problemsOf(j, j.Warnings)...)
 		}

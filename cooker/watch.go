@@ -10,8 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/galley/galley/cooker/project"
-	"github.com/galley/galley/cooker/scan"
+	"github.com/galley/galley/internal/project"
 )
 
 const (
@@ -140,5 +139,5 @@ func (w *watcher) wait(ctx context.Context) {
 }
 
 func (w *watcher) matters(name string) bool {
-	return !scan.Hidden(filepath.Base(name)) && name != filepath.Join(w.root, project.BuildName)
+	return !project.Hidden(filepath.Base(name)) && name != filepath.Join(w.root, project.BuildName)
 }

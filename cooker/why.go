@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley/galley/cooker/cache"
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/cache"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/internal/suggest"
 )
 

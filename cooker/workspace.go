@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley/galley/cooker/identity"
 	"github.com/galley/galley/cooker/importer"
-	"github.com/galley/galley/cooker/scan"
+	"github.com/galley/galley/cooker/internal/identity"
+	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/formats/asset"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/packtest"
 	"github.com/galley/galley/vfs"
-	"github.com/galley/galley/vfs/internal/packtest"
 )
 
 // publish writes a build with a part for each record, as the cooker does: the

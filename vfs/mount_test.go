@@ -23,8 +23,8 @@ import (
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/internal/disk"
+	"github.com/galley/galley/internal/packtest"
 	"github.com/galley/galley/vfs"
-	"github.com/galley/galley/vfs/internal/packtest"
 )
 
 func check(t testing.TB, err error) {

@@ -14,8 +14,8 @@ import (
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/formats/table"
+	"github.com/galley/galley/internal/packtest"
 	"github.com/galley/galley/vfs"
-	"github.com/galley/galley/vfs/internal/packtest"
 )
 
 var stacks = flag.Int("stacks", 250, "how many random stacks to try")

@@ -5,4 +5,4 @@
 set -eu
 /usr/bin/python3 -c 'import PIL' 2>/dev/null || apt-get -o DPkg::Lock::Timeout=300 install -y -qq python3-pil
 command -v cjpeg >/dev/null || apt-get -o DPkg::Lock::Timeout=300 install -y -qq libjpeg-turbo-progs
-PYTHON=/usr/bin/python3 go test -tags ci -count=1 -run TestAgainstPillow -v ./cooker/imagefile ./cooker/export/png
+PYTHON=/usr/bin/python3 go test -tags ci -count=1 -run TestAgainstPillow -v ./cooker/internal/texture/decode ./internal/export/png

@@ -8,10 +8,10 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 go -C tools run -tags lanetrace ./lanegen -check
-go test -tags ci -count=1 -run 'TestEveryBandOfGameTextures|TestManyRandomBands' ./cooker/bcenc
+go test -tags ci -count=1 -run 'TestEveryBandOfGameTextures|TestManyRandomBands' ./cooker/internal/texture/bc
 
 mkdir "$work/native" "$work/v3" "$work/arm64"
-samples() { go test -count=1 -run TestWriteSamples "$@" ./cooker/bcenc; }
+samples() { go test -count=1 -run TestWriteSamples "$@" ./cooker/internal/texture/bc; }
 (export GALLEY_SAMPLES="$work/native" && samples -tags ci)
 (export GALLEY_SAMPLES="$work/v3" GOAMD64=v3 && samples -tags ci,purego)
 (export GALLEY_SAMPLES="$work/arm64" GOARCH=arm64 CGO_ENABLED=0 && samples -tags ci -exec qemu-aarch64-static)

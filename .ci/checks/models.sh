@@ -5,4 +5,4 @@
 set -eu
 tools="${GALLEY_TOOLS:-$HOME/.cache/galley-tools}/models"
 [ -d "$tools/node_modules/three" ] || npm install --silent --prefix "$tools" three@0.187.0 gltf-validator@2.0.0-dev.3.10
-NODE_PATH="$tools/node_modules" go test -tags ci -count=1 -run TestCorpus -v ./cooker/export/glb
+NODE_PATH="$tools/node_modules" go test -tags ci -count=1 -run TestCorpus -v ./cooker/internal/importers/gltf/roundtrip

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/galley/galley/formats/bcn"
+	"github.com/galley/galley/internal/bcn"
 )
 
 // Format is a pixel format. Its value is Vulkan's VkFormat.

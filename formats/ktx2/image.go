@@ -5,7 +5,7 @@ import (
 	"image"
 	"math"
 
-	"github.com/galley/galley/formats/bcn"
+	"github.com/galley/galley/internal/bcn"
 )
 
 // Image decodes a level, for an engine that cannot upload blocks. A BC4 mask

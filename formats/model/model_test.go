@@ -2,7 +2,7 @@ package model_test
 
 import (
 	"bytes"
-	"context"
+	_ "embed"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -10,39 +10,19 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/galley/galley/cooker/importer"
-	"github.com/galley/galley/cooker/mesh"
-	"github.com/galley/galley/cooker/modelbuild"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 )
 
-// sample returns a blob with something in every section.
-func sample() []byte {
-	corners := []vec.Vec3{{0, 0, 0}, {1, 0, 0}, {0, 2, 0}}
-	raw := modelbuild.Model{
-		Materials: []modelbuild.Material{modelbuild.NewMaterial("Cloth")},
-		Skins:     []modelbuild.Skin{{Joints: []uint32{0, 1}, InverseBinds: []vec.Mat4{vec.IdentityMatrix(), vec.IdentityMatrix()}}},
-		Lights:    []modelbuild.Light{{Name: "Sun"}},
-		Clips:     []string{"clip/Wave"},
-	}
-	new(modelbuild.Slots).Bind(&raw.Materials[0], model.NormalMap, importer.Ref{Path: "cloth.png"})
-	flag := modelbuild.Primitive{Key: "flag", Mesh: mesh.Mesh{
-		Positions: corners, Indices: mesh.Sequence(3), Targets: []mesh.Target{{Positions: corners}},
-		UVs:    [][]vec.Vec2{{{0, 0}, {1, 0}, {0, 1}}},
-		Joints: [][][4]uint16{{{0}, {1}, {0, 1}}}, Weights: [][]vec.Vec4{{{1}, {1}, {0.5, 0.5}}},
-	}}
-	raw.AddMesh("Flag", flag)
-	raw.AddMesh("Copy", flag)
-	raw.Meshes[0].Targets, raw.Meshes[1].Targets = []string{"Furled"}, []string{"Furled"}
-	raw.Nodes[0].Skin, raw.Nodes[1].Parent, raw.Nodes[1].Light, raw.Nodes[1].Instances = 0, 0, 0, []vec.Transform{vec.Identity()}
-	built, err := modelbuild.Build(context.Background(), &raw, modelbuild.NewOptions(nil, nil), new(modelbuild.Warnings))
-	if err != nil {
-		panic(err)
-	}
-	return built.Data
-}
+// flagBlob is a cooked model with something in every section: a skinned triangle
+// with a morph target and a normal map, a second instance of it, a light and a clip.
+//
+//go:embed testdata/flag.model
+var flagBlob []byte
+
+// sample returns a copy that may be damaged.
+func sample() []byte { return blob.Clone(flagBlob) }
 
 func ExampleOpen() {
 	flag, err := model.Open(sample())

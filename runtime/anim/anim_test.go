@@ -1,17 +1,18 @@
 package anim_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
+	"testing/fstest"
 
-	"github.com/galley/galley/cooker/clipbuild"
-	"github.com/galley/galley/cooker/modelbuild"
+	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/clip"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
+	"github.com/galley/galley/internal/cooktest"
 	"github.com/galley/galley/runtime/anim"
 )
 
@@ -25,20 +26,35 @@ func arm() *model.Model {
 	}
 }
 
+// armSource is the same arm in glTF. Its buffer holds two times, two rotations, two
+// translations and a triangle. The times also serve as the weight's values.
+const armSource = `{
+"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+"nodes": [{"children": [1]}, {"translation": [0, 1, 0], "mesh": 0}],
+"meshes": [{"primitives": [{"attributes": {"POSITION": 3}, "targets": [{"POSITION": 3}]}]}],
+"buffers": [{"uri": "arm.bin", "byteLength": 100}], "bufferViews": [{"buffer": 0, "byteLength": 100}],
+"accessors": [
+	{"bufferView": 0, "componentType": 5126, "type": "SCALAR", "count": 2},
+	{"bufferView": 0, "componentType": 5126, "type": "VEC4", "count": 2, "byteOffset": 8},
+	{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 2, "byteOffset": 40},
+	{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3, "byteOffset": 64}],
+"animations": [{"name": "Sweep",
+	"samplers": [{"input": 0, "output": 1}, {"input": 0, "output": 2}, {"input": 0, "output": 0}],
+	"channels": [
+		{"sampler": 0, "target": {"node": 0, "path": "rotation"}},
+		{"sampler": 1, "target": {"node": 0, "path": "translation"}},
+		{"sampler": 2, "target": {"node": 1, "path": "weights"}}]}]}`
+
 // sweep cooks a second in which the shoulder turns between two rotation
 // vectors and travels from the origin, while the weight rises to 1.
-func sweep(m *model.Model, from, to, travel vec.Vec3) *clip.Clip {
-	times, first, last := []float32{0, 1}, vec.Exp(from), vec.Exp(to)
-	rig := modelbuild.Rig{Parents: m.Parents, Rest: m.Rest, Weights: m.Weights}
-	results, err := clipbuild.Build(context.Background(), nil, &rig, []clipbuild.Animation{{Duration: 1, Channels: []clipbuild.Channel{
-		{Property: clip.Rotation, Times: times, Values: append(first[:], last[:]...)},
-		{Property: clip.Translation, Times: times, Values: append([]float32{0, 0, 0}, travel[:]...)},
-		{Property: clip.Weight, Times: times, Values: times},
-	}}}, 1e-5)
-	if err != nil {
-		panic(err)
-	}
-	cooked, err := clip.Open(results[0].Data)
+func sweep(from, to, travel vec.Vec3) *clip.Clip {
+	first, last := vec.Exp(from), vec.Exp(to)
+	numbers := slices.Concat([]float32{0, 1}, first[:], last[:], []float32{0, 0, 0}, travel[:], []float32{0, 0, 0, 1, 0, 0, 0, 1, 0})
+	cooked, err := clip.Open(cooktest.Cook(fstest.MapFS{
+		"arm.gltf":    {Data: []byte(armSource)},
+		"arm.bin":     {Data: blob.Bytes(numbers)},
+		"assets.toml": {Data: []byte("[defaults]\nmodel.max_error = 0.00001\n")},
+	}, "arm.gltf#clip/Sweep"))
 	if err != nil {
 		panic(err)
 	}
@@ -47,7 +63,7 @@ func sweep(m *model.Model, from, to, travel vec.Vec3) *clip.Clip {
 
 func Example() {
 	character := arm() // a game has these two from package load
-	walk := sweep(character, vec.Vec3{}, vec.Vec3{}, vec.Vec3{2: 2})
+	walk := sweep(vec.Vec3{}, vec.Vec3{}, vec.Vec3{2: 2})
 
 	rig := anim.NewRig(character)
 	player := rig.NewPlayer()
@@ -115,7 +131,7 @@ func TestTransitionKeepsPositionAndVelocity(t *testing.T) {
 	m := arm()
 	rig := anim.NewRig(m)
 	player := rig.NewPlayer()
-	must(t, player.Play(sweep(m, vec.Vec3{}, vec.Vec3{2}, vec.Vec3{3}), anim.Playback{Speed: 1.5}))
+	must(t, player.Play(sweep(vec.Vec3{}, vec.Vec3{2}, vec.Vec3{3}), anim.Playback{Speed: 1.5}))
 	// step measures the hand's velocity, and the weight's.
 	step := func() (vec.Vec3, vec.Vec3) {
 		const moment = 0.0004
@@ -124,8 +140,8 @@ func TestTransitionKeepsPositionAndVelocity(t *testing.T) {
 		return handOf(rig, player.Pose()).Sub(hand).Scale(1 / moment), vec.Vec3{(player.Pose().Weights[0] - weight) / moment}
 	}
 	// The second switch interrupts the first.
-	last := sweep(m, vec.Vec3{-1, 0, 1}, vec.Vec3{-1, 1, 0}, vec.Vec3{1: 1})
-	for _, next := range []*clip.Clip{sweep(m, vec.Vec3{0, 0, 2}, vec.Vec3{0, 1, 1}, vec.Vec3{2: -2}), last} {
+	last := sweep(vec.Vec3{-1, 0, 1}, vec.Vec3{-1, 1, 0}, vec.Vec3{1: 1})
+	for _, next := range []*clip.Clip{sweep(vec.Vec3{0, 0, 2}, vec.Vec3{0, 1, 1}, vec.Vec3{2: -2}), last} {
 		player.Advance(0.25)
 		velocity, weightRate := step()
 		hand := handOf(rig, player.Pose())
@@ -143,7 +159,7 @@ func TestTransitionKeepsPositionAndVelocity(t *testing.T) {
 
 func TestAClipThatEndsHoldsStill(t *testing.T) {
 	m := arm()
-	rig, c := anim.NewRig(m), sweep(m, vec.Vec3{}, vec.Vec3{}, vec.Vec3{2})
+	rig, c := anim.NewRig(m), sweep(vec.Vec3{}, vec.Vec3{}, vec.Vec3{2})
 	for want, playback := range map[float32]anim.Playback{1: {}, 0: {Start: 1, Speed: -1}} {
 		player := rig.NewPlayer()
 		must(t, player.Play(c, playback))
@@ -158,7 +174,7 @@ func TestAClipThatEndsHoldsStill(t *testing.T) {
 }
 
 func TestAClipForAnotherModelIsAnError(t *testing.T) {
-	c := sweep(arm(), vec.Vec3{}, vec.Vec3{1}, vec.Vec3{1})
+	c := sweep(vec.Vec3{}, vec.Vec3{1}, vec.Vec3{1})
 	for name, change := range map[string]func(*model.Model){
 		"fewer nodes":   func(m *model.Model) { m.Parents, m.Rest = m.Parents[:1], m.Rest[:1] },
 		"no weights":    func(m *model.Model) { m.Weights = nil },
@@ -177,7 +193,7 @@ func TestAClipForAnotherModelIsAnError(t *testing.T) {
 
 func TestPlayingDoesNotAllocate(t *testing.T) {
 	m := arm()
-	rig, c := anim.NewRig(m), sweep(m, vec.Vec3{}, vec.Vec3{1}, vec.Vec3{1})
+	rig, c := anim.NewRig(m), sweep(vec.Vec3{}, vec.Vec3{1}, vec.Vec3{1})
 	player, pose, matrices, palette := rig.NewPlayer(), rig.NewPose(), make([]vec.Mat4, 2), make([]vec.Mat4, 1)
 	if allocations := testing.AllocsPerRun(20, func() {
 		must(t, player.Play(c, anim.Playback{Loop: true, Transition: 0.2}))

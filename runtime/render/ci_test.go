@@ -12,13 +12,12 @@ import (
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/internal/corpus"
 	"github.com/galley/galley/runtime/load"
-	"github.com/galley/galley/runtime/render/builtin"
 	"github.com/galley/galley/runtime/render/scene"
 	"github.com/galley/galley/vfs"
 )
 
 func TestBuiltInShadersPassSPIRVVal(t *testing.T) {
-	stack, err := vfs.New(builtin.Mount())
+	stack, err := vfs.Open("builtin/shaders.pak")
 	check(t, err)
 	defer func() { check(t, stack.Close()) }()
 	modules := 0

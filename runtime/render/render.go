@@ -11,7 +11,6 @@ import (
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
-	"github.com/galley/galley/runtime/render/builtin"
 	"github.com/galley/galley/runtime/render/gpu"
 	"github.com/galley/galley/runtime/render/scene"
 	"github.com/galley/galley/vfs"
@@ -48,7 +47,7 @@ type Renderer struct {
 // New returns a renderer. It calls warn once for each version of an asset that
 // it cannot use, and draws with the last good version, or else without it.
 func New(device *gpu.Device, warn func(error)) (*Renderer, error) {
-	builtIn, err := vfs.New(builtin.Mount())
+	builtIn, err := vfs.New(builtInMount())
 	if err != nil {
 		return nil, err
 	}

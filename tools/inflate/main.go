@@ -1,4 +1,4 @@
-// Command inflate generates the inner loop of cooker/imagefile/internal/inflate.
+// Command inflate generates the inner loop of cooker/internal/texture/decode/internal/inflate.
 // Its twin there is decodePortable, and the constants are that package's.
 package main
 

@@ -17,8 +17,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	_ "github.com/galley/galley/cooker/bcenc"
-	_ "github.com/galley/galley/cooker/imagefile"
+	_ "github.com/galley/galley/cooker" // It links the texture kernels, which are internal to it.
 	_ "github.com/galley/galley/internal/clipkernel"
 	"github.com/galley/galley/internal/lane"
 )

@@ -1,4 +1,4 @@
-// Command mip generates the AVX2 kernels of cooker/mip. Each rounds in the
+// Command mip generates the AVX2 kernels of cooker/internal/texture/mip. Each rounds in the
 // order of its twin in that package's kernels.go, whose constants these are.
 //
 // A vector holds two texels. Rows are never empty, and have slack for the

@@ -1,4 +1,4 @@
-// Command pngrows generates the row kernels of cooker/imagefile. Their twins
+// Command pngrows generates the row kernels of cooker/internal/texture/decode. Their twins
 // there are unfilterPortable and addAlphaPortable.
 package main
 

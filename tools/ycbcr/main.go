@@ -1,4 +1,4 @@
-// Command ycbcr generates the colour conversion of cooker/imagefile/internal/jpeg.
+// Command ycbcr generates the colour conversion of cooker/internal/texture/decode/internal/jpeg.
 // Its twin there is fromYCbCr.
 package main
 

@@ -11,8 +11,8 @@ import (
 	"testing/fstest"
 
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/packtest"
 	"github.com/galley/galley/vfs"
-	"github.com/galley/galley/vfs/internal/packtest"
 	"github.com/galley/galley/vfs/mods"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/project"
+	"github.com/galley/galley/internal/project"
 )
 
 // annotator turns problems into the workflow commands with which GitHub Actions

@@ -10,23 +10,23 @@ import (
 	"strings"
 
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/cooker/identity"
-	"github.com/galley/galley/cooker/project"
+	"github.com/galley/galley/cooker"
+	"github.com/galley/galley/internal/project"
 )
 
 var errUndecided = errors.New("left undecided")
 
 // terminalAsker returns nil unless a person is there to answer.
-func terminalAsker() identity.Asker {
+func terminalAsker() cooker.Asker {
 	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
 		return nil
 	}
 	answers := bufio.NewScanner(os.Stdin)
-	return func(question identity.Question) (string, error) { return ask(question, answers, os.Stderr) }
+	return func(question cooker.Question) (string, error) { return ask(question, answers, os.Stderr) }
 }
 
 // ask has no default, so that a stray Enter decides nothing.
-func ask(question identity.Question, answers *bufio.Scanner, to io.Writer) (string, error) {
+func ask(question cooker.Question, answers *bufio.Scanner, to io.Writer) (string, error) {
 	fmt.Fprintf(to, "%s %s\n", cli.Text(project.Display(question.Path)), cli.Text(question.Summary()))
 	if question.Replaced {
 		fmt.Fprintln(to, "  1  it was edited, and its assets.toml deleted: restore the folder's ids")

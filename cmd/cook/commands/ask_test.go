@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/galley/galley/cooker/identity"
+	"github.com/galley/galley/cooker"
 )
 
 func TestPrompt(t *testing.T) {
-	file := identity.Question{Path: "a.png", Candidates: []string{"b.png", "c.png"}}
-	folder := identity.Question{Path: "a", Folder: true, Candidates: []string{"b", "c"}}
+	file := cooker.Question{Path: "a.png", Candidates: []string{"b.png", "c.png"}}
+	folder := cooker.Question{Path: "a", Folder: true, Candidates: []string{"b", "c"}}
 	for _, test := range []struct {
-		question    identity.Question
+		question    cooker.Question
 		typed, want string
 		err         error
 	}{

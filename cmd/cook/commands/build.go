@@ -13,9 +13,7 @@ import (
 
 	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/cooker"
-	"github.com/galley/galley/cooker/project"
-	"github.com/galley/galley/cooker/remote"
-	"github.com/galley/galley/cooker/trace"
+	"github.com/galley/galley/internal/project"
 )
 
 func (c *cook) buildCommand() *cobra.Command {
@@ -70,7 +68,7 @@ func (f *buildFlags) add(command *cobra.Command) {
 	flags.BoolVar(&f.options.Strict, "strict", false, "fail on warnings")
 	flags.StringVar(&f.options.CacheDir, "cache-dir", "", "keep the cache in `DIR` (default .cook/cache)")
 	flags.BoolVar(&f.options.Check, "check", false, "cook everything again without the cache, and fail on any difference")
-	flags.StringVar(&f.remote, "remote", "", "read the shared cache at `URL` (credentials: "+remote.TokenVariable+", or "+remote.UserVariable+" and "+remote.PasswordVariable+")")
+	flags.StringVar(&f.remote, "remote", "", "read the shared cache at `URL` (credentials: "+cooker.TokenVariable+", or "+cooker.UserVariable+" and "+cooker.PasswordVariable+")")
 	flags.BoolVar(&f.options.RemoteWrite, "remote-write", false, "also fill the shared cache")
 	flags.StringVar(&f.trace, "trace", "", "write a timeline for Perfetto to `FILE`")
 }
@@ -104,7 +102,7 @@ func (f *buildFlags) parse() (options cooker.Options, err error) {
 
 func (f *buildFlags) parseSharing(options *cooker.Options) (err error) {
 	if f.remote != "" {
-		options.Remote, err = remote.NewServer(f.remote, os.Getenv)
+		options.Remote, err = cooker.NewRemote(f.remote, os.Getenv)
 	} else if options.RemoteWrite {
 		err = errors.New("--remote-write needs --remote URL")
 	}
@@ -125,7 +123,7 @@ func (f *buildFlags) run(ctx context.Context, build func(context.Context, cooker
 		return err
 	}
 	if f.trace != "" {
-		options.Trace = trace.New()
+		options.Trace = cooker.NewTimeline()
 	}
 	start, shown := time.Now(), newProgress()
 	cli.TuneHeap()

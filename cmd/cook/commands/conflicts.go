@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/galley/galley/cmd/internal/cli"
+	"github.com/galley/galley/internal/explain"
 	"github.com/galley/galley/vfs"
-	"github.com/galley/galley/vfs/explain"
 )
 
 func (c *cook) conflictsCommand() *cobra.Command {

@@ -15,7 +15,7 @@ import (
 	"github.com/galley/galley/cooker"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/pack"
-	"github.com/galley/galley/vfs/patch"
+	"github.com/galley/galley/internal/patch"
 )
 
 func (c *cook) diffCommand() *cobra.Command {

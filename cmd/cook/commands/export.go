@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/galley/galley/cmd/cook/internal/export"
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/cooker/export"
 	"github.com/galley/galley/vfs"
 )
 

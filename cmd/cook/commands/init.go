@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/galley/galley/cmd/cook/internal/setup"
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/cooker/setup"
 	"github.com/galley/galley/formats/pack"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/cmd/internal/stackflags"
-	"github.com/galley/galley/cooker/project"
+	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/vfs"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/galley/galley/cmd/cook/internal/describe"
+	"github.com/galley/galley/cmd/cook/internal/goids"
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/cooker/export/goids"
 	"github.com/galley/galley/vfs"
 )
 

@@ -1,17 +1,13 @@
 package commands
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/cooker"
-	"github.com/galley/galley/cooker/identity"
 	"github.com/galley/galley/cooker/problem"
 )
 
@@ -30,28 +26,14 @@ make its old id an alias of the new.`,
   cook mv 'hero.glb#clip/Walk' 'hero.glb#clip/Stroll'`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
-			return c.repair(command.Context(), func(r *identity.Repair) ([]identity.Change, error) {
-				return r.Move(command.Context(), args[0], args[1])
-			})
+			cli.TuneHeap()
+			return c.printChanges(cooker.Move(command.Context(), c.options(), args[0], args[1]))
 		},
 	}
 }
 
-// repair locks the project for a move or a removal, and prints what it changed.
-func (c *cook) repair(ctx context.Context, action func(*identity.Repair) ([]identity.Change, error)) error {
-	dir, err := os.Getwd()
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
-	if err != nil {
-		return err
-	}
-	cli.TuneHeap()
-	var changes []identity.Change
-	err = cooker.Maintain(ctx, c.options(), func(w *cooker.Workspace) (err error) {
-		changes, err = action(&identity.Repair{Options: w.Identity, Dir: dir, References: w.References, Parts: w.Parts})
-		return err
-	})
+// printChanges prints what a move or a removal did.
+func (c *cook) printChanges(changes []cooker.Change, err error) error {
 	if err != nil {
 		return c.failWith(problem.From("", err))
 	}

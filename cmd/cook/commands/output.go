@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/galley/galley/cooker/project"
 	"github.com/galley/galley/internal/disk"
+	"github.com/galley/galley/internal/project"
 )
 
 // writeOutput writes the file that a flag names, unless the project around the

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/galley/galley/cmd/cook/internal/export"
+	"github.com/galley/galley/cmd/cook/internal/override"
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/cooker/export"
-	"github.com/galley/galley/cooker/override"
-	"github.com/galley/galley/cooker/project"
+	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/vfs"
 )
 

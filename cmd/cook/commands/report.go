@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/galley/galley/cmd/cook/internal/report"
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/cooker/report"
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/vfs"
 )

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/cooker/conflict"
 	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/cooker/project"
+	"github.com/galley/galley/internal/conflict"
 	"github.com/galley/galley/internal/disk"
+	"github.com/galley/galley/internal/project"
 )
 
 func (c *cook) resolveCommand() *cobra.Command {

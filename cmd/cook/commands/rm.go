@@ -6,11 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/cooker/identity"
+	"github.com/galley/galley/cooker"
 )
 
 func (c *cook) rmCommand() *cobra.Command {
-	var removal identity.Removal
+	var removal cooker.Removal
 	command := &cobra.Command{
 		Use:     "rm PATH|UUID...",
 		GroupID: repairing,
@@ -27,9 +27,8 @@ parent, and files in it that are not cooked, such as a .blend, stay.`,
 			if removal.Names = args; len(args) == 0 && !removal.Missing {
 				return cli.Usage(errors.New("name what to remove, or give --missing"))
 			}
-			return c.repair(command.Context(), func(r *identity.Repair) ([]identity.Change, error) {
-				return r.Remove(command.Context(), removal)
-			})
+			cli.TuneHeap()
+			return c.printChanges(cooker.Remove(command.Context(), c.options(), removal))
 		},
 	}
 	command.Flags().BoolVar(&removal.Missing, "missing", false, "delete nothing; write tombstones for files that are gone")

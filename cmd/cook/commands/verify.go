@@ -9,8 +9,8 @@ import (
 
 	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/explain"
 	"github.com/galley/galley/vfs"
-	"github.com/galley/galley/vfs/explain"
 )
 
 // verification is what verify prints.

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/galley/galley/cmd/internal/cli"
-	"github.com/galley/galley/cooker/project"
+	"github.com/galley/galley/internal/explain"
+	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/vfs"
-	"github.com/galley/galley/vfs/explain"
 )
 
 func (c *cook) whichCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/cooker"
-	"github.com/galley/galley/cooker/project"
+	"github.com/galley/galley/internal/project"
 )
 
 func (c *cook) whyCommand() *cobra.Command {

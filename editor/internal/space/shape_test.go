@@ -1,25 +1,33 @@
 package space
 
 import (
+	"fmt"
 	"math"
 	"testing"
+	"testing/fstest"
 
-	"github.com/galley/galley/cooker/mesh/meshtest"
-	"github.com/galley/galley/cooker/modelbuild"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
+	"github.com/galley/galley/internal/cooktest"
 	"github.com/galley/galley/runtime/render/scene"
 )
 
-func TestARayMeetsTheSurfaceOfAModelThatIsTooLargeToHoldWhole(t *testing.T) {
-	raw := modelbuild.Model{Materials: []modelbuild.Material{modelbuild.NewMaterial("Stone")}}
-	raw.AddMesh("Scan", modelbuild.Primitive{Mesh: *meshtest.Scan(8000)})
-	options := modelbuild.NewOptions(nil, nil)
-	built, err := modelbuild.Build(t.Context(), &raw, options, new(modelbuild.Warnings))
-	if err != nil {
-		t.Fatal(err)
+// dome returns an OBJ file of a bumpy hill, with two triangles in each cell of a square grid.
+func dome(cells int) (text []byte) {
+	for row := range cells + 1 {
+		for column := range cells + 1 {
+			x, z := 2*float64(column)/float64(cells)-1, 2*float64(row)/float64(cells)-1
+			text = fmt.Appendf(text, "v %f %f %f\n", x, 2-x*x-z*z+0.01*math.Sin(9*x)*math.Sin(7*z), z)
+			if last := row*(cells+1) + column + 1; row > 0 && column > 0 {
+				text = fmt.Appendf(text, "f %d %d %d %d\n", last, last-cells-1, last-cells-2, last-1)
+			}
+		}
 	}
-	m, err := model.Open(built.Data)
+	return text
+}
+
+func TestARayMeetsTheSurfaceOfAModelThatIsTooLargeToHoldWhole(t *testing.T) {
+	m, err := model.Open(cooktest.Cook(fstest.MapFS{"dome.obj": {Data: dome(64)}}, "dome.obj"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,9 +6,9 @@ import (
 	"path"
 	"slices"
 
-	"github.com/galley/galley/cooker/mesh"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
+	"github.com/galley/galley/internal/measure"
 )
 
 // modelFacts counts triangles as they are drawn, and vertices as they are stored.
@@ -80,7 +80,7 @@ func (f *modelFacts) addGeometry(m *model.Model) {
 		if p.Topology == model.Triangles {
 			indices := m.AppendIndices(nil, &p, m.LOD(&p, 0))
 			triangles += float64(len(indices) / 3)
-			transformed += float64(mesh.ACMR(indices)) * float64(len(indices)/3)
+			transformed += float64(measure.ACMR(indices)) * float64(len(indices)/3)
 		}
 	}
 	slices.Sort(f.VertexBytes)

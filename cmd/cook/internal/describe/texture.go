@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"math"
 
-	"github.com/galley/galley/cooker/bcenc"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/ktx2"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/measure"
 	"github.com/galley/galley/vfs"
 )
 
@@ -83,5 +83,5 @@ func decibels(squaredError uint64, samples int) float64 {
 	if squaredError == 0 {
 		return 0
 	}
-	return math.Round(100*bcenc.PSNR(squaredError, samples)) / 100
+	return math.Round(100*measure.PSNR(squaredError, samples)) / 100
 }

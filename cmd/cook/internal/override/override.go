@@ -1,0 +1,106 @@
+// Package override starts a mod's replacement for an asset of its base: it
+// writes an editable source, and records in assets.toml what that replaces.
+package override
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/galley/galley/cooker"
+	"github.com/galley/galley/cooker/settings"
+	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/ktx2"
+	"github.com/galley/galley/internal/project"
+	"github.com/galley/galley/vfs"
+)
+
+// extensions are those of the source that each kind is edited as.
+var extensions = map[asset.Kind]string{asset.Texture: ".png", asset.Model: ".glb", asset.Table: ".csv", asset.Level: ".level.toml"}
+
+// SourcePath returns the path, under assets/, of the source that overrides an
+// asset. That of "hero.glb#texture/Skin" is "hero.Skin.png".
+func SourcePath(entry vfs.Entry) (string, error) {
+	name, kind := entry.Path(), entry.Kind()
+	extension, exported := extensions[kind]
+	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+	at := strings.LastIndex(name, asset.PartSeparator)
+	switch isPart := at >= 0 && !entry.Parent().IsZero(); {
+	case isPart && !exported:
+		return "", fmt.Errorf("%s is a %s, which has no source of its own; override %s", name, kind, name[:at])
+	case isPart:
+		name = stem(name[:at]) + "." + strings.Map(portable, path.Base(name[at:])) + extension
+	case !exported && kind != asset.Raw:
+		return "", fmt.Errorf("%s is a %s, from which no source can be rebuilt; write one at %s", name, kind, project.Display(name))
+	case !strings.HasSuffix(strings.ToLower(name), extension):
+		name = stem(name) + extension
+	}
+	// The base may be a stranger's, and must not choose what is written where.
+	if !filepath.IsLocal(filepath.FromSlash(name)) || slices.ContainsFunc(strings.Split(name, "/"), project.Hidden) || strings.EqualFold(path.Base(name), project.SidecarName) {
+		return "", fmt.Errorf("%q cannot be the name of a source", name)
+	}
+	return name, nil
+}
+
+// portable replaces what Windows does not allow in a file's name.
+func portable(r rune) rune {
+	if strings.ContainsRune(`<>:"|?*`, r) {
+		return '_'
+	}
+	return r
+}
+
+// Copies returns an asset, and then each other that has the same content.
+func Copies(base vfs.Assets, entry vfs.Entry) ([]vfs.Entry, error) {
+	// Copies of an image may differ in which variants their users asked for.
+	hashes := map[asset.Hash]bool{}
+	for _, variant := range entry.Variants() {
+		item, err := variant.Item()
+		if err != nil {
+			return nil, err
+		}
+		hashes[item.Hash] = true
+	}
+	copies := []vfs.Entry{entry}
+	for _, other := range base.Entries() {
+		if other.ID() == entry.ID() || other.Kind() != entry.Kind() || !slices.Equal(other.Refs(), entry.Refs()) {
+			continue
+		}
+		if slices.ContainsFunc(other.Variants(), func(variant vfs.Entry) bool {
+			item, err := variant.Item()
+			return err == nil && hashes[item.Hash]
+		}) {
+			copies = append(copies, other)
+		}
+	}
+	return copies, nil
+}
+
+// baseSettings returns the settings that a texture's cooked bytes show.
+func baseSettings(target vfs.Entry) (values settings.Values) {
+	data, _ := target.Fetch() // The export has read it.
+	texture, err := ktx2.Open(data)
+	if err != nil || target.Kind() != asset.Texture {
+		return nil
+	}
+	if _, compressed := texture.Format.Blocks(); !compressed {
+		values = values.With(settings.Value{Name: "format", Type: settings.String, Text: "rgba8"})
+	}
+	if texture.Levels < ktx2.FullChain(texture.Width, texture.Height) {
+		values = values.With(settings.Value{Name: "mips", Type: settings.Bool, Text: "false"})
+	}
+	return values
+}
+
+// Write adds a source to a mod, as the override of targets, and returns its
+// path under assets/. It never replaces a file.
+func Write(ctx context.Context, options cooker.Options, targets []vfs.Entry, source []byte) (written string, err error) {
+	name, err := SourcePath(targets[0])
+	if err != nil {
+		return "", err
+	}
+	return cooker.AddOverride(ctx, options, cooker.Override{Path: name, Data: source, Settings: baseSettings(targets[0]), Targets: targets})
+}

@@ -1,0 +1,224 @@
+package gltf
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
+	"github.com/galley/galley/formats/model"
+	"github.com/galley/galley/formats/vec"
+)
+
+// selection numbers the elements of one of the document's lists that are used,
+// in the order of their first use.
+type selection struct {
+	used    []int
+	numbers map[int]int32
+}
+
+// use selects what an optional index names, and returns its new number.
+func use[T any](s *selection, list []T, index *whole, kind string) (int32, error) {
+	if index == nil {
+		return model.None, nil
+	}
+	if _, err := element(list, *index, kind); err != nil {
+		return model.None, err
+	}
+	number, known := s.numbers[index.int()]
+	if !known {
+		if s.numbers == nil {
+			s.numbers = map[int]int32{}
+		}
+		number = int32(len(s.used))
+		s.numbers[index.int()], s.used = number, append(s.used, index.int())
+	}
+	return number, nil
+}
+
+// number returns what use returned for an index.
+func (s *selection) number(index *whole) int32 {
+	if index == nil {
+		return model.None
+	}
+	return s.numbers[index.int()]
+}
+
+func (f *file) nodePlace(i int) string { return modelbuild.Place("node", f.doc.Nodes[i].Name, i) }
+
+// selectScene lists the nodes to cook, parents first, with what hangs from each.
+func (f *file) selectScene() error {
+	if len(f.doc.Nodes) == 0 && len(f.doc.Scenes) == 0 {
+		// A library of meshes is shown as if each had a node.
+		for i, mesh := range f.doc.Meshes {
+			f.doc.Nodes = append(f.doc.Nodes, node{Name: mesh.Name, Mesh: new(whole(i))})
+		}
+	}
+	if len(f.doc.Nodes) > modelbuild.MaxNodes {
+		return fmt.Errorf("the file has %d nodes, and the limit is %d", len(f.doc.Nodes), modelbuild.MaxNodes)
+	}
+	parents, order, err := f.tree()
+	if err != nil {
+		return err
+	}
+	f.hideInvisible(parents, order)
+	shown, err := f.shownNodes(parents, order)
+	if err != nil {
+		return err
+	}
+	needed, err := f.neededNodes(shown, parents, order)
+	if err != nil {
+		return err
+	}
+	f.raw.Nodes = make([]modelbuild.Node, 0, len(order))
+	f.cookedNode = slices.Repeat([]int32{model.None}, len(f.doc.Nodes))
+	for _, i := range order {
+		if !shown[i] && f.doc.Nodes[i].Mesh != nil {
+			f.warn("only the default scene is cooked, and meshes outside it are dropped", f.nodePlace(i))
+		}
+		if needed[i] {
+			if err := f.addNode(i, parents[i], shown[i]); err != nil {
+				return fmt.Errorf("%s: %w", f.nodePlace(i), err)
+			}
+		}
+	}
+	return nil
+}
+
+// tree returns each node's parent, and all nodes depth first.
+func (f *file) tree() (parents, order []int, err error) {
+	parents = slices.Repeat([]int{model.None}, len(f.doc.Nodes))
+	for i := range f.doc.Nodes {
+		for _, child := range f.doc.Nodes[i].Children {
+			parent, err := element(parents, child, "child node")
+			if err != nil {
+				return nil, nil, fmt.Errorf("%s: %w", f.nodePlace(i), err)
+			}
+			if *parent == model.None {
+				*parent = i
+			} else if *parent != i {
+				f.warn("a node with several parents is kept under the first alone", f.nodePlace(child.int()))
+			}
+		}
+	}
+	var pending []int
+	for i, parent := range slices.Backward(parents) {
+		if parent == model.None {
+			pending = append(pending, i)
+		}
+	}
+	visited := make([]bool, len(parents))
+	for len(pending) > 0 {
+		i := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; visited[i] {
+			continue
+		}
+		visited[i], order = true, append(order, i)
+		for _, child := range slices.Backward(f.doc.Nodes[i].Children) {
+			if parents[child.int()] == i {
+				pending = append(pending, child.int())
+			}
+		}
+	}
+	if stray := slices.Index(visited, false); stray >= 0 {
+		return nil, nil, fmt.Errorf("the nodes above %s form a cycle", f.nodePlace(stray))
+	}
+	return parents, order, nil
+}
+
+// hideInvisible takes the meshes and lights from what KHR_node_visibility hides.
+func (f *file) hideInvisible(parents, order []int) {
+	hidden := make([]bool, len(parents))
+	for _, i := range order {
+		node := &f.doc.Nodes[i]
+		hidden[i] = !or(node.Extensions.Visibility.Visible, true) || parents[i] != model.None && hidden[parents[i]]
+		if hidden[i] && (node.Mesh != nil || node.Extensions.Light != nil) {
+			f.warn("the meshes and lights of invisible nodes are dropped", f.nodePlace(i))
+			node.Mesh, node.Extensions.Light = nil, nil
+		}
+	}
+}
+
+// shownNodes marks the default scene, else the first, else everything.
+func (f *file) shownNodes(parents, order []int) ([]bool, error) {
+	if len(f.doc.Scenes) == 0 {
+		return slices.Repeat([]bool{true}, len(parents)), nil
+	}
+	scene, err := element(f.doc.Scenes, or(f.doc.Scene, 0), "the default scene")
+	if err != nil {
+		f.warn(err.Error()+", so the first is cooked", "")
+		scene = &f.doc.Scenes[0]
+	}
+	shown := make([]bool, len(parents))
+	for _, root := range scene.Nodes {
+		mark, err := element(shown, root, "the scene's node")
+		if err != nil {
+			return nil, err
+		}
+		*mark = true
+	}
+	for _, i := range order {
+		shown[i] = shown[i] || parents[i] != model.None && shown[parents[i]]
+	}
+	return shown, nil
+}
+
+// neededNodes adds to the shown nodes those that place them: joints, which
+// some exporters leave out of the scene, and ancestors.
+func (f *file) neededNodes(shown []bool, parents, order []int) ([]bool, error) {
+	needed := slices.Clone(shown)
+	for _, i := range order {
+		if node := &f.doc.Nodes[i]; shown[i] && node.Mesh != nil {
+			if _, err := use(&f.skins, f.doc.Skins, node.Skin, "skin"); err != nil {
+				return nil, fmt.Errorf("%s: %w", f.nodePlace(i), err)
+			}
+		}
+	}
+	for _, i := range f.skins.used {
+		for _, joint := range f.doc.Skins[i].Joints {
+			mark, err := element(needed, joint, "node")
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", modelbuild.Place("skin", f.doc.Skins[i].Name, i), err)
+			}
+			*mark = true
+		}
+	}
+	for _, i := range slices.Backward(order) {
+		if needed[i] && parents[i] != model.None {
+			needed[parents[i]] = true
+		}
+	}
+	return needed, nil
+}
+
+func (f *file) addNode(index, parent int, shown bool) (err error) {
+	source := &f.doc.Nodes[index]
+	cooked := modelbuild.NewNode(source.Name)
+	if parent != model.None {
+		cooked.Parent = f.cookedNode[parent]
+	}
+	var outer *vec.Transform
+	if cooked.Rest, outer, err = source.rest(); err != nil {
+		return err
+	}
+	if outer != nil {
+		holder := modelbuild.NewNode("")
+		holder.Parent, holder.Rest = cooked.Parent, *outer
+		cooked.Parent, f.raw.Nodes = int32(len(f.raw.Nodes)), append(f.raw.Nodes, holder)
+	}
+	if shown && source.Mesh != nil {
+		if cooked.Mesh, err = use(&f.meshes, f.doc.Meshes, source.Mesh, "mesh"); err != nil {
+			return err
+		}
+		if cooked.Skin, err = use(&f.skins, f.doc.Skins, source.Skin, "skin"); err != nil {
+			return err
+		}
+	}
+	if light := source.Extensions.Light; shown && light != nil {
+		if cooked.Light, err = use(&f.lights, f.doc.Extensions.Lights.Lights, &light.Light, "light"); err != nil {
+			return err
+		}
+	}
+	f.cookedNode[index] = int32(len(f.raw.Nodes))
+	f.nodes, f.raw.Nodes = append(f.nodes, index), append(f.raw.Nodes, cooked)
+	return nil
+}

@@ -1,0 +1,142 @@
+package scan
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/galley/galley/internal/disk"
+	"github.com/galley/galley/internal/project"
+	"github.com/galley/galley/internal/stamp"
+	"github.com/galley/galley/internal/statefile"
+	"github.com/galley/galley/internal/wire"
+)
+
+// hashes remembers each file's hashes with the stamp that it had, so that an
+// unchanged file is not read again.
+type hashes struct {
+	state func() *statefile.File
+	// now is the file system's own time before any file was read. It is
+	// asked for only if something is to be saved, so that a no-op writes nothing.
+	now int64
+}
+
+func openHashes(p *project.Project) *hashes {
+	return &hashes{state: sync.OnceValue(func() *statefile.File { return statefile.Load(p.StatePath("hashes"), "1") })}
+}
+
+// hashed yields the files of a folder that need hashes, the sidecar first.
+func (f *Folder) hashed(yield func(*File) bool) {
+	if f.Sidecar != nil && f.Sidecar.Err == nil && !yield(f.Sidecar) {
+		return
+	}
+	for i := range f.Files {
+		if file := &f.Files[i]; file.Class >= Input && file.Err == nil && !yield(file) {
+			return
+		}
+	}
+}
+
+type remembered struct {
+	name string
+	File
+}
+
+func (m *remembered) read(r *wire.Reader) {
+	m.name, m.stamp = r.String(), stamp.Read(r)
+	r.Raw(m.Hash[:])
+	if m.TextHash = m.Hash; r.Bool() {
+		r.Raw(m.TextHash[:])
+	}
+}
+
+// recall gives each file whose stamp is unchanged its hashes.
+func (h *hashes) recall(folder *Folder) {
+	record := h.state().Get(folder.Path)
+	r := wire.NewReader(record)
+	// While nothing has come or gone, the record is in the order of the files.
+	var byName map[string]remembered
+	for file := range folder.hashed {
+		var known remembered
+		if byName == nil {
+			if known.read(r); known.name != file.DiskName {
+				byName = rememberedByName(record)
+			}
+		}
+		if byName != nil {
+			known = byName[file.DiskName]
+		}
+		// A file may have been hashed under another limit, as when it was raw.
+		if known.stamp == file.stamp && CheckSize(file.Size, file.MaxSize) == nil {
+			file.Hash, file.TextHash = known.Hash, known.TextHash
+		} else {
+			folder.stale = true
+		}
+	}
+	folder.stale = folder.stale || byName != nil || r.More()
+}
+
+func rememberedByName(record string) map[string]remembered {
+	byName := map[string]remembered{}
+	for r := wire.NewReader(record); r.More(); {
+		var known remembered
+		known.read(r)
+		byName[known.name] = known
+	}
+	return byName
+}
+
+// refresh hashes the files that recall did not know.
+func (h *hashes) refresh(ctx context.Context, p *project.Project, tree *Tree, options Options) (err error) {
+	type place struct {
+		folder *Folder
+		file   *File
+	}
+	var unknown []place
+	stale := slices.DeleteFunc(slices.Clone(tree.Folders), func(f *Folder) bool { return !f.stale })
+	for _, folder := range stale {
+		for file := range folder.hashed {
+			if file.Hash.IsZero() {
+				unknown = append(unknown, place{folder, file})
+			}
+		}
+	}
+	if len(stale) > 0 {
+		if h.now, err = stamp.Now(p.StatePath(""), options.Disk); err != nil {
+			return err
+		}
+	}
+	var room atomic.Int64
+	room.Store(heldBytes)
+	options.Pool.For(len(unknown), func(i int) {
+		file := unknown[i].file
+		file.Err = file.hash(ctx, unknown[i].folder.DiskPathOf(file), &room, options.Pool)
+	})
+	return ctx.Err()
+}
+
+func (h *hashes) save(tree *Tree, d disk.Disk) error {
+	state := h.state()
+	var w wire.Writer
+	for _, folder := range tree.Folders {
+		if !folder.stale {
+			continue
+		}
+		w, folder.stale = w[:0], false
+		for file := range folder.hashed {
+			if !file.stamp.Settled(h.now) {
+				continue
+			}
+			w.String(file.DiskName)
+			file.stamp.Write(&w)
+			w.Raw(file.Hash[:])
+			if w.Bool(file.TextHash != file.Hash); file.TextHash != file.Hash {
+				w.Raw(file.TextHash[:])
+			}
+		}
+		state.Set(folder.Path, w)
+	}
+	state.Retain(func(folder string) bool { return tree.Folder(folder) != nil })
+	return state.Save(d)
+}

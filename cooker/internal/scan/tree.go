@@ -1,0 +1,144 @@
+// Package scan lists a project's assets folder and hashes what changed in it.
+package scan
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"sort"
+
+	"github.com/galley/galley/cooker/problem"
+	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/stamp"
+)
+
+// Tree is the assets folder at one moment.
+type Tree struct {
+	// Folders are sorted by Path, after the root. A parent precedes its children.
+	Folders []*Folder
+	// Problems name each source or folder that could not be taken in.
+	Problems problem.List
+	// LinkedInto has the folder on disk of each file that a link leads to.
+	LinkedInto []string
+
+	// byFolded has several folders where their paths differ only by case.
+	byFolded map[string][]*Folder
+	hashes   *hashes
+	hasLinks bool
+}
+
+// Folder is one folder under assets/, or that folder itself.
+type Folder struct {
+	// Path is relative to assets/, in NFC with forward slashes. The root's is ".".
+	Path string
+	// Dir is its place on disk.
+	Dir string
+	// Index is its place in Tree.Folders.
+	Index  int
+	Parent *Folder
+	// Files are sorted by folded name. They leave out the sidecar, dot files
+	// and editors' temporary files.
+	Files []File
+	// Sources counts the sources among them.
+	Sources int
+	// Sidecar is nil where the folder has none.
+	Sidecar *File
+	// Ignored says that cook.toml ignores the folder, and so all of its files.
+	Ignored bool
+	// Err says why the folder could not be listed. What it holds is unknown.
+	Err error
+
+	folded   string
+	allRaw   bool
+	children []*Folder
+	stale    bool // its local state must be saved
+}
+
+// Class says what the cooker does with a file.
+type Class uint8
+
+// The classes. Only sources, inputs and sidecars are hashed.
+const (
+	Unshipped Class = iota // of no known type, such as a .blend
+	Ignored                // matched by ignore in cook.toml
+	Input                  // read by sources, such as a .bin
+	Source                 // an asset
+	Sidecar
+)
+
+// Type is what a file's name says of it.
+type Type struct {
+	// Kind is that of a source, and of an ignored file that would be one.
+	Kind  asset.Kind
+	Class Class
+	// Importer numbers a source's importer, as the scan's Options do.
+	Importer uint16
+	// MaxSize is the limit for CheckSize.
+	MaxSize uint32
+}
+
+// File is one file in a folder.
+type File struct {
+	// Name is in NFC, and DiskName as the file system spells it.
+	Name, DiskName string
+	Type
+	Size int64
+	// Hash is of the exact bytes. TextHash reads CRLF as LF if the file looks
+	// like text, and is otherwise the same.
+	Hash, TextHash asset.Hash
+	// Err says why a file that is there cannot be used: it is unreadable, a Git
+	// LFS pointer, too large, or its name collides. It then has no hashes.
+	Err error
+
+	folded string
+	stamp  stamp.Stamp
+	held   *[]byte
+}
+
+// PathOf returns the asset path of one of the folder's files.
+func (f *Folder) PathOf(file *File) string {
+	if f.Parent == nil {
+		return file.Name
+	}
+	return f.Path + "/" + file.Name
+}
+
+// DiskPathOf returns the place on disk of one of the folder's files.
+func (f *Folder) DiskPathOf(file *File) string { return filepath.Join(f.Dir, file.DiskName) }
+
+// Find returns the place in Files of a name, by the path rule. Where files
+// differ by case alone, the exact name wins.
+func (f *Folder) Find(name string) (place int, found bool) {
+	folded := asset.FoldPath(name)
+	for i := f.first(folded); i < len(f.Files) && f.Files[i].folded == folded; i++ {
+		if !found || f.Files[i].Name == name {
+			place, found = i, true
+		}
+	}
+	return place, found
+}
+
+// first returns where the files with a folded name start, or would.
+func (f *Folder) first(folded string) int {
+	return sort.Search(len(f.Files), func(i int) bool { return f.Files[i].folded >= folded })
+}
+
+// Find looks up a clean asset path by the path rule. It returns the folder and
+// the place in its Files, or nil.
+func (t *Tree) Find(assetPath string) (*Folder, int) {
+	for _, folder := range t.byFolded[asset.FoldPath(path.Dir(assetPath))] {
+		if i, found := folder.Find(path.Base(assetPath)); found {
+			return folder, i
+		}
+	}
+	return nil, 0
+}
+
+// Folder looks up a folder's clean path by the path rule, or returns nil.
+func (t *Tree) Folder(folderPath string) *Folder {
+	twins := t.byFolded[asset.FoldPath(folderPath)]
+	if len(twins) == 0 {
+		return nil
+	}
+	return twins[max(0, slices.IndexFunc(twins, func(f *Folder) bool { return f.Path == folderPath }))]
+}

@@ -1,0 +1,91 @@
+package bc
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/galley/galley/formats/blob"
+	"github.com/galley/galley/internal/bcn"
+)
+
+// rowBytes is the size of one row of a block's pixels.
+const rowBytes = 4 * bcn.BlockSide
+
+// classify finishes the blocks of one colour, notes those that repeat their
+// neighbour, as a palette's or a gradient's do, and queues the rest for mode 6.
+func (e *bc7Encoder) classify(band Band, firstRow int) {
+	columns := band.Width / bcn.BlockSide
+	e.outcomes = slices.Grow(e.outcomes[:0], len(e.dst))[:len(e.dst)]
+	e.repeats = e.repeats[:0]
+	e.opaque.clear()
+	e.translucent.clear()
+	for row := range len(e.dst) / columns {
+		e.classifyRow(band, int32(row*columns), (firstRow+row)*bcn.BlockSide*band.Stride)
+	}
+}
+
+// classifyRow takes the row of blocks that begins with a number and at an offset.
+func (e *bc7Encoder) classifyRow(band Band, first int32, start int) {
+	row := func(y int) [][rowBytes]byte {
+		return blob.Cast[[rowBytes]byte](band.Pixels[start+y*band.Stride:][:4*band.Width])
+	}
+	row0 := row(0)
+	row1, row2, row3 := row(1)[:len(row0)], row(2)[:len(row0)], row(3)[:len(row0)]
+	dst, outcomes := e.dst[first:][:len(row0)], e.outcomes[first:][:len(row0)]
+	clear(outcomes)
+	solids, solid := solidEnds(), false
+	for x := range row0 {
+		if x > 0 && row0[x] == row0[x-1] && row1[x] == row1[x-1] && row2[x] == row2[x-1] && row3[x] == row3[x-1] {
+			if dst[x] = dst[x-1]; !solid {
+				e.repeats = append(e.repeats, first+int32(x))
+			}
+			continue
+		}
+		left, right := halves(&row0[x])
+		solid = left == right && left>>32 == left&math.MaxUint32 && row1[x] == row0[x] && row2[x] == row0[x] && row3[x] == row0[x]
+		if solid {
+			solids.pack(&dst[x], uint32(left))
+			continue
+		}
+		const alphas = 0xff000000_ff000000
+		t := &e.opaque
+		if left&right&common(&row1[x])&common(&row2[x])&common(&row3[x])&alphas != alphas {
+			t = &e.translucent
+		}
+		t.push(start+x*rowBytes, first+int32(x), 0)
+	}
+}
+
+func halves(row *[rowBytes]byte) (left, right uint64) {
+	return binary.LittleEndian.Uint64(row[:]), binary.LittleEndian.Uint64(row[8:])
+}
+
+// common returns the bits that are set in both halves of a row.
+func common(row *[rowBytes]byte) uint64 {
+	left, right := halves(row)
+	return left & right
+}
+
+// solidTable has, for every byte, two 7-bit endpoints that mode 5 mixes to
+// exactly that at index 1.
+type solidTable [256]uint16
+
+var solidEnds = sync.OnceValue(func() *solidTable {
+	var table solidTable
+	widen, weight := func(field int) int { return field<<1 | field>>6 }, int(bcn.Weights[2][1])
+	for first := range 128 {
+		for second := max(first-2, 0); second <= min(first+2, 127); second++ {
+			table[(widen(first)*(64-weight)+widen(second)*weight+32)>>6] = uint16(first | second<<7)
+		}
+	}
+	return &table
+})
+
+func (t *solidTable) pack(to *[16]byte, pixel uint32) {
+	const everyIndexOne = 0x2aaaaaab // the first has one bit, the others two
+	red, green, blue, alpha := uint64(t[uint8(pixel)]), uint64(t[uint8(pixel>>8)]), uint64(t[uint8(pixel>>16)]), uint64(pixel>>24)
+	binary.LittleEndian.PutUint64(to[:], 1<<5|red<<8|green<<22|blue<<36|alpha<<50|alpha<<58)
+	binary.LittleEndian.PutUint64(to[8:], alpha>>6|everyIndexOne<<2)
+}

@@ -1,0 +1,93 @@
+package bc
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/galley/galley/cooker/internal/texture/bc/internal/kernel"
+	"github.com/galley/galley/formats/blob"
+	"github.com/galley/galley/internal/bcn"
+)
+
+// scratch is the memory for encoding one band.
+type scratch struct {
+	work   *kernel.Work
+	batch  kernel.Batch
+	bc7    bc7Encoder
+	padded []byte
+}
+
+var scratches = sync.Pool{New: func() any { return &scratch{work: &new(alignedWork).Work} }}
+
+// alignedWork is too large for Go's size classes, so it starts on a page and no
+// vector straddles two cache lines.
+type alignedWork struct {
+	kernel.Work
+	_ [32 << 10]byte
+}
+
+func (s *scratch) encode(dst []byte, band Band, format bcn.Format, quality Quality) (loss Loss) {
+	whole := s.pad(band)
+	for y := range s.work.Rows {
+		s.work.Rows[y] = whole.Pixels[y*whole.Stride:]
+	}
+	if format == bcn.BC7 {
+		s.bc7.work, s.bc7.effort = s.work, &efforts[quality]
+		loss = s.bc7.encode(blob.Cast[[16]byte](dst), whole)
+	} else {
+		loss = s.encodeRamps(dst, whole, format, quality)
+	}
+	clear(s.work.Rows[:]) // the pool must not keep an image alive
+	excess := paddingLoss(dst, whole, band, format)
+	return Loss{Color: loss.Color - excess.Color, Alpha: loss.Alpha - excess.Alpha}
+}
+
+// pad returns a band of whole blocks, with the last column and row repeated.
+func (s *scratch) pad(band Band) Band {
+	width, height := bcn.Blocks(band.Width)*bcn.BlockSide, bcn.Blocks(band.Height)*bcn.BlockSide
+	if width == band.Width && height == band.Height {
+		return band
+	}
+	s.padded = slices.Grow(s.padded[:0], 4*width*height)
+	for y := range height {
+		row := band.Pixels[min(y, band.Height-1)*band.Stride:][:4*band.Width]
+		s.padded = append(s.padded, row...)
+		for range width - band.Width {
+			s.padded = append(s.padded, row[len(row)-4:]...)
+		}
+	}
+	return Band{Pixels: s.padded, Stride: 4 * width, Width: width, Height: height}
+}
+
+// paddingLoss returns the loss on the pixels that pad added to a band.
+func paddingLoss(blocks []byte, whole, band Band, format bcn.Format) (loss Loss) {
+	const side = bcn.BlockSide
+	var decoded [side * rowBytes]byte
+	for top := 0; top < whole.Height; top += side {
+		left := band.Width / side * side
+		if top+side > band.Height {
+			left = 0
+		}
+		for ; left < whole.Width; left += side {
+			block := blocks[(top/side*whole.Width/side+left/side)*format.BlockSize():]
+			_ = format.Decode(decoded[:], rowBytes, block, side, side) // the sizes are right
+			for i := range side * side {
+				if x, y := left+i%side, top+i/side; x >= band.Width || y >= band.Height {
+					loss.Add(pixelLoss(whole.Pixels[y*whole.Stride+4*x:], decoded[4*i:], format))
+				}
+			}
+		}
+	}
+	return loss
+}
+
+func pixelLoss(a, b []byte, format bcn.Format) (loss Loss) {
+	square := func(c int) uint64 { return uint64((int(a[c]) - int(b[c])) * (int(a[c]) - int(b[c]))) }
+	for c := range format.Channels() {
+		loss.Color += square(c)
+	}
+	if format == bcn.BC7 {
+		loss.Alpha = square(3)
+	}
+	return loss
+}

@@ -1,0 +1,47 @@
+package decode
+
+import (
+	"encoding/binary"
+	"image"
+	"image/color"
+)
+
+// Gray16 decodes the whole image as heights from 0 to 65535. A 16-bit PNG
+// keeps all of its precision. Colour gives its luma, and alpha is ignored.
+func (f *File) Gray16() (*image.Gray16, error) {
+	if png, isPNG := f.codec.(*pngFile); isPNG && png.depth == 16 {
+		pixels, err := png.whole(2, png.gray16)
+		if err != nil {
+			return nil, err
+		}
+		return &image.Gray16{Pix: pixels, Stride: 2 * f.Width, Rect: image.Rect(0, 0, f.Width, f.Height)}, nil
+	}
+	rows, err := f.Rows()
+	if err != nil {
+		return nil, err
+	}
+	gray := image.NewGray16(image.Rect(0, 0, f.Width, f.Height))
+	row := make([]byte, 4*f.Width)
+	for y := range f.Height {
+		if err := rows.Read(row); err != nil {
+			return nil, err
+		}
+		for x := range f.Width {
+			gray.SetGray16(x, y, color.Gray16{Y: luma(257*uint16(row[4*x]), 257*uint16(row[4*x+1]), 257*uint16(row[4*x+2]))})
+		}
+	}
+	return gray, nil
+}
+
+// gray16 converts a row of 16-bit samples to big-endian luma.
+func (p *pngFile) gray16(pixels, row []byte) {
+	for i := range len(pixels) / 2 {
+		rgba := p.pixel(row, i)
+		binary.BigEndian.PutUint16(pixels[2*i:], luma(rgba[0], rgba[1], rgba[2]))
+	}
+}
+
+// luma has the weights of BT.601, which sum to one, so that grey is unchanged.
+func luma(red, green, blue uint16) uint16 {
+	return uint16((19595*uint32(red) + 38470*uint32(green) + 7471*uint32(blue) + 1<<15) >> 16)
+}
