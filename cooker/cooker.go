@@ -11,123 +11,80 @@
 package cooker
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"slices"
-	"syscall"
+	"time"
 
-	"github.com/galley/galley/cooker/importer"
-	"github.com/galley/galley/cooker/internal/identity"
-	"github.com/galley/galley/cooker/internal/remote"
-	"github.com/galley/galley/cooker/internal/trace"
-	"github.com/galley/galley/cooker/problem"
-	"github.com/galley/galley/internal/disk"
+	"github.com/galley/galley/cooker/internal/inspect"
+	"github.com/galley/galley/cooker/internal/pipeline"
+	"github.com/galley/galley/cooker/internal/report"
+	"github.com/galley/galley/cooker/internal/tool"
+	"github.com/galley/galley/cooker/internal/watch"
+	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/vfs"
 )
 
-// DefaultMemory is the default for Options.Memory.
-const DefaultMemory = 4 << 30
-
-// Options say what to build and how. The zero value builds the default profile
-// of the project around the current folder, on every core.
-type Options struct {
-	// Dir is the project's folder, or any folder in it.
-	Dir     string
-	Profile string
-	// Jobs is how many cores to use.
-	Jobs int
-	// Memory bounds, in bytes, the sum of what running jobs expect to use. A job
-	// that needs more runs alone.
-	Memory int64
-	// CacheDir replaces .cook/cache. Projects may share one.
-	CacheDir string
-	// Importers are added to Galley's own, and win over them for an extension.
-	Importers []importer.Importer
-
-	// Frozen fails a build that would have to write under assets/.
-	Frozen bool
-	// Strict fails a build that has warnings.
-	Strict bool
-	// Check cooks everything again, and fails each asset that comes out differently.
-	Check bool
-
-	// Remote is a shared cache to read, and with RemoteWrite to fill.
-	Remote      *remote.Server
-	RemoteWrite bool
-	// Shard cooks one part of the project into the caches, and publishes nothing.
-	Shard Shard
-
-	// Ask settles a question about a file's identity. Without it, a question is an error.
-	Ask identity.Asker
-	// Progress is told of each event, one at a time.
-	Progress func(Event)
-	// Trace receives the timeline.
-	Trace *trace.Timeline
-
-	disk disk.Disk
-	// watching keeps the last good form of an asset that fails or vanishes.
-	watching bool
-	// previewing goes on past ids that a frozen build would fail for.
-	previewing bool
-}
-
-// Event is a step of a build.
-type Event struct {
-	// Waiting says that another cooker has the project, and this one waits.
-	Waiting bool
-	// Idle says that Watch has ended a build, whether or not it reports that one.
-	Idle bool
-	// Done of Total jobs have ended. Total grows when the textures are planned.
-	Done, Total int
-	// Cooked is the path of the asset that a job has just cooked, if any.
-	Cooked string
-}
-
-// Report is what a build did. Counts are of source assets.
-type Report struct {
-	Assets int `json:"assets"`
-	// Cooked counts the assets that were not served from a cache.
-	Cooked   int          `json:"cooked"`
-	Cached   int          `json:"cached"`
-	Failed   int          `json:"failed"`
-	Errors   problem.List `json:"errors"`
-	Warnings problem.List `json:"warnings"`
-	// Notices say what happened to ids and references, and never fail a build.
-	Notices problem.List `json:"notices"`
-	// Unshipped counts the files of no known type, by extension.
-	Unshipped map[string]int `json:"unshipped"`
-	// Dir is the build folder, if the build was published.
-	Dir string `json:"dir,omitempty"`
-	// Pack is the file that Pack wrote.
-	Pack string `json:"pack,omitempty"`
-	// Changed says that the published build differs from the one before.
-	Changed bool `json:"changed"`
-}
+// Report is what a build did: how many sources were cooked, cached or failed, its
+// errors, warnings and notices, and the folder that it was published in.
+type Report = report.Report
 
 // Build cooks a project into build/<profile>/. The report is never nil. Unless
 // ctx ended the build, the error is the report's Errors.
 func Build(ctx context.Context, options Options) (*Report, error) {
-	return withBuild(ctx, options, (*build).run)
+	return pipeline.Build(ctx, options.internal())
 }
 
-// withBuild opens and locks the project for an action that reports as a build does.
-func withBuild(ctx context.Context, options Options, action func(*build) error) (*Report, error) {
-	report := &Report{Errors: problem.List{}, Warnings: problem.List{}, Notices: problem.List{}, Unshipped: map[string]int{}}
-	b, err := openBuild(ctx, options, report)
-	if err == nil {
-		err = action(b)
-		err = cmp.Or(err, b.close())
-	}
-	if err != nil && ctx.Err() != nil {
-		return report, ctx.Err()
-	}
-	if errors.Is(err, syscall.ENOSPC) {
-		err = problem.Problem{Message: err.Error(), Fix: "free some space; `cook gc --max-size 0` empties the cache, and needs none"}
-	}
-	report.Errors = append(report.Errors, problem.From("", err)...)
-	for _, list := range []*problem.List{&report.Errors, &report.Warnings, &report.Notices} {
-		list.Sort()
-		*list = slices.Compact(*list)
-	}
-	return report, report.Errors.Err()
+// Watch builds now and after each change, until ctx ends, and calls built with
+// each report. Here a failure does not block the rest: an asset that is broken,
+// or missing from a folder that still lists it, keeps its last good blobs.
+// Nothing is tombstoned, since a slow save or a checkout looks like a deletion.
+func Watch(ctx context.Context, options Options, built func(report *Report, took time.Duration)) error {
+	return watch.Watch(ctx, options.internal(), built)
 }
+
+// PackOptions say what goes into a pack.
+type PackOptions struct {
+	File string
+	// Include, if set, keeps only the assets that match and all that they refer
+	// to. Each is a pattern as in cook.toml.
+	Include []string
+	// Compress applies zstd to each entry where it pays.
+	Compress bool
+}
+
+// Pack builds, and then writes one pack. A failure leaves the file as it was.
+func Pack(ctx context.Context, options Options, packing PackOptions) (*Report, error) {
+	return pipeline.Pack(ctx, options.internal(), pipeline.PackOptions(packing))
+}
+
+// Trimmed says what the cache took, in bytes, before and after GC.
+type Trimmed struct {
+	Before int64 `json:"before"`
+	After  int64 `json:"after"`
+}
+
+// GC drops what was least recently used until the cache takes at most maxSize
+// bytes, or if that is negative the project's cache_size. It waits for running builds.
+func GC(ctx context.Context, options Options, maxSize int64) (Trimmed, error) {
+	before, after, err := pipeline.GC(ctx, options.internal(), maxSize)
+	return Trimmed{Before: before, After: after}, err
+}
+
+// Explanation says why a source was last cooked, and what has changed since.
+type Explanation = inspect.Explanation
+
+// Why explains the source that has a path or an id, or a sub-asset with them.
+// It cooks nothing and writes nothing under assets/.
+func Why(ctx context.Context, options Options, name string) (Explanation, error) {
+	return inspect.Why(ctx, options.internal(), name)
+}
+
+// KeepIDs is the gate for a release. Players' saves hold the ids that were
+// shipped, so each must resolve in the next pack or have a tombstone in the
+// project. Its error is a problem.List, with one for each that does neither.
+func KeepIDs(ctx context.Context, options Options, shipped, next *vfs.Snapshot) error {
+	return inspect.KeepIDs(ctx, options.internal(), shipped, next)
+}
+
+// Tool returns the identity that this program has in cache keys: a hash that
+// stands for its own binary, or the one that a release stamped into it.
+func Tool() (asset.Hash, error) { return tool.Identity() }

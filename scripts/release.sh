@@ -19,7 +19,7 @@ export CGO_ENABLED=0 GOAMD64=v1 GOFLAGS='-trimpath -buildvcs=false'
 go build -o "$work/reference" ./cmd/cook
 identity=$("$work/reference" --version | sed -n 's/^tool identity //p')
 [ ${#identity} = 64 ]
-stamps="-s -w -X $module/cooker.stampedTool=$identity -X $module/cmd/internal/cli.version=$version"
+stamps="-s -w -X $module/cooker/internal/tool.stamped=$identity -X $module/cmd/internal/cli.version=$version"
 
 # notices prints the licences of Go and of each module that the binaries link.
 notices() {

@@ -1,5 +1,5 @@
 // Package importer is the interface between the cooker and the code that
-// understands one kind of source. Its subpackages are Galley's own importers.
+// understands one kind of source.
 //
 // An import is a pure function of its Source. It learns neither the source's
 // path nor its id, which is what lets moves, copies and other machines share
@@ -50,9 +50,11 @@ type Spec struct {
 
 // Job is a probed source.
 type Job struct {
-	// Refs are the main blob's reference slots, in order.
+	// Refs are the main blob's reference slots, in order. They include all that
+	// the parts refer to.
 	Refs []Ref
-	// Images are embedded in the source. Each becomes a texture of its own.
+	// Images are embedded in the source. Each becomes a texture of its own, by the
+	// importer that cooks files of its format into textures.
 	Images []Image
 	// Memory estimates the job's peak in bytes, with all that the probe holds, for
 	// the scheduler. Zero leaves the guess under which the probe ran: eight times
@@ -98,11 +100,13 @@ type Result struct {
 	Warnings problem.List
 }
 
-// Part is a cooked sub-asset, such as a clip. It has no references of its own.
+// Part is a cooked sub-asset, such as a clip.
 type Part struct {
 	// Name comes from PartNames.
 	Name    string
 	Kind    asset.Kind
 	Version uint16
 	Data    []byte
+	// Slots are its own reference slots, in order, each as a place in Job.Refs.
+	Slots []int
 }

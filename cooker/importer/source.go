@@ -1,6 +1,9 @@
 package importer
 
 import (
+	"fmt"
+
+	"github.com/galley/galley/cooker/internal/listing"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
@@ -35,6 +38,7 @@ const (
 	Config                  // a table of cook.toml
 	Base                    // the asset that a mod's source overrides
 	Identified              // a source of the project, by its uuid
+	Listing                 // the names of the files that match a pattern
 )
 
 // Input names something that an import read, or looked for and did not find.
@@ -42,6 +46,9 @@ type Input struct {
 	Space Space
 	Name  string
 }
+
+// IsFile reports whether an input names a file by its path.
+func (i Input) IsFile() bool { return i.Space == File || i.Space == TextFile }
 
 // ID returns the id that an input names, if it is Identified.
 func (i Input) ID() (asset.ID, bool) {
@@ -63,6 +70,21 @@ func (s *Source) ReadID(id asset.ID) ([]byte, error) { return s.Inputs(Input{Ide
 
 // ReadText is Read for a file in which CRLF and LF mean the same.
 func (s *Source) ReadText(name string) ([]byte, error) { return s.Inputs(Input{TextFile, name}) }
+
+// List returns the files under assets/ that match a pattern, such as "frames/*.png"
+// or "/ui/**/*.{png,jpg}". The source cooks again when another set of files does.
+//
+// A pattern starts where Read's names do, and letter case does not matter. "*"
+// stays within a name and "**" spans folders. The names start as the pattern does,
+// so each serves for Read or as a Ref's Path. They are sorted, without regard to
+// case, and leave out the source itself, hidden files and what cook.toml ignores.
+func (s *Source) List(pattern string) ([]string, error) {
+	data, err := s.Inputs(Input{Listing, pattern})
+	if err != nil {
+		return nil, fmt.Errorf("%q %w", pattern, err)
+	}
+	return listing.Names(data), nil
+}
 
 // Config returns a top-level table of cook.toml, such as "components", as a
 // TOML document of its own.

@@ -30,19 +30,25 @@ type Recipe struct {
 	Importer string
 	Version  uint16
 	Variant  asset.Variant
-	// Tentative lets a texture's pixels overrule its role.
+	// Tentative lets the importer overrule the variant.
 	Tentative bool
 	// Settings are the effective ones, a "name = value" on each line.
 	Settings string
 	Content  asset.Hash
 }
 
-// Key returns the source's key for one cooker and profile.
-func (r *Recipe) Key(tool asset.Hash, profile string) store.Key {
+// Scope is the cooker and the profile that a key is for.
+type Scope struct {
+	Tool    asset.Hash
+	Profile string
+}
+
+// Key returns the source's key.
+func (r *Recipe) Key(scope Scope) store.Key {
 	w := make(wire.Writer, 0, 256)
 	w.String("source")
-	w.Raw(tool[:])
-	w.String(profile)
+	w.Raw(scope.Tool[:])
+	w.String(scope.Profile)
 	w.String(r.Importer)
 	w.Uint(uint64(r.Version))
 	WriteVariant(&w, r.Variant)
@@ -99,14 +105,14 @@ func get(records Records, source store.Key, inputs []Input) (Outcome, bool) {
 		return outcome, false
 	}
 	r := wire.NewReader(string(record.Value))
-	outcome.Read(r)
-	return outcome, r.OK()
+	ReadOutcome(r, &outcome)
+	return outcome, r.OK() && outcome.Check() == nil
 }
 
 // Save keeps an outcome, whose objects are in the local store already.
 func Save(records Records, source store.Key, outcome *Outcome) error {
 	var w wire.Writer
-	outcome.Write(&w)
+	WriteOutcome(&w, outcome)
 	err := records.Put(ResultKey(source, outcome.Inputs), store.Record{Value: w, Objects: outcome.Objects()})
 	if err != nil || len(outcome.Inputs) == 0 {
 		return err

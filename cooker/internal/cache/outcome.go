@@ -1,6 +1,9 @@
 package cache
 
 import (
+	"bytes"
+	"fmt"
+
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
@@ -13,9 +16,9 @@ type Outcome struct {
 	Inputs []Input
 	Refs   []importer.Ref
 	Main   Blob
-	Parts  []Blob
+	Parts  []Part
 	// Images are the source's embedded pictures, still in their own formats.
-	Images   []Blob
+	Images   []Image
 	Patch    bool
 	Warnings problem.List
 	// Overruled is the role that replaced a tentative one.
@@ -40,15 +43,60 @@ type Blob struct {
 	Version uint16
 }
 
+// Part is a cooked sub-asset.
+type Part struct {
+	Blob
+	// Slots are its references, as places in the outcome's Refs.
+	Slots []int
+}
+
+// Image is an embedded picture.
+type Image struct {
+	Blob
+	// Format is the extension that it would have as a file, or "" if that is unknown.
+	Format string
+}
+
 // SubAssets yields the parts, and then the images.
 func (o *Outcome) SubAssets(yield func(*Blob) bool) {
-	for _, blobs := range [...][]Blob{o.Parts, o.Images} {
-		for i := range blobs {
-			if !yield(&blobs[i]) {
-				return
+	for i := range o.Parts {
+		if !yield(&o.Parts[i].Blob) {
+			return
+		}
+	}
+	for i := range o.Images {
+		if !yield(&o.Images[i].Blob) {
+			return
+		}
+	}
+}
+
+// Check refuses sub-assets whose names would share an id or a path, and slots
+// that name no reference.
+func (o *Outcome) Check() error {
+	seen := map[string]bool{"": true}
+	for part := range o.SubAssets {
+		if clean, err := asset.CleanPath(part.Part); err != nil || clean != part.Part || seen[asset.FoldPath(clean)] {
+			return fmt.Errorf("the importer named a sub-asset %q, which is repeated or not a clean path", part.Part)
+		}
+		seen[asset.FoldPath(part.Part)] = true
+	}
+	for _, part := range o.Parts {
+		for _, slot := range part.Slots {
+			if slot < 0 || slot >= len(o.Refs) {
+				return fmt.Errorf("the importer gave the sub-asset %q reference %d, and its job has %d", part.Part, slot, len(o.Refs))
 			}
 		}
 	}
+	return nil
+}
+
+// Equal reports whether two outcomes are the same in all that is kept of them.
+func (o *Outcome) Equal(other *Outcome) bool {
+	var first, second wire.Writer
+	WriteOutcome(&first, o)
+	WriteOutcome(&second, other)
+	return bytes.Equal(first, second)
 }
 
 // Objects lists the hash of each blob that a store keeps.
@@ -60,119 +108,4 @@ func (o *Outcome) Objects() (hashes []asset.Hash) {
 		hashes = append(hashes, part.Hash)
 	}
 	return hashes
-}
-
-// Write encodes the outcome.
-func (o *Outcome) Write(w *wire.Writer) {
-	o.Main.write(w)
-	w.Bool(o.Patch)
-	w.Bool(o.InSource)
-	w.Uint(uint64(o.Overruled))
-	w.Int(len(o.Inputs))
-	for _, input := range o.Inputs {
-		writeInputName(w, input.Input)
-		w.Raw(input.Hash[:])
-	}
-	w.Int(len(o.Refs))
-	for i := range o.Refs {
-		writeRef(w, &o.Refs[i])
-	}
-	writeBlobs(w, o.Parts)
-	writeBlobs(w, o.Images)
-	w.Int(len(o.Warnings))
-	for _, warning := range o.Warnings {
-		w.Int(warning.Line)
-		w.Int(warning.Column)
-		w.String(warning.Message)
-		w.String(warning.Fix)
-		w.String(warning.Input)
-	}
-}
-
-// Read decodes what Write wrote.
-func (o *Outcome) Read(r *wire.Reader) {
-	*o = Outcome{}
-	o.Main.read(r)
-	o.Patch, o.InSource, o.Overruled = r.Bool(), r.Bool(), asset.Role(r.Uint())
-	for range r.Count() {
-		input := Input{Input: readInputName(r)}
-		r.Raw(input.Hash[:])
-		o.Inputs = append(o.Inputs, input)
-	}
-	for range r.Count() {
-		o.Refs = append(o.Refs, readRef(r))
-	}
-	o.Parts = readBlobs(r)
-	o.Images = readBlobs(r)
-	for range r.Count() {
-		o.Warnings = append(o.Warnings, problem.Problem{Line: r.Int(), Column: r.Int(), Message: r.String(), Fix: r.String(), Input: r.String()})
-	}
-}
-
-func writeInputName(w *wire.Writer, input importer.Input) {
-	w.Uint(uint64(input.Space))
-	w.String(input.Name)
-}
-
-func readInputName(r *wire.Reader) importer.Input {
-	return importer.Input{Space: importer.Space(r.Uint()), Name: r.String()}
-}
-
-func (b *Blob) write(w *wire.Writer) {
-	w.String(b.Part)
-	w.Uint(uint64(b.Kind))
-	w.Uint(uint64(b.Version))
-	w.Uint(uint64(b.Size))
-	w.Raw(b.Hash[:])
-}
-
-func (b *Blob) read(r *wire.Reader) {
-	b.Part, b.Kind, b.Version, b.Size = r.String(), asset.Kind(r.Uint()), uint16(r.Uint()), int64(r.Int())
-	r.Raw(b.Hash[:])
-}
-
-func writeBlobs(w *wire.Writer, blobs []Blob) {
-	w.Int(len(blobs))
-	for i := range blobs {
-		blobs[i].write(w)
-	}
-}
-
-func readBlobs(r *wire.Reader) (blobs []Blob) {
-	for range r.Count() {
-		blobs = append(blobs, Blob{})
-		blobs[len(blobs)-1].read(r)
-	}
-	return blobs
-}
-
-func writeRef(w *wire.Writer, ref *importer.Ref) {
-	w.String(ref.Path)
-	w.String(ref.Part)
-	w.Uint(uint64(ref.Kind))
-	WriteVariant(w, ref.Use)
-	w.Int(ref.Line)
-	w.Int(ref.Column)
-	if w.Bool(!ref.ID.IsZero()); !ref.ID.IsZero() {
-		w.Raw(ref.ID[:])
-	}
-}
-
-func readRef(r *wire.Reader) importer.Ref {
-	ref := importer.Ref{Path: r.String(), Part: r.String(), Kind: asset.Kind(r.Uint()), Use: ReadVariant(r), Line: r.Int(), Column: r.Int()}
-	if r.Bool() {
-		r.Raw(ref.ID[:])
-	}
-	return ref
-}
-
-// WriteVariant encodes a texture's recipe.
-func WriteVariant(w *wire.Writer, v asset.Variant) {
-	w.Uint(uint64(v.Role) | uint64(v.Wrap)<<8 | uint64(v.Cutoff)<<16)
-}
-
-// ReadVariant decodes what WriteVariant wrote.
-func ReadVariant(r *wire.Reader) asset.Variant {
-	packed := r.Uint()
-	return asset.Variant{Role: asset.Role(packed), Wrap: asset.Wrap(packed >> 8), Cutoff: uint8(packed >> 16)}
 }

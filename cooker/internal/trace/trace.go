@@ -54,6 +54,27 @@ func (t *Timeline) Span(category, name string) (end func()) {
 	}
 }
 
+// Sequence is spans of which each ends where the next starts.
+type Sequence struct {
+	timeline *Timeline
+	category string
+	end      func()
+}
+
+// Sequence returns one that has no span yet.
+func (t *Timeline) Sequence(category string) *Sequence {
+	return &Sequence{timeline: t, category: category, end: func() {}}
+}
+
+// Start ends the present span, and starts the next.
+func (s *Sequence) Start(name string) {
+	s.end()
+	s.end = s.timeline.Span(s.category, name)
+}
+
+// End ends the last span.
+func (s *Sequence) End() { s.end() }
+
 func (t *Timeline) now() float64 { return float64(time.Since(t.start).Microseconds()) }
 
 // Write writes the spans that have ended.

@@ -10,7 +10,6 @@
 package decode
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -37,23 +36,6 @@ type codec interface {
 type Rows interface {
 	// Read fills pixels with the next whole rows, at four bytes a pixel.
 	Read(pixels []byte) error
-}
-
-// Open reads the header. It refuses an image with a side over MaxSide, or with
-// more pixels than its bytes could hold, and allocates nothing for pixels.
-// The File keeps data.
-func Open(data []byte) (*File, error) {
-	switch {
-	case len(data) == 0:
-		return nil, problem.Problem{Message: "the image is an empty file", Fix: exportAgain}
-	case bytes.HasPrefix(data, []byte(pngSignature[:4])):
-		return openPNG(data)
-	case bytes.HasPrefix(data, []byte("\xff\xd8\xff")):
-		return openJPEG(data)
-	case isTGA(data):
-		return openTGA(data)
-	}
-	return nil, foreign(data)
 }
 
 // Rows starts to decode from the top. It may be called again.
@@ -97,41 +79,6 @@ func damaged(format, cause string, args ...any) error {
 
 func cutShort(format string) error {
 	return problem.Problem{Message: fmt.Sprintf("the %s is cut short", format), Fix: exportAgain}
-}
-
-// signatures name the formats that turn up under an image's extension.
-var signatures = []struct {
-	at          int
-	magic, name string
-}{
-	{8, "WEBP", "a WebP image"},
-	{0, "DDS ", "a DDS texture"},
-	{0, "\xabKTX", "a KTX texture"},
-	{0, "8BPS", "a Photoshop (PSD) document"},
-	{0, "#?R", "a Radiance HDR image"},
-	{0, "\x76\x2f\x31\x01", "an OpenEXR image"},
-	{0, "GIF8", "a GIF image"},
-	{0, "BM", "a BMP image"},
-	{0, "II*\x00", "a TIFF image"},
-	{0, "MM\x00*", "a TIFF image"},
-	{4, "ftyp", "an AVIF or HEIC image"},
-	{0, "\xff\x0a", "a JPEG XL image"},
-	{4, "JXL ", "a JPEG XL image"},
-	{0, "gimp xcf", "a GIMP document"},
-	{0, "<", "HTML or SVG text"},
-}
-
-// foreign says what a file is, given that no decoder takes it.
-func foreign(data []byte) error {
-	if bytes.HasPrefix(data, []byte("version https://git-lfs")) {
-		return problem.Problem{Message: "the file is a Git LFS pointer, not the image itself", Fix: "run: git lfs pull"}
-	}
-	for _, s := range signatures {
-		if len(data) > s.at && bytes.HasPrefix(data[s.at:], []byte(s.magic)) {
-			return problem.Problem{Message: "the file is " + s.name + ", which Galley does not read", Fix: "save it as PNG, JPEG or TGA"}
-		}
-	}
-	return problem.Problem{Message: "the file is not a PNG, JPEG or TGA image", Fix: exportAgain}
 }
 
 var errPastEnd = errors.New("decode: read past the last row")

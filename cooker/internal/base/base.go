@@ -1,0 +1,149 @@
+// Package base is the packs that a mod is built against.
+package base
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/problem"
+	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/blob"
+	"github.com/galley/galley/internal/project"
+	"github.com/galley/galley/vfs"
+)
+
+// Base is nil, and holds nothing, in a project that is not a mod.
+type Base struct {
+	stack *vfs.Stack
+}
+
+// Open mounts a project's base, if it is a mod.
+func Open(p *project.Project) (*Base, error) {
+	if p.Config.Mod == nil {
+		return nil, nil
+	}
+	stack, err := vfs.Open(p.BasePacks()...)
+	if err != nil {
+		return nil, problem.Problem{Path: project.ConfigName, Message: "the mod's base: " + err.Error(), Fix: "base in [mod] lists the game's packs, relative to this file"}
+	}
+	return &Base{stack}, nil
+}
+
+// Close unmounts the base.
+func (b *Base) Close() error {
+	if b == nil {
+		return nil
+	}
+	return b.stack.Close()
+}
+
+// Find returns the base's asset with an id.
+func (b *Base) Find(id asset.ID) (vfs.Entry, bool) {
+	if b == nil {
+		return vfs.Entry{}, false
+	}
+	return b.stack.Find(id)
+}
+
+// FindPath returns the base's asset at a path.
+func (b *Base) FindPath(assetPath string) (vfs.Entry, bool) {
+	if b == nil {
+		return vfs.Entry{}, false
+	}
+	return b.stack.FindPath(assetPath)
+}
+
+// Resolve returns the asset of a mod's base that a user has named by path or uuid.
+func (b *Base) Resolve(name string) (vfs.Entry, error) { return b.stack.Resolve(name) }
+
+// HasAny reports whether the base has an asset with one of the ids.
+func (b *Base) HasAny(ids []asset.ID) bool {
+	return slices.ContainsFunc(ids, func(id asset.ID) bool {
+		_, found := b.Find(id)
+		return found
+	})
+}
+
+// Override is an asset of the base that a mod's source replaces.
+type Override struct {
+	ID   asset.ID
+	Path string
+}
+
+// Match is what one source overrides.
+type Match struct {
+	Overrides []Override
+	// Failures say why it cannot replace what it should.
+	Failures problem.List
+}
+
+// Match finds what a source overrides: what its entry records, or, if the base
+// has none of that, whatever the base has at its path.
+func (b *Base) Match(assetPath string, kind asset.Kind, recorded []asset.ID) (m Match) {
+	ids := recorded
+	if !b.HasAny(recorded) {
+		if entry, found := b.FindPath(assetPath); found {
+			ids = []asset.ID{entry.ID()}
+		} else if len(recorded) > 0 && kind == asset.Table {
+			// Cooked whole, its few cells would replace the table of an older base.
+			return Match{Failures: problem.List{{
+				Path:    project.Display(assetPath),
+				Message: "patches a table that the base no longer has",
+				Fix:     "delete the file, or delete overrides from its entry in assets.toml to ship it as a table of its own",
+			}}}
+		}
+	}
+	for _, id := range ids {
+		// An id that the base has dropped still ships, so that older bases are served.
+		override := Override{id, assetPath}
+		entry, found := b.Find(id)
+		switch {
+		case found && entry.Kind() != kind:
+			m.Failures = append(m.Failures, problem.Problem{
+				Path:    project.Display(assetPath),
+				Message: fmt.Sprintf("is a %s, and cannot replace the base's %s %s", kind, entry.Kind(), entry.Path()),
+			})
+			continue
+		case found:
+			override = Override{entry.ID(), entry.Path()}
+		case len(ids) > 1:
+			override.Path = assetPath + asset.PartSeparator + id.String()
+		}
+		if !slices.Contains(m.Overrides, override) {
+			m.Overrides = append(m.Overrides, override)
+		}
+	}
+	return m
+}
+
+// Read serves an importer one name of the importer.Base space, for the asset with an id.
+func (b *Base) Read(id asset.ID, name string) ([]byte, error) {
+	entry, found := b.Find(id)
+	if !found {
+		return nil, fs.ErrNotExist
+	}
+	if name == importer.BaseRefs {
+		return blob.Clone(blob.Bytes(entry.Refs())), nil
+	}
+	data, err := entry.Bytes()
+	return blob.Clone(data), err
+}
+
+// Variants returns every variant of the overridden assets of a kind, or of their
+// sub-assets with one name.
+func (b *Base) Variants(overrides []Override, part string, kind asset.Kind) (variants []asset.Variant) {
+	for _, override := range overrides {
+		id := override.ID
+		if part != "" {
+			id = id.Part(part)
+		}
+		if entry, found := b.Find(id); found && entry.Kind() == kind {
+			for _, one := range entry.Variants() {
+				variants = append(variants, one.Variant())
+			}
+		}
+	}
+	return variants
+}

@@ -1,0 +1,126 @@
+// Package importers is the table of a build's importers: Galley's own, which are
+// its subpackages, and a studio's.
+package importers
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/importers/gltf"
+	"github.com/galley/galley/cooker/internal/importers/level"
+	"github.com/galley/galley/cooker/internal/importers/obj"
+	"github.com/galley/galley/cooker/internal/importers/raw"
+	"github.com/galley/galley/cooker/internal/importers/shader"
+	"github.com/galley/galley/cooker/internal/importers/table"
+	"github.com/galley/galley/cooker/internal/importers/texture"
+	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/internal/texture/decode"
+	"github.com/galley/galley/cooker/internal/variant"
+	"github.com/galley/galley/cooker/settings"
+	"github.com/galley/galley/formats/asset"
+)
+
+var builtIn = []importer.Importer{
+	gltf.Importer{},
+	level.Importer{},
+	obj.Importer{},
+	raw.Importer{},
+	shader.Importer{},
+	table.Importer{},
+	texture.Importer{},
+}
+
+// planners has each kind whose cooking depends on how its assets are used.
+var planners = map[asset.Kind]variant.Planner{asset.Texture: texture.Planner{}}
+
+// Entry is one importer.
+type Entry struct {
+	importer.Spec
+	Probe func(context.Context, *importer.Source) (importer.Job, error)
+	// Planner is that of its kind, or nil if its sources are cooked once each.
+	Planner variant.Planner
+}
+
+// Table is the importers of one build.
+type Table struct {
+	// Types gives the scan each extension's type, and Raw that of a file which
+	// raw in cook.toml matches.
+	Types map[string]scan.Type
+	Raw   scan.Type
+	// Schemas has the settings of each kind.
+	Schemas map[asset.Kind]settings.Schema
+
+	entries []Entry
+	// ownTexture is Galley's importer of textures.
+	ownTexture *Entry
+}
+
+// New returns Galley's importers and a studio's, which win for an extension.
+func New(studio []importer.Importer) *Table {
+	all := slices.Concat(builtIn, studio)
+	t := &Table{Types: map[string]scan.Type{}, Schemas: map[asset.Kind]settings.Schema{}, entries: make([]Entry, len(all))}
+	for i, one := range all {
+		spec := one.Spec()
+		t.entries[i] = Entry{Spec: spec, Probe: one.Probe, Planner: planners[spec.Kind]}
+		if spec.Kind == asset.Texture && t.ownTexture == nil {
+			t.ownTexture = &t.entries[i]
+		}
+		t.addTypes(&spec, i)
+		t.addSettings(&spec)
+	}
+	return t
+}
+
+func (t *Table) addTypes(spec *importer.Spec, number int) {
+	for _, extension := range spec.InputExtensions {
+		if _, taken := t.Types[extension]; !taken {
+			t.Types[strings.ToLower(extension)] = scan.Type{Class: scan.Input, MaxSize: spec.MaxInputSize}
+		}
+	}
+	source := scan.Type{Kind: spec.Kind, Class: scan.Source, Importer: uint16(number), MaxSize: spec.MaxSize}
+	for _, extension := range spec.Extensions {
+		t.Types[strings.ToLower(extension)] = source
+	}
+	if spec.Kind == asset.Raw && t.Raw.Class != scan.Source {
+		t.Raw = source
+	}
+}
+
+func (t *Table) addSettings(spec *importer.Spec) {
+	schema := t.Schemas[spec.Kind]
+	for _, field := range spec.Settings {
+		if _, known := schema.Field(field.Name); !known {
+			schema = append(schema, field)
+		}
+	}
+	t.Schemas[spec.Kind] = slices.Clip(schema)
+}
+
+// ForFile returns the importer of a scanned source.
+func (t *Table) ForFile(file *scan.File) *Entry { return &t.entries[file.Importer] }
+
+// ImageFormat names the format of an embedded image by the extension that such
+// a file has, or returns "". It goes by the bytes, since sources mislabel them.
+func ImageFormat(data []byte) string { return decode.Extension(data) }
+
+// ForImage returns the importer of an embedded image: the one that makes
+// textures of files in its format. Where none does it is Galley's own, whose
+// error names the format.
+func (t *Table) ForImage(format string) *Entry {
+	if known := t.Types[format]; known.Class == scan.Source && known.Kind == asset.Texture {
+		return &t.entries[known.Importer]
+	}
+	return t.ownTexture
+}
+
+// ProfileSchema has every setting under its kind, as in "texture.max_size".
+func (t *Table) ProfileSchema() settings.Schema {
+	var schema settings.Schema
+	for _, kind := range slices.Sorted(maps.Keys(t.Schemas)) {
+		schema = append(schema, t.Schemas[kind].Under(kind.String())...)
+	}
+	return schema
+}

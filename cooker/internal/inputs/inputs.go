@@ -1,0 +1,107 @@
+// Package inputs serves importers all that they read beside their source, and
+// says whether it has changed.
+package inputs
+
+import (
+	"errors"
+	"io/fs"
+	"sync"
+
+	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/internal/source"
+	"github.com/galley/galley/formats/asset"
+)
+
+// Reader reads inputs for the sources of one set. Its methods may be called from
+// many goroutines.
+type Reader struct {
+	sources *source.Set
+
+	mutex   sync.Mutex
+	outside map[string]bool
+}
+
+// NewReader returns a reader for a set of sources.
+func NewReader(sources *source.Set) *Reader {
+	return &Reader{sources: sources, outside: map[string]bool{}}
+}
+
+// Hash returns an input's present hash, which is zero if it is absent. It does
+// not read a file that the scan has hashed.
+func (r *Reader) Hash(s *source.Source, input importer.Input) (asset.Hash, error) {
+	if found := r.scanned(s, input); found.File != nil {
+		return fileHash(found.File, input), found.File.Err
+	}
+	_, hash, err := r.readOther(s, input)
+	if errors.Is(err, fs.ErrNotExist) {
+		return asset.Hash{}, nil
+	}
+	return hash, err
+}
+
+// scanned finds an input that the scan has hashed, if it is one.
+func (r *Reader) scanned(s *source.Source, input importer.Input) source.Located {
+	if id, identified := input.ID(); identified {
+		if other := r.sources.ByID(id); other != nil {
+			return source.Located{Folder: other.Folder, File: other.File}
+		}
+	} else if input.IsFile() {
+		if found := s.Locate(input.Name); found.File != nil && found.File.Class >= scan.Input {
+			return found
+		}
+	}
+	return source.Located{}
+}
+
+func fileHash(file *scan.File, input importer.Input) asset.Hash {
+	if input.Space == importer.TextFile {
+		return file.TextHash
+	}
+	return file.Hash
+}
+
+// readScanned returns the very bytes that the scan hashed.
+func (r *Reader) readScanned(s *source.Source, input importer.Input, found source.Located) ([]byte, asset.Hash, error) {
+	if err := scan.CheckSize(found.File.Size, s.Importer().MaxInputSize); err != nil {
+		return nil, asset.Hash{}, err
+	}
+	data, err := found.Folder.Read(found.File, r.sources.Pool)
+	if err != nil {
+		return nil, asset.Hash{}, err
+	}
+	return withLineEnds(data, input), fileHash(found.File, input), nil
+}
+
+// readOther reads an input that the scan has not hashed.
+func (r *Reader) readOther(s *source.Source, input importer.Input) ([]byte, asset.Hash, error) {
+	var data []byte
+	err := fs.ErrNotExist
+	switch input.Space {
+	case importer.File, importer.TextFile:
+		data, err = r.readUnscanned(s.Join(input.Name), s.Importer().MaxInputSize)
+	case importer.Listing:
+		data, err = r.list(s, input.Name)
+	case importer.Config:
+		data, err = r.sources.Project.Config.Table(input.Name)
+		if data == nil && err == nil {
+			err = fs.ErrNotExist
+		}
+	case importer.Base:
+		if s.PublicID() != s.ID {
+			data, err = r.sources.Base.Read(s.PublicID(), input.Name)
+		}
+	}
+	if err != nil {
+		return nil, asset.Hash{}, err
+	}
+	data = withLineEnds(data, input)
+	return data, asset.Sum(data), nil
+}
+
+func withLineEnds(data []byte, input importer.Input) []byte {
+	if input.Space == importer.TextFile {
+		return scan.WithLF(data)
+	}
+	return data
+}

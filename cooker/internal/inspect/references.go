@@ -1,0 +1,137 @@
+package inspect
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/cache"
+	"github.com/galley/galley/cooker/internal/identity"
+	"github.com/galley/galley/cooker/internal/jobs"
+	"github.com/galley/galley/cooker/internal/pipeline"
+	"github.com/galley/galley/cooker/internal/plan"
+	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/internal/source"
+	"github.com/galley/galley/cooker/problem"
+	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/project"
+)
+
+// Sources answers what a repair asks about the tree that it has scanned.
+type Sources struct {
+	ctx     context.Context
+	session *pipeline.Session
+}
+
+// NewSources answers for a locked project, until ctx ends.
+func NewSources(ctx context.Context, session *pipeline.Session) Sources { return Sources{ctx, session} }
+
+func (q Sources) planner(tree *scan.Tree, catalog *identity.Catalog) (*plan.Planner, error) {
+	last, err := q.session.LoadMemo()
+	if err != nil {
+		return nil, err
+	}
+	return newPlanner(q.session, tree, catalog, last), nil
+}
+
+// needs is what a source refers to and reads.
+type needs struct {
+	refs   []importer.Ref
+	inputs []cache.Input
+}
+
+// References lists what each source refers to as it is now, without cooking.
+// A source that cannot be parsed counts as it did at its last good build.
+func (q Sources) References(tree *scan.Tree, catalog *identity.Catalog) ([]identity.Reference, error) {
+	planner, err := q.planner(tree, catalog)
+	if err != nil {
+		return nil, err
+	}
+	draft := planner.Sources()
+	p := planner.Variants(draft, nil)
+	probed := probeAll(q.ctx, q.session.Runner(planner.Inputs), draft.Tasks)
+	return source.Collect(p.Set(), func(references []identity.Reference, s *source.Source) []identity.Reference {
+		if len(p.Jobs(s)) == 0 {
+			return references
+		}
+		now, isProbed := probed[s]
+		if latest := p.Latest(s); len(latest) > 0 {
+			// A probe has not read all the inputs that cooking would.
+			now.inputs = slices.Concat(now.inputs, latest[0].Inputs)
+			if !isProbed {
+				now.refs = latest[0].Refs
+			}
+		}
+		return appendReferences(references, p, s, now)
+	}), q.ctx.Err()
+}
+
+// probeAll returns the needs of the tasks whose sources can be parsed.
+func probeAll(ctx context.Context, runner *jobs.Runner, tasks []*plan.Task) map[*source.Source]needs {
+	var mutex sync.Mutex
+	probed := map[*source.Source]needs{}
+	runner.Pool.For(len(tasks), func(i int) {
+		if tasks[i].With.Verbatim {
+			return
+		}
+		if refs, inputs, err := runner.Probe(ctx, tasks[i]); err == nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			probed[tasks[i].Source] = needs{refs, inputs}
+		}
+	})
+	return probed
+}
+
+func appendReferences(references []identity.Reference, p *plan.Plan, s *source.Source, now needs) []identity.Reference {
+	refs := slices.Clone(now.refs)
+	for _, input := range now.inputs {
+		if input.IsFile() {
+			refs = append(refs, importer.Ref{Path: input.Name})
+		} else if id, identified := input.ID(); identified {
+			refs = append(refs, importer.Ref{ID: id})
+		}
+	}
+	for _, ref := range refs {
+		target := p.Resolve(s, ref).Source
+		if target == s {
+			continue
+		}
+		reference := identity.Reference{From: s.Path(), ID: ref.ID}
+		if target != nil {
+			reference.ID = target.ID
+		}
+		if ref.Path != "" {
+			reference.Path, _, _ = strings.Cut(s.Join(ref.Path), asset.PartSeparator)
+			if found := s.Locate(ref.Path); found.File != nil {
+				reference.File = found.Path()
+			}
+		}
+		references = append(references, reference)
+	}
+	return references
+}
+
+// Parts names the sub-assets of the source at a path, and imports it if it has changed.
+func (q Sources) Parts(tree *scan.Tree, catalog *identity.Catalog, assetPath string) (parts identity.Parts, err error) {
+	planner, err := q.planner(tree, catalog)
+	if err != nil {
+		return parts, err
+	}
+	s := planner.Set.Find(assetPath).Source
+	if s == nil || s.Importer().Planner != nil {
+		return parts, nil
+	}
+	if previous := planner.Previous[s.Index]; len(previous) > 0 {
+		for part := range previous[0].SubAssets {
+			parts.Built = append(parts.Built, part.Part)
+		}
+	}
+	parts.Now = parts.Built
+	if _, task := planner.Source(s); task != nil {
+		parts.Now, err = q.session.Runner(planner.Inputs).PartNames(q.ctx, task)
+	}
+	return parts, problem.From(project.Display(assetPath), err).Err()
+}

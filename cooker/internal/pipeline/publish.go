@@ -1,0 +1,95 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"sync"
+
+	"github.com/galley/galley/cooker/internal/jobs"
+	"github.com/galley/galley/cooker/internal/plan"
+	"github.com/galley/galley/cooker/internal/publish"
+	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/internal/source"
+	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/project"
+)
+
+// Publish makes the build folder hold the items of a pass's index. It does
+// nothing for a shard, which has none, or if a file has changed under the pass.
+func (s *Session) Publish(ctx context.Context, pass *Pass) (err error) {
+	if pass.Tally.Overtaken {
+		return nil
+	}
+	if warnings := len(pass.Tally.Warnings); s.Strict && warnings > 0 {
+		return fmt.Errorf("--strict allows no warnings, and this build has %d", warnings)
+	}
+	if err := ctx.Err(); err != nil || pass.Index == nil {
+		return err
+	}
+	defer s.Trace.Span("phase", "publish")()
+	if err := s.Disk.MakeIgnored(filepath.Dir(s.BuildDir())); err != nil {
+		return err
+	}
+	pass.Published, err = publish.Publish(ctx, &publish.Build{
+		Dir:       s.BuildDir(),
+		StateFile: s.Project.StatePath("outputs-" + s.Profile),
+		Tool:      s.scope.Tool,
+		Header:    s.header(),
+		Items:     pass.Index.Items,
+		WriteBlob: s.blobWriter(ctx, pass.Plan),
+		Pool:      s.pool,
+		Disk:      s.Disk,
+	})
+	if err != nil {
+		return cmp.Or(s.Caches.Err(), err)
+	}
+	return nil
+}
+
+func (s *Session) header() pack.Header {
+	header := pack.Header{Profile: s.Profile}
+	if mod := s.Project.Config.Mod; mod != nil {
+		header.Manifest = &pack.Manifest{ID: mod.ID, Version: mod.Version, Requires: mod.Requires, After: mod.After, Conflicts: mod.Conflicts}
+	}
+	return header
+}
+
+// blobWriter knows where an item's bytes are: in the local cache, or for a large
+// source that ships as it is, in that source alone.
+func (s *Session) blobWriter(ctx context.Context, p *plan.Plan) func(io.Writer, *pack.Item) error {
+	inSource := sync.OnceValue(func() map[asset.Hash]*source.Source { return leftInSource(p) })
+	return func(w io.Writer, item *pack.Item) error {
+		if item.Size >= jobs.LeftInSource && inSource()[item.Hash] != nil {
+			return copySource(ctx, w, inSource()[item.Hash])
+		}
+		data, found := s.Caches.Object(item.Hash)
+		if !found || uint64(len(data)) != item.Size {
+			return publish.LostError{item.Hash}
+		}
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+func leftInSource(p *plan.Plan) map[asset.Hash]*source.Source {
+	sources := map[asset.Hash]*source.Source{}
+	for s := range p.Set().All {
+		if own := p.Jobs(s); own.Done() && own[0].InSource {
+			sources[s.File.Hash] = s
+		}
+	}
+	return sources
+}
+
+func copySource(ctx context.Context, w io.Writer, s *source.Source) error {
+	err := s.Folder.Copy(ctx, w, s.File)
+	if errors.Is(err, scan.ErrChanged) {
+		return fmt.Errorf("%s %w", project.Display(s.Path()), err)
+	}
+	return err
+}

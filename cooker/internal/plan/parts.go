@@ -1,0 +1,70 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/cache"
+	"github.com/galley/galley/cooker/internal/source"
+	"github.com/galley/galley/formats/asset"
+)
+
+// Sub-assets are known only from outcomes, so nothing here may be called while jobs run.
+
+// PartNames maps each name that reaches a sub-asset of a source, former ones
+// too, to that sub-asset.
+func (p *Plan) PartNames(s *source.Source) map[string]*cache.Blob {
+	jobs := p.Latest(s)
+	if len(jobs) == 0 || len(jobs[0].Parts)+len(jobs[0].Images) == 0 {
+		return nil
+	}
+	names := map[string]*cache.Blob{}
+	for part := range jobs[0].SubAssets {
+		names[part.Part] = part
+	}
+	for _, renamed := range s.Details.Parts {
+		if names[renamed.Old] == nil && names[renamed.New] != nil {
+			names[renamed.Old] = names[renamed.New]
+		}
+	}
+	return names
+}
+
+// FindPart looks up a sub-asset by the path rule. A live name wins over a former one.
+func (p *Plan) FindPart(s *source.Source, name string) (found *cache.Blob) {
+	names := p.PartNames(s)
+	if exact := names[name]; exact != nil {
+		return exact
+	}
+	for _, other := range slices.Sorted(maps.Keys(names)) {
+		if asset.FoldPath(other) == asset.FoldPath(name) && (found == nil || names[other].Part == other) {
+			found = names[other]
+		}
+	}
+	return found
+}
+
+// Resolve is Source.Resolve, and also finds a sub-asset by its id.
+func (p *Plan) Resolve(s *source.Source, ref importer.Ref) source.Target {
+	target := s.Resolve(ref)
+	if target.Source == nil && !ref.ID.IsZero() {
+		return p.ByPartID(ref.ID)
+	}
+	return target
+}
+
+// ByPartID finds a sub-asset by its id.
+func (p *Plan) ByPartID(id asset.ID) source.Target { return p.byPartID()[id] }
+
+func (p *Plan) indexPartIDs() map[asset.ID]source.Target {
+	targets := map[asset.ID]source.Target{}
+	for s := range p.Set().All {
+		for name := range p.PartNames(s) {
+			for _, id := range s.IDs() {
+				targets[id.Part(name)] = source.Target{Source: s, Part: name}
+			}
+		}
+	}
+	return targets
+}

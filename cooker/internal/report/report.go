@@ -1,0 +1,89 @@
+// Package report says what a build did, and what went wrong in it.
+package report
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/problem"
+)
+
+// Report is what a build did. Counts are of source assets.
+type Report struct {
+	Assets int `json:"assets"`
+	// Cooked counts the assets that were not served from a cache.
+	Cooked   int          `json:"cooked"`
+	Cached   int          `json:"cached"`
+	Failed   int          `json:"failed"`
+	Errors   problem.List `json:"errors"`
+	Warnings problem.List `json:"warnings"`
+	// Notices say what happened to ids and references, and never fail a build.
+	Notices problem.List `json:"notices"`
+	// Unshipped counts the files of no known type, by extension.
+	Unshipped map[string]int `json:"unshipped"`
+	// Dir is the build folder, if the build was published.
+	Dir string `json:"dir,omitempty"`
+	// Pack is the file that Pack wrote.
+	Pack string `json:"pack,omitempty"`
+	// Changed says that the published build differs from the one before.
+	Changed bool `json:"changed"`
+}
+
+// New returns an empty report, whose lists are [] in JSON and not null.
+func New() *Report {
+	return &Report{Errors: problem.List{}, Warnings: problem.List{}, Notices: problem.List{}, Unshipped: map[string]int{}}
+}
+
+// AddTree counts the files that a scan found.
+func (r *Report) AddTree(tree *scan.Tree) {
+	for _, folder := range tree.Folders {
+		r.Assets += folder.Sources
+		if folder.Sources == len(folder.Files) {
+			continue
+		}
+		for i := range folder.Files {
+			if file := &folder.Files[i]; file.Class == scan.Unshipped {
+				r.Unshipped[strings.ToLower(path.Ext(file.Name))]++
+			}
+		}
+	}
+}
+
+// AddTally counts how the sources have fared.
+func (r *Report) AddTally(t *Tally) {
+	r.Cooked += t.Cooked
+	r.Cached += t.Cached
+	r.Failed += t.Failed
+	r.Errors = append(r.Errors, t.Failures...)
+	r.Warnings = append(r.Warnings, t.Warnings...)
+}
+
+// Close adds the error that ended the build, if any, and puts the problems in
+// order. It returns the report's errors as one.
+func (r *Report) Close(err error) error {
+	if errors.Is(err, syscall.ENOSPC) {
+		err = problem.Problem{Message: err.Error(), Fix: "free some space; `cook gc --max-size 0` empties the cache, and needs none"}
+	}
+	r.Errors = append(r.Errors, problem.From("", err)...)
+	for _, list := range []*problem.List{&r.Errors, &r.Warnings, &r.Notices} {
+		list.Sort()
+		*list = slices.Compact(*list)
+	}
+	return r.Errors.Err()
+}
+
+// Event is a step of a build.
+type Event struct {
+	// Waiting says that another cooker has the project, and this one waits.
+	Waiting bool
+	// Idle says that Watch has ended a build, whether or not it reports that one.
+	Idle bool
+	// Done of Total jobs have ended. Total grows when the textures are planned.
+	Done, Total int
+	// Cooked is the path of the asset that a job has just cooked, if any.
+	Cooked string
+}
