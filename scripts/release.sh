@@ -37,7 +37,7 @@ for target; do
 	mkdir "$work/$name"
 	GOOS=${target%/*} GOARCH=${target#*/} go build -ldflags "$stamps" -o "$work/$name" ./cmd/cook ./cmd/galley
 	GOOS=${target%/*} GOARCH=${target#*/} notices >"$work/$name/NOTICES"
-	git ls-files -z LICENSE README.md BUILD.md assets docs examples include | tar -c --null -T - | tar -x -C "$work/$name"
+	git ls-files -z LICENSE README.md CHANGELOG.md BUILD.md assets docs examples include | tar -c --null -T - | tar -x -C "$work/$name"
 	if [[ $target = windows/* ]]; then
 		rm -f "$dist/$name.zip"
 		(cd "$work" && zip -qr "$dist/$name.zip" "$name")
