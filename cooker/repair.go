@@ -4,31 +4,31 @@ import (
 	"context"
 	"path/filepath"
 
-	"github.com/galley/galley/cooker/internal/identity"
+	"github.com/galley/galley/cooker/internal/identity/repair"
 	"github.com/galley/galley/cooker/internal/inspect"
 	"github.com/galley/galley/cooker/internal/override"
 	"github.com/galley/galley/cooker/internal/pipeline"
 )
 
 // Change is one asset that Move or Remove moved or removed.
-type Change = identity.Change
+type Change = repair.Change
 
 // Move is `cook mv`: it moves a file or folder with its ids, or says where one
 // went. A path may start in options.Dir, at the project's root or at assets/.
 func Move(ctx context.Context, options Options, from, to string) ([]Change, error) {
-	return runRepair(ctx, options, func(r *identity.Repair) ([]Change, error) { return r.Move(ctx, from, to) })
+	return runRepair(ctx, options, func(r *repair.Repair) ([]Change, error) { return r.Move(ctx, from, to) })
 }
 
 // Removal names what Remove deletes, and has the flags of `cook rm`.
-type Removal = identity.Removal
+type Removal = repair.Removal
 
 // Remove is `cook rm`: it deletes assets, or takes note that they are gone, and
 // leaves their tombstones. Paths are as for Move.
 func Remove(ctx context.Context, options Options, removal Removal) ([]Change, error) {
-	return runRepair(ctx, options, func(r *identity.Repair) ([]Change, error) { return r.Remove(ctx, removal) })
+	return runRepair(ctx, options, func(r *repair.Repair) ([]Change, error) { return r.Remove(ctx, removal) })
 }
 
-func runRepair(ctx context.Context, options Options, action func(*identity.Repair) ([]Change, error)) (changes []Change, err error) {
+func runRepair(ctx context.Context, options Options, action func(*repair.Repair) ([]Change, error)) (changes []Change, err error) {
 	dir, err := filepath.Abs(options.Dir)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
@@ -38,7 +38,7 @@ func runRepair(ctx context.Context, options Options, action func(*identity.Repai
 	}
 	_, err = pipeline.Run(ctx, options.internal(), func(s *pipeline.Session) (err error) {
 		sources := inspect.NewSources(ctx, s)
-		changes, err = action(&identity.Repair{Options: s.IdentityOptions(), Dir: dir, References: sources.References, Parts: sources.Parts})
+		changes, err = action(&repair.Repair{Options: s.IdentityOptions(), Dir: dir, References: sources.References, Parts: sources.Parts})
 		return err
 	})
 	return changes, err

@@ -2,17 +2,17 @@ package identity
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 	"sync"
 
+	"github.com/galley/galley/cooker/internal/identity/schema"
+	"github.com/galley/galley/cooker/internal/identity/survey"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/sidecar"
-	"github.com/galley/galley/internal/suggest"
 )
 
 // Catalog has the ids and settings of a scanned tree. Its look-ups may be
@@ -27,11 +27,13 @@ type Catalog struct {
 	// Warnings are about entries that have no effect, for as long as they are there.
 	Warnings problem.List
 
-	survey  *survey
-	formers func() map[string]place
-	graves  func() graves
-	// vacated holds the former paths that this run added.
-	vacated map[Former]bool
+	options Options
+	survey  *survey.Survey
+	// Most builds need neither index, so each is made when it is first used.
+	formers    func() map[string]location
+	tombstones func() tombstoneIndex
+	// added holds the former paths that this run added.
+	added map[Former]bool
 }
 
 // Folder has the ids and settings of one folder's files.
@@ -42,50 +44,41 @@ type Folder struct {
 	// Defaults are its own over those that it inherits, with dotted names.
 	Defaults settings.Values
 
-	scanned *scan.Folder
-	schemas *schemas
-	summary
-	detailed []detailed
-	// loose says that a change elsewhere may concern it, whatever ids it holds.
-	loose bool
-	// strays are the names of entries that have neither an id nor a file.
-	strays []string
-	// missing are the ids of entries that have no file.
-	missing []asset.ID
-	// sure, in a folder that Hold found unsettled, marks the sources that need not wait.
-	sure []bool
+	surveyed *survey.Folder
+	schemas  *schema.Set
 }
 
-type detailed struct {
-	place int
-	sidecar.Details
-}
-
-type place struct {
+// location is a place in a folder's Files.
+type location struct {
 	folder *scan.Folder
-	index  int
+	place  int
 }
 
-// Tombstone is a deleted asset.
-type Tombstone struct {
-	ID asset.ID
-	// Path is relative to assets/. It is empty if the path was never known.
-	Path    string
-	Aliases []asset.ID
-
-	hash sidecar.Hash
-	was  []string
-}
-
-type graves struct {
-	byID   map[asset.ID]Tombstone
-	byPath map[string]Tombstone
+// newCatalog returns what the survey now has. The catalog does not keep the plan.
+func (d *Draft) newCatalog() *Catalog {
+	c := &Catalog{Folders: make([]Folder, len(d.Survey.Folders)), options: d.options, survey: d.Survey}
+	c.formers = sync.OnceValue(c.indexFormers)
+	c.tombstones = sync.OnceValue(c.indexTombstones)
+	if d.Plan != nil {
+		c.added = formerPathsOf(d.Plan)
+	}
+	for i := range c.Folders {
+		surveyed := &d.Survey.Folders[i]
+		var inherited settings.Values
+		if parent := surveyed.Scanned.Parent; parent != nil {
+			inherited = c.Folders[parent.Index].Defaults
+		}
+		c.Folders[i] = Folder{IDs: surveyed.IDs, Defaults: inherited.With(surveyed.Defaults...), surveyed: surveyed, schemas: d.schemas}
+		c.Warnings = append(c.Warnings, warnings(surveyed)...)
+	}
+	return c
 }
 
 // Details returns what the sidecar says of the file at a place in the folder's Files.
 func (f *Folder) Details(place int) sidecar.Details {
-	if i, found := slices.BinarySearchFunc(f.detailed, place, func(d detailed, place int) int { return cmp.Compare(d.place, place) }); found {
-		return f.detailed[i].Details
+	byPlace := func(detailed survey.Detailed, place int) int { return cmp.Compare(detailed.Place, place) }
+	if i, found := slices.BinarySearchFunc(f.surveyed.Detailed, place, byPlace); found {
+		return f.surveyed.Detailed[i].Details
 	}
 	return sidecar.Details{}
 }
@@ -93,8 +86,8 @@ func (f *Folder) Details(place int) sidecar.Details {
 // Detailed yields the place and details of each source that has any.
 func (f *Folder) Detailed() iter.Seq2[int, sidecar.Details] {
 	return func(yield func(int, sidecar.Details) bool) {
-		for _, d := range f.detailed {
-			if !yield(d.place, d.Details) {
+		for _, detailed := range f.surveyed.Detailed {
+			if !yield(detailed.Place, detailed.Details) {
 				return
 			}
 		}
@@ -104,121 +97,33 @@ func (f *Folder) Detailed() iter.Seq2[int, sidecar.Details] {
 // Settings returns a source's own settings over the defaults, each named with
 // its kind, as in "model.lods".
 func (f *Folder) Settings(place int) settings.Values {
-	return f.Defaults.With(f.schemas.qualify(f.scanned.Files[place].Kind, f.Details(place).Settings)...)
+	kind := f.surveyed.Scanned.Files[place].Kind
+	return f.Defaults.With(f.schemas.Qualify(kind, f.Details(place).Settings)...)
 }
+
+// Held reports whether the source at a place must wait, in a catalog from Hold.
+// It has the id that the last build saw there, if any.
+func (f *Folder) Held(place int) bool { return f.surveyed.Sure != nil && !f.surveyed.Sure[place] }
+
+// Missing returns the ids whose files are absent but not known to be deleted,
+// and those that were last seen in a folder that now cannot be read.
+func (c *Catalog) Missing() []asset.ID { return c.survey.Missing() }
 
 // Former finds the source that once had a path, and returns its folder and its
 // place there, or nil. A live file at that path wins, so look for one first.
 func (c *Catalog) Former(assetPath string) (*scan.Folder, int) {
 	found := c.formers()[asset.FoldPath(assetPath)]
-	return found.folder, found.index
+	return found.folder, found.place
 }
 
-// TombstoneAt finds a deleted asset by its last path, or a former one that was in use.
-func (c *Catalog) TombstoneAt(assetPath string) (Tombstone, bool) {
-	tombstone, found := c.graves().byPath[asset.FoldPath(assetPath)]
-	return tombstone, found
-}
-
-// TombstoneOf finds a deleted asset by its id or an alias.
-func (c *Catalog) TombstoneOf(id asset.ID) (Tombstone, bool) {
-	tombstone, found := c.graves().byID[id]
-	return tombstone, found
-}
-
-// Tombstones yields every deleted asset.
-func (c *Catalog) Tombstones() iter.Seq[Tombstone] {
-	return func(yield func(Tombstone) bool) {
-		for i := range c.Folders {
-			for _, entry := range c.Folders[i].tombstones {
-				tombstone := Tombstone{ID: entry.ID, Aliases: entry.Aliases, hash: entry.Hash, was: entry.Was}
-				if entry.Name != "" {
-					tombstone.Path = join(c.Folders[i].scanned.Path, entry.Name)
-				}
-				if !yield(tombstone) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Missing returns the ids whose files are absent but not known to be deleted,
-// and those that were last seen in a folder that now cannot be read.
-func (c *Catalog) Missing() []asset.ID {
-	var ids []asset.ID
-	for i := range c.Folders {
-		if f := &c.Folders[i]; !f.scanned.Ignored {
-			ids = append(ids, f.missing...)
-		}
-	}
-	if len(c.survey.unlisted) == 0 {
-		return ids
-	}
-	for folderPath, encoded := range c.survey.state.All() {
-		if c.survey.isUnlisted(folderPath) && !isStale(encoded) {
-			for _, e := range decodeMemory(folderPath, encoded).entries {
-				ids = append(ids, e.ID)
-			}
-		}
-	}
-	slices.SortFunc(ids, asset.ID.Compare)
-	return slices.DeleteFunc(ids, asset.ID.IsZero)
-}
-
-func newCatalog(s *survey) *Catalog {
-	c := &Catalog{Folders: s.folders, survey: s}
-	c.formers, c.graves = sync.OnceValue(c.indexFormers), sync.OnceValue(c.indexGraves)
-	for i := range c.Folders {
-		f := &c.Folders[i]
-		if f.scanned.Parent != nil {
-			f.Defaults = c.Folders[f.scanned.Parent.Index].Defaults
-		}
-		f.Defaults = f.Defaults.With(f.defaults...)
-		c.Warnings = append(c.Warnings, f.warnings()...)
-	}
-	return c
-}
-
-func (f *Folder) warnings() problem.List {
-	if len(f.strays) == 0 || f.scanned.Ignored {
-		return nil
-	}
-	var names []string
-	for i := range f.scanned.Files {
-		names = append(names, f.scanned.Files[i].Name)
-	}
-	var warnings problem.List
-	for _, stray := range f.strays {
-		warnings = append(warnings, problem.Problem{Path: sidecarPath(f.scanned.Path), Message: fmt.Sprintf("%q has an entry, but no file here has that name%s", stray, suggest.Hint(stray, names))})
-	}
-	return warnings
-}
-
-func (c *Catalog) indexFormers() map[string]place {
-	formers := map[string]place{}
-	for i := range c.Folders {
-		for _, d := range c.Folders[i].detailed {
-			for _, former := range d.Was {
-				formers[asset.FoldPath(former)] = place{c.Folders[i].scanned, d.place}
+func (c *Catalog) indexFormers() map[string]location {
+	formers := map[string]location{}
+	for _, f := range c.Folders {
+		for place, details := range f.Detailed() {
+			for _, former := range details.Was {
+				formers[asset.FoldPath(former)] = location{f.surveyed.Scanned, place}
 			}
 		}
 	}
 	return formers
-}
-
-func (c *Catalog) indexGraves() graves {
-	g := graves{byID: map[asset.ID]Tombstone{}, byPath: map[string]Tombstone{}}
-	for tombstone := range c.Tombstones() {
-		g.byID[tombstone.ID], g.byPath[asset.FoldPath(tombstone.Path)] = tombstone, tombstone
-		for _, alias := range tombstone.Aliases {
-			g.byID[alias] = tombstone
-		}
-		for _, former := range tombstone.was {
-			if _, taken := g.byPath[asset.FoldPath(former)]; !taken {
-				g.byPath[asset.FoldPath(former)] = tombstone
-			}
-		}
-	}
-	return g
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/galley/galley/cooker/internal/identity"
+	"github.com/galley/galley/cooker/internal/identity/repair"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
@@ -180,9 +181,9 @@ func (s *settled) maxSize(name string) int {
 	return s.Folders[folder.Index].Settings(place).Int("texture.max_size")
 }
 
-func (f *fixture) repair() *identity.Repair {
+func (f *fixture) repair() *repair.Repair {
 	f.check(os.MkdirAll(f.Project.StatePath(""), 0o777))
-	return &identity.Repair{Options: f.Options, Dir: f.Project.Root}
+	return &repair.Repair{Options: f.Options, Dir: f.Project.Root}
 }
 
 var errKilled = errors.New("killed")

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/galley/galley/cooker/internal/identity"
+	"github.com/galley/galley/cooker/internal/identity/repair"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/project"
@@ -397,7 +398,7 @@ func (u *user) commandRemove() {
 		return
 	}
 	u.Log("cook rm", folder)
-	_, err := u.repair().Remove(u.Context(), identity.Removal{Names: []string{folder}})
+	_, err := u.repair().Remove(u.Context(), repair.Removal{Names: []string{folder}})
 	u.check(err)
 	// Their tombstones no longer move with a new folder of that name.
 	for _, name := range names {

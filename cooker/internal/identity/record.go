@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/galley/galley/cooker/internal/identity/commit"
+	"github.com/galley/galley/cooker/internal/identity/match"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/sidecar"
@@ -31,82 +33,100 @@ type Former struct {
 // Settle has written each former path already, so a build that fails or is
 // killed before Record loses none. The Catalog itself does not change.
 func (c *Catalog) Record(usage Usage) error {
-	s := c.survey
-	if s.Frozen {
+	if c.options.Frozen {
 		return nil
 	}
-	used := map[Former]bool{}
-	for _, former := range usage.Was {
-		used[Former{former.ID, asset.FoldPath(former.Path)}] = true
-	}
-	// What uses a path may be among the missing. While watching, so may a whole
-	// folder be for a moment, and only what this run added is dropped.
-	complete := usage.Complete && len(c.Missing()) == 0
-	revise := func(id asset.ID, details sidecar.Details) (sidecar.Details, bool) {
-		before := details
-		details.Was = slices.DeleteFunc(slices.Clone(details.Was), func(former string) bool {
-			return complete && !used[Former{id, asset.FoldPath(former)}] && (!s.KeepMissing || c.vacated[Former{id, former}])
-		})
-		if overrides, given := usage.Overrides[id]; given {
-			details.Overrides = overrides
+	amendments := c.amendments(usage)
+	err := commit.Concurrently(len(amendments), func(i int) error {
+		err := c.amend(amendments[i])
+		if errors.Is(err, scan.ErrChanged) {
+			return nil // A person has edited the sidecar meanwhile. The next build records this.
 		}
-		return details, len(details.Was) != len(before.Was) || !slices.Equal(details.Overrides, before.Overrides)
-	}
-	var writes []func() error
-	for i := range c.Folders {
-		if revised := c.Folders[i].revised(revise, len(usage.Overrides) > 0); len(revised) > 0 {
-			writes = append(writes, func() error {
-				// If a person has edited the sidecar meanwhile, the next build records this.
-				if err := s.amend(&c.Folders[i], revised); !errors.Is(err, scan.ErrChanged) {
-					return err
-				}
-				return nil
-			})
-		}
-	}
-	if err := concurrently(writes); err != nil {
+		return err
+	})
+	if err != nil {
 		return err
 	}
-	return s.state.Save(s.Scan.Disk)
+	return c.survey.State.Save(c.options.Scan.Disk)
 }
 
-func (c *Catalog) noteVacated(p *plan) {
-	c.vacated = map[Former]bool{}
-	for _, change := range p.changes {
-		if change.from != "" {
-			c.vacated[Former{change.record.ID, change.from}] = true
-		}
-	}
+// amendment has new details for some entries of a settled folder.
+type amendment struct {
+	folder  *scan.Folder
+	details map[asset.ID]sidecar.Details
 }
 
-// revised returns the details that revise changes, of all sources or only of
-// those that have details.
-func (f *Folder) revised(revise func(asset.ID, sidecar.Details) (sidecar.Details, bool), all bool) map[asset.ID]sidecar.Details {
-	var revised map[asset.ID]sidecar.Details
-	try := func(place int) {
-		if details, changed := revise(f.IDs[place], f.Details(place)); changed && !f.IDs[place].IsZero() {
+func (c *Catalog) amendments(usage Usage) []amendment {
+	isUnused := c.unusedPaths(usage)
+	var amendments []amendment
+	for i := range c.Folders {
+		f := &c.Folders[i]
+		var revised map[asset.ID]sidecar.Details
+		revise := func(id asset.ID, before sidecar.Details) {
+			after := before
+			after.Was = slices.DeleteFunc(slices.Clone(before.Was), func(former string) bool { return isUnused(Former{id, former}) })
+			if overrides, given := usage.Overrides[id]; given {
+				after.Overrides = overrides
+			}
+			if id.IsZero() || len(after.Was) == len(before.Was) && slices.Equal(after.Overrides, before.Overrides) {
+				return
+			}
 			if revised == nil {
 				revised = map[asset.ID]sidecar.Details{}
 			}
-			revised[f.IDs[place]] = details
+			revised[id] = after
+		}
+		// Any source may get overrides, but only one with details has a path to lose.
+		if len(usage.Overrides) > 0 {
+			for place, id := range f.IDs {
+				revise(id, f.Details(place))
+			}
+		} else {
+			for place, details := range f.Detailed() {
+				revise(f.IDs[place], details)
+			}
+		}
+		if revised != nil {
+			amendments = append(amendments, amendment{f.surveyed.Scanned, revised})
 		}
 	}
-	if all {
-		for place := range f.IDs {
-			try(place)
-		}
-	} else {
-		for _, d := range f.detailed {
-			try(d.place)
-		}
-	}
-	return revised
+	return amendments
 }
 
-// amend gives entries of a settled folder new details, on disk and in local state.
-func (s *survey) amend(f *Folder, revised map[asset.ID]sidecar.Details) error {
-	m := decodeMemory(f.scanned.Path, s.state.Get(f.scanned.Path))
-	data, err := readSidecar(f.scanned, m.digest)
+// unusedPaths returns the test for a former path that may be dropped.
+func (c *Catalog) unusedPaths(usage Usage) func(Former) bool {
+	// What uses a path may be among the missing.
+	if !usage.Complete || len(c.Missing()) > 0 {
+		return func(Former) bool { return false }
+	}
+	used := map[Former]bool{}
+	for _, former := range usage.Was {
+		used[former.folded()] = true
+	}
+	return func(former Former) bool {
+		// While watching, a whole folder may be missing for a moment, so only
+		// what this run added is dropped.
+		return !used[former.folded()] && (!c.options.KeepMissing || c.added[former])
+	}
+}
+
+func (f Former) folded() Former { return Former{f.ID, asset.FoldPath(f.Path)} }
+
+// formerPathsOf returns the former paths that a plan adds.
+func formerPathsOf(plan *match.Plan) map[Former]bool {
+	added := map[Former]bool{}
+	for change := range plan.Changes() {
+		if change.From != "" {
+			added[Former{change.ID, change.From}] = true
+		}
+	}
+	return added
+}
+
+// amend writes the sidecar, and then takes the same into local state.
+func (c *Catalog) amend(a amendment) error {
+	m := c.survey.State.Get(a.folder.Path).Decode(a.folder.Path)
+	data, err := commit.Read(a.folder, m.Sidecar.Digest)
 	if err != nil {
 		return err
 	}
@@ -114,21 +134,26 @@ func (s *survey) amend(f *Folder, revised map[asset.ID]sidecar.Details) error {
 	if err != nil {
 		return err
 	}
-	entries := pointers(file.Assets)
-	for i := range m.entries {
-		entries = append(entries, &m.entries[i].Entry)
+	for i := range file.Assets {
+		a.applyTo(&file.Assets[i])
 	}
-	for _, entry := range entries {
-		if details, found := revised[entry.ID]; found {
-			entry.Details = details
-		}
+	write, err := commit.Prepare(commit.Edit{Folder: a.folder, Before: m.Sidecar.Digest, Final: file})
+	if err != nil {
+		return err
 	}
-	write, after, err := s.edit(f.scanned, m.stored, file)
-	if err == nil {
-		err = write()
+	if err := commit.Apply(c.options.Scan.Disk, write); err != nil {
+		return err
 	}
-	if m.stored = after; err == nil {
-		s.state.Set(m.path, m.encode())
+	for i := range m.Entries {
+		a.applyTo(&m.Entries[i].Entry)
 	}
-	return err
+	m.Sidecar = write.After
+	c.survey.State.Set(m.Path, m.Encode())
+	return nil
+}
+
+func (a amendment) applyTo(entry *sidecar.Entry) {
+	if details, found := a.details[entry.ID]; found {
+		entry.Details = details
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/galley/galley/cooker/internal/identity"
+	"github.com/galley/galley/cooker/internal/identity/repair"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
@@ -329,7 +330,7 @@ func TestRepairsKilledAtEveryOperation(t *testing.T) {
 		f.write("a/x.txt", "edited")
 		killed = f.killedAfter(operations, func() {
 			_, _ = f.repair().Move(t.Context(), "a/x.txt", "c/w.txt")
-			_, _ = f.repair().Remove(t.Context(), identity.Removal{Names: []string{"b"}})
+			_, _ = f.repair().Remove(t.Context(), repair.Removal{Names: []string{"b"}})
 		})
 		after := f.settle()
 		for old, id := range before.ids {

@@ -9,6 +9,7 @@ import (
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/cache"
 	"github.com/galley/galley/cooker/internal/identity"
+	"github.com/galley/galley/cooker/internal/identity/repair"
 	"github.com/galley/galley/cooker/internal/jobs"
 	"github.com/galley/galley/cooker/internal/pipeline"
 	"github.com/galley/galley/cooker/internal/plan"
@@ -44,7 +45,7 @@ type needs struct {
 
 // References lists what each source refers to as it is now, without cooking.
 // A source that cannot be parsed counts as it did at its last good build.
-func (q Sources) References(tree *scan.Tree, catalog *identity.Catalog) ([]identity.Reference, error) {
+func (q Sources) References(tree *scan.Tree, catalog *identity.Catalog) ([]repair.Reference, error) {
 	planner, err := q.planner(tree, catalog)
 	if err != nil {
 		return nil, err
@@ -52,7 +53,7 @@ func (q Sources) References(tree *scan.Tree, catalog *identity.Catalog) ([]ident
 	draft := planner.Sources()
 	p := planner.Variants(draft, nil)
 	probed := probeAll(q.ctx, q.session.Runner(planner.Inputs), draft.Tasks)
-	return source.Collect(p.Set(), func(references []identity.Reference, s *source.Source) []identity.Reference {
+	return source.Collect(p.Set(), func(references []repair.Reference, s *source.Source) []repair.Reference {
 		if len(p.Jobs(s)) == 0 {
 			return references
 		}
@@ -85,7 +86,7 @@ func probeAll(ctx context.Context, runner *jobs.Runner, tasks []*plan.Task) map[
 	return probed
 }
 
-func appendReferences(references []identity.Reference, p *plan.Plan, s *source.Source, now needs) []identity.Reference {
+func appendReferences(references []repair.Reference, p *plan.Plan, s *source.Source, now needs) []repair.Reference {
 	refs := slices.Clone(now.refs)
 	for _, input := range now.inputs {
 		if input.IsFile() {
@@ -99,7 +100,7 @@ func appendReferences(references []identity.Reference, p *plan.Plan, s *source.S
 		if target == s {
 			continue
 		}
-		reference := identity.Reference{From: s.Path(), ID: ref.ID}
+		reference := repair.Reference{From: s.Path(), ID: ref.ID}
 		if target != nil {
 			reference.ID = target.ID
 		}
@@ -115,7 +116,7 @@ func appendReferences(references []identity.Reference, p *plan.Plan, s *source.S
 }
 
 // Parts names the sub-assets of the source at a path, and imports it if it has changed.
-func (q Sources) Parts(tree *scan.Tree, catalog *identity.Catalog, assetPath string) (parts identity.Parts, err error) {
+func (q Sources) Parts(tree *scan.Tree, catalog *identity.Catalog, assetPath string) (parts repair.Parts, err error) {
 	planner, err := q.planner(tree, catalog)
 	if err != nil {
 		return parts, err

@@ -1,0 +1,97 @@
+package commit
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/identity/memory"
+	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/problem"
+	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/disk"
+	"github.com/galley/galley/internal/project"
+	"github.com/galley/galley/internal/sidecar"
+)
+
+// replacement is one write of one sidecar.
+type replacement struct {
+	folder *scan.Folder
+	before asset.Hash
+	// after is zero, and data nil, where the sidecar is removed.
+	after memory.Sidecar
+	data  []byte
+}
+
+func newReplacement(folder *scan.Folder, before asset.Hash, file *sidecar.File) (*replacement, error) {
+	if file == nil {
+		return &replacement{folder: folder, before: before}, nil
+	}
+	data, err := file.Bytes()
+	if err != nil {
+		return nil, problem.From(assetpath.DisplaySidecar(folder.Path), err)
+	}
+	return &replacement{folder: folder, before: before, after: memory.SidecarOf(data), data: data}, nil
+}
+
+// apply refuses if a person or git has changed the file since it was read.
+func (r *replacement) apply(d disk.Disk) error {
+	if _, err := Read(r.folder, r.before); err != nil {
+		return err
+	}
+	if r.after.Digest == r.before {
+		return nil
+	}
+	err := r.write(d)
+	if failure, isPathError := errors.AsType[*fs.PathError](err); isPathError {
+		err = fmt.Errorf("cannot be written: %w", failure.Err)
+	}
+	return problem.From(assetpath.DisplaySidecar(r.folder.Path), err).Err()
+}
+
+func (r *replacement) write(d disk.Disk) error {
+	if err := readyFolder(d, r.folder.Dir); err != nil {
+		return err
+	}
+	if r.after.Digest.IsZero() {
+		return d.Remove(diskPath(r.folder))
+	}
+	return d.WriteFile(diskPath(r.folder), disk.Durable, r.data)
+}
+
+// readyFolder makes a folder that is not there. From one that is, it removes the
+// temporary files of a cooker that was killed, before git picks them up.
+func readyFolder(d disk.Disk, dir string) error {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return d.MkdirAll(dir)
+	}
+	names, _ := folder.Readdirnames(0)
+	_ = folder.Close()
+	for _, name := range names {
+		if disk.IsTemporary(name) {
+			_ = d.Remove(filepath.Join(dir, name)) // It does no harm where it is.
+		}
+	}
+	return nil
+}
+
+// Read returns the bytes of a folder's sidecar if they still have a digest, which
+// is zero for no sidecar. Otherwise its error wraps scan.ErrChanged.
+func Read(folder *scan.Folder, digest asset.Hash) ([]byte, error) {
+	data, err := os.ReadFile(diskPath(folder))
+	if err == nil && asset.Sum(data) == digest || errors.Is(err, fs.ErrNotExist) && digest.IsZero() {
+		return data, nil
+	}
+	return nil, fmt.Errorf("%s %w", assetpath.DisplaySidecar(folder.Path), scan.ErrChanged)
+}
+
+func diskPath(folder *scan.Folder) string {
+	if folder.Sidecar != nil {
+		return folder.DiskPathOf(folder.Sidecar)
+	}
+	return filepath.Join(folder.Dir, project.SidecarName)
+}

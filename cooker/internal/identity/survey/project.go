@@ -1,0 +1,70 @@
+package survey
+
+import (
+	"path"
+
+	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/sidecar"
+)
+
+// This file makes a Survey a match.Project, for one goroutine.
+
+// KindOf returns the kind of a source at a path, or zero if a file there would be none.
+func (s *Survey) KindOf(assetPath string) asset.Kind {
+	if s.options.Project.Config.Raw.Match(assetPath) {
+		return s.options.Scan.Raw.Kind
+	}
+	return s.options.Scan.TypeOf(asset.FoldPath(path.Base(assetPath))).Kind
+}
+
+// SourcesWith returns how many sources have a hash.
+func (s *Survey) SourcesWith(hash sidecar.Hash) int {
+	if s.sourcesByHash == nil {
+		s.sourcesByHash = map[sidecar.Hash]int{}
+		for _, file := range s.sources {
+			s.sourcesByHash[sidecar.Short(file.TextHash)]++
+		}
+	}
+	return s.sourcesByHash[hash]
+}
+
+// SourcesUnder returns how many sources are in or below a folder.
+func (s *Survey) SourcesUnder(folderPath string) int {
+	if s.sourcesByFolder == nil {
+		s.sourcesByFolder = assetpath.Totals{}
+		for _, folder := range s.Tree.Folders {
+			s.sourcesByFolder.Add(folder.Path, folder.Sources)
+		}
+	}
+	return s.sourcesByFolder[folderPath]
+}
+
+// HashAtHead returns the hash that git's HEAD has for an asset of a folder, or
+// zero. The first call starts git, which runs until CloseHead.
+func (s *Survey) HashAtHead(folderPath string, id asset.ID) sidecar.Hash {
+	if s.head == nil {
+		s.head = openHead(s.options.Project.Root)
+	}
+	return s.head.hash(folderPath, id)
+}
+
+// CloseHead ends git, if HashAtHead has started it.
+func (s *Survey) CloseHead() {
+	if s.head != nil {
+		s.head.commit.Close()
+		s.head = nil
+	}
+}
+
+// sources yields each source of the tree, with its folder.
+func (s *Survey) sources(yield func(*scan.Folder, *scan.File) bool) {
+	for _, folder := range s.Tree.Folders {
+		for i := range folder.Files {
+			if file := &folder.Files[i]; file.Class == scan.Source && !yield(folder, file) {
+				return
+			}
+		}
+	}
+}
