@@ -144,6 +144,6 @@ func (d *Draft) Catalog() *Catalog {
 
 // Preview is Catalog for a draft that is not saved. Record must not be called on it.
 func (d *Draft) Preview() *Catalog {
-	d.Survey.Remember(d.Plan, d.Plan.Outcomes(), func(int) *memory.Sidecar { return nil })
+	d.Survey.Imagine(d.Plan.Outcomes())
 	return d.Catalog()
 }

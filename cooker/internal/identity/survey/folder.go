@@ -13,7 +13,7 @@ import (
 )
 
 // Folder has the ids and settings of one folder's files. For an unsettled folder
-// they are not to be trusted until Remember or Hold has been called.
+// they are not to be trusted until Remember, Imagine or Hold has been called.
 type Folder struct {
 	Scanned *scan.Folder
 	// IDs are in the order of the scanned Files, and zero for what has none.

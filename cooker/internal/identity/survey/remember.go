@@ -5,22 +5,10 @@ import (
 	"github.com/galley/galley/cooker/internal/identity/memory"
 )
 
-// Remember takes a plan's outcomes into State and Folders. Written returns what
+// Remember takes a plan's outcomes into Folders and State. Written returns what
 // replaces the sidecar of the outcome at an index, or nil if nothing does.
-//
-// Folders are loaded from the new memories, just as the next build will load
-// them, so the two cannot differ.
 func (s *Survey) Remember(plan *match.Plan, outcomes []*match.Outcome, written func(i int) *memory.Sidecar) {
-	// A folder that has nothing worth remembering keeps the empty memory.
-	memories := make([]memory.Encoded, len(outcomes))
-	s.options.Scan.Pool.For(len(outcomes), func(i int) {
-		m := outcomes[i].Memory(written(i))
-		encoded := m.Encode()
-		s.load(s.Tree.Folders[outcomes[i].Listing.Index], encoded)
-		if !m.IsEmpty() {
-			memories[i] = encoded
-		}
-	})
+	memories := s.loadOutcomes(outcomes, written)
 	replaced := map[string]bool{}
 	for i, outcome := range outcomes {
 		if memories[i] != "" {
@@ -33,6 +21,27 @@ func (s *Survey) Remember(plan *match.Plan, outcomes []*match.Outcome, written f
 			s.rememberAsGone(folderPath, entries)
 		}
 	}
+}
+
+// Imagine takes outcomes into Folders alone, so that nothing of them is ever saved.
+func (s *Survey) Imagine(outcomes []*match.Outcome) {
+	s.loadOutcomes(outcomes, func(int) *memory.Sidecar { return nil })
+}
+
+// loadOutcomes fills in folders from their new memories, just as the next build
+// will, so that the two cannot differ. It returns those memories, which are empty
+// where nothing is worth remembering.
+func (s *Survey) loadOutcomes(outcomes []*match.Outcome, written func(i int) *memory.Sidecar) []memory.Encoded {
+	memories := make([]memory.Encoded, len(outcomes))
+	s.options.Scan.Pool.For(len(outcomes), func(i int) {
+		m := outcomes[i].Memory(written(i))
+		encoded := m.Encode()
+		s.load(s.Tree.Folders[outcomes[i].Listing.Index], encoded)
+		if !m.IsEmpty() {
+			memories[i] = encoded
+		}
+	})
+	return memories
 }
 
 // rememberAsGone keeps the ids that a folder took with it, for cook rm and cook mv.
