@@ -45,9 +45,13 @@ func (a *attempt) inputRenames(from, to string) ([]rename, error) {
 			return nil, refusal(input.to, "already exists, and the model would read it in place of "+project.Display(input.from), "choose another folder")
 		}
 		shared := slices.ContainsFunc(readers[input.from], func(reader string) bool { return reader != reference.From })
-		if !shared && a.isFree(input.to) && !slices.Contains(renames, input) {
-			renames = append(renames, input)
+		if shared || !a.isFree(input.to) || slices.Contains(renames, input) {
+			continue
 		}
+		if err := a.checkInView(input.to); err != nil {
+			return nil, err
+		}
+		renames = append(renames, input)
 	}
 	return renames, nil
 }

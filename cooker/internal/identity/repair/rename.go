@@ -69,7 +69,20 @@ func (a *attempt) checkDestination(from, to string) error {
 	case a.wouldOverwrite(from, to):
 		return exists
 	}
-	return nil
+	return a.checkInView(to)
+}
+
+// checkInView refuses a path that lies where the scan did not look, as behind a
+// link that leaves the project. No build would find what is moved there.
+func (a *attempt) checkInView(to string) error {
+	nearest := path.Dir(to)
+	for !a.onDisk(nearest) {
+		nearest = path.Dir(nearest)
+	}
+	if folder := a.tree.Folder(nearest); folder != nil && folder.Err == nil {
+		return nil
+	}
+	return refusal(nearest, "is not a folder that builds can read, so what is moved there would be lost", "choose another")
 }
 
 // wouldOverwrite asks the disk itself, which also has what a scan leaves out.
