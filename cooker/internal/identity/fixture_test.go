@@ -52,7 +52,8 @@ func newFixture(t testing.TB, files ...string) *fixture {
 }
 
 func (f *fixture) check(err error) {
-	if f.Helper(); err != nil {
+	f.Helper()
+	if err != nil {
 		f.Fatal(err)
 	}
 }

@@ -58,7 +58,7 @@ func TestRandomMerges(t *testing.T) {
 			touched := u.work(map[string]bool{})
 			theirs := u.branch
 			u.check(u.git("checkout", "--quiet", "main"))
-			u.branch = branch{alive: maps.Clone(base), dead: map[string]life{}}
+			u.branch = branch{alive: maps.Clone(base), deleted: map[string]onBranch{}}
 			u.build()
 			// This branch may still add files to folders that the other moved.
 			maps.DeleteFunc(touched, func(name string, _ bool) bool { return name[len(name)-1] == '/' })
@@ -71,28 +71,28 @@ func TestRandomMerges(t *testing.T) {
 	}
 }
 
-func (u *user) merge(base map[string]life, theirs branch, style string) {
+func (u *user) merge(base map[string]onBranch, theirs branch, style string) {
 	_ = u.git("-c", "merge.conflictStyle="+style, "-c", "merge.directoryRenames=false", "merge", "--no-commit", "art")
 	_, err := conflict.Resolve(u.Context(), u.Project.Root, disk.Disk{})
 	u.check(err)
-	for name, l := range base {
-		if theirs.alive[name] != l {
+	for name, item := range base {
+		if theirs.alive[name] != item {
 			delete(u.alive, name)
 		}
 	}
-	for name, l := range theirs.alive {
-		if base[name] != l {
-			u.alive[name] = l
+	for name, item := range theirs.alive {
+		if base[name] != item {
+			u.alive[name] = item
 		}
 	}
-	maps.Copy(u.dead, theirs.dead)
+	maps.Copy(u.deleted, theirs.deleted)
 	// Git may pair up copies as renames, and a person would then sort the files out.
 	for name := range u.files() {
 		if _, alive := u.alive[name]; !alive && path.Base(name) != project.SidecarName {
 			u.check(os.Remove(filepath.Join(u.Project.AssetsDir(), name)))
 		}
 	}
-	for name, l := range u.alive {
-		u.write(name, l.text)
+	for name, item := range u.alive {
+		u.write(name, item.text)
 	}
 }

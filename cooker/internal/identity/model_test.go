@@ -41,23 +41,23 @@ func TestRandomHistories(t *testing.T) {
 	}
 }
 
-// soul is what an id is meant to name.
-type soul struct {
+// original is what an id is meant to name.
+type original struct {
 	id asset.ID
 	// versions are all the contents that it has had.
 	versions []string
 }
 
-// life is a soul on one branch.
-type life struct {
-	*soul
+// onBranch is an original as one branch has it.
+type onBranch struct {
+	*original
 	text    string
 	maxSize int
 }
 
 type branch struct {
-	alive, dead map[string]life
-	snapshot    map[string]string
+	alive, deleted map[string]onBranch
+	snapshot       map[string]string
 }
 
 type user struct {
@@ -65,9 +65,9 @@ type user struct {
 	random *rand.Rand
 	branch
 	others []branch
-	owners map[asset.ID]*soul
+	owners map[asset.ID]*original
 	// built is what was alive when the sidecars were last in order.
-	built map[string]life
+	built map[string]onBranch
 	// touched holds the paths, folders and contents used since then.
 	touched map[string]bool
 	// current says that local state saw the files as they were then.
@@ -77,8 +77,8 @@ type user struct {
 
 func newUser(t *testing.T, seed int) *user {
 	u := &user{
-		fixture: newFixture(t), random: rand.New(rand.NewPCG(uint64(seed), 3)), owners: map[asset.ID]*soul{},
-		branch: branch{alive: map[string]life{}, dead: map[string]life{}}, touched: map[string]bool{},
+		fixture: newFixture(t), random: rand.New(rand.NewPCG(uint64(seed), 3)), owners: map[asset.ID]*original{},
+		branch: branch{alive: map[string]onBranch{}, deleted: map[string]onBranch{}}, touched: map[string]bool{},
 	}
 	u.Ask = u.answer
 	for range 8 {
@@ -103,23 +103,23 @@ func (u *user) pick(names []string) string {
 	return names[u.random.IntN(len(names))]
 }
 
-func (u *user) isFree(name string, l life) bool {
-	return !u.touched[name] && !u.inTouchedFolder(name) && !slices.ContainsFunc(l.versions, func(text string) bool { return u.touched[text] })
+func (u *user) isFree(name string, item onBranch) bool {
+	return !u.touched[name] && !u.inTouchedFolder(name) && !slices.ContainsFunc(item.versions, func(text string) bool { return u.touched[text] })
 }
 
 func (u *user) inTouchedFolder(name string) bool {
 	return name != "." && (u.touched[name+"/"] || u.inTouchedFolder(path.Dir(name)))
 }
 
-func (u *user) touch(name string, l life) {
+func (u *user) touch(name string, item onBranch) {
 	u.touched[name] = true
-	for _, text := range l.versions {
+	for _, text := range item.versions {
 		u.touched[text] = true
 	}
 }
 
 // take picks a file that is free, or "".
-func (u *user) take(among map[string]life) (string, life) {
+func (u *user) take(among map[string]onBranch) (string, onBranch) {
 	name := u.pick(slices.DeleteFunc(slices.Collect(maps.Keys(among)), func(name string) bool { return !u.isFree(name, among[name]) }))
 	if name != "" {
 		u.touch(name, among[name])
@@ -151,7 +151,8 @@ func (u *user) takeFolder() (folder string, names []string) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(u.alive)) {
 		if strings.HasPrefix(name, folder+"/") {
-			if names = append(names, name); !u.isFree(name, u.alive[name]) {
+			names = append(names, name)
+			if !u.isFree(name, u.alive[name]) {
 				return "", nil
 			}
 		}
@@ -163,20 +164,20 @@ func (u *user) takeFolder() (folder string, names []string) {
 	return folder, names
 }
 
-func (u *user) put(name string, l life) {
-	u.write(name, l.text)
-	u.alive[name] = l
-	u.touch(name, l)
+func (u *user) put(name string, item onBranch) {
+	u.write(name, item.text)
+	u.alive[name] = item
+	u.touch(name, item)
 }
 
-func newLife(text string, maxSize int) life {
-	return life{&soul{versions: []string{text}}, text, maxSize}
+func newOriginal(text string, maxSize int) onBranch {
+	return onBranch{&original{versions: []string{text}}, text, maxSize}
 }
 
-func (u *user) edited(l life) life {
-	l.text = u.unique("text")
-	l.versions = append(l.versions, l.text)
-	return l
+func (u *user) edited(item onBranch) onBranch {
+	item.text = u.unique("text")
+	item.versions = append(item.versions, item.text)
+	return item
 }
 
 func (u *user) act() {
@@ -190,105 +191,107 @@ func (u *user) act() {
 func (u *user) create() {
 	name := u.newName(u.folder())
 	u.Log("create", name)
-	u.put(name, newLife(u.unique("text"), 0))
+	u.put(name, newOriginal(u.unique("text"), 0))
 }
 
 func (u *user) editFile() {
-	if name, l := u.take(u.alive); name != "" {
+	if name, item := u.take(u.alive); name != "" {
 		u.Log("edit", name)
-		u.put(name, u.edited(l))
+		u.put(name, u.edited(item))
 	}
 }
 
 // moveFile keeps the name or the folder of a file whose bytes no build has seen.
 func (u *user) moveFile() {
-	from, l := u.take(u.alive)
+	from, item := u.take(u.alive)
 	if from == "" {
 		return
 	}
 	to := []string{u.newName(path.Dir(from)), path.Join(u.folder(), path.Base(from)), u.newName(u.folder())}
 	if edit := u.random.IntN(3) == 0; edit || !u.current {
-		if to = to[:2]; edit {
-			l = u.edited(l)
+		to = to[:2]
+		if edit {
+			item = u.edited(item)
 		}
 	}
 	name := u.pick(to)
-	if _, taken := u.alive[name]; !taken && !u.touched[name] && u.dead[name].soul == nil {
-		u.Log("move", from, name, l.text)
+	if _, taken := u.alive[name]; !taken && !u.touched[name] && u.deleted[name].original == nil {
+		u.Log("move", from, name, item.text)
 		u.remove(from)
 		delete(u.alive, from)
-		u.put(name, l)
+		u.put(name, item)
 	}
 }
 
 func (u *user) copyFile() {
-	if from, l := u.take(u.alive); from != "" {
+	if from, item := u.take(u.alive); from != "" {
 		name := u.newName(u.folder())
 		u.Log("copy", from, name)
-		u.put(name, newLife(l.text, 0))
+		u.put(name, newOriginal(item.text, 0))
 	}
 }
 
 func (u *user) deleteFile() {
-	if name, l := u.take(u.alive); name != "" {
+	if name, item := u.take(u.alive); name != "" {
 		u.Log("delete", name)
 		u.remove(name)
-		u.bury(name, l)
+		u.bury(name, item)
 	}
 }
 
-func (u *user) bury(name string, l life) {
+func (u *user) bury(name string, item onBranch) {
+	delete(u.alive, name)
 	// Without local state, a tombstone knows only the bytes that were committed.
-	if delete(u.alive, name); !u.current && len(l.versions) > 1 {
-		l.text = ""
+	if !u.current && len(item.versions) > 1 {
+		item.text = ""
 	}
-	u.dead[name] = l
+	u.deleted[name] = item
 }
 
 func (u *user) restore() {
-	if name, l := u.take(u.dead); name != "" && l.text != "" && u.alive[name].soul == nil {
+	if name, item := u.take(u.deleted); name != "" && item.text != "" && u.alive[name].original == nil {
 		u.Log("restore", name)
-		delete(u.dead, name)
-		u.put(name, l)
+		delete(u.deleted, name)
+		u.put(name, item)
 	}
 }
 
 func (u *user) reusePath() {
-	if name, _ := u.take(u.dead); name != "" && u.alive[name].soul == nil {
+	if name, _ := u.take(u.deleted); name != "" && u.alive[name].original == nil {
 		u.Log("reuse", name)
-		delete(u.dead, name)
-		u.put(name, newLife(u.unique("text"), 0))
+		delete(u.deleted, name)
+		u.put(name, newOriginal(u.unique("text"), 0))
 	}
 }
 
 func (u *user) useOtherBranchsPath() {
 	for _, other := range u.others {
-		if name := u.pick(slices.Collect(maps.Keys(other.alive))); name != "" && u.isFree(name, life{soul: &soul{}}) && u.alive[name].soul == nil && u.dead[name].soul == nil {
+		if name := u.pick(slices.Collect(maps.Keys(other.alive))); name != "" && u.isFree(name, onBranch{original: &original{}}) && u.alive[name].original == nil && u.deleted[name].original == nil {
 			u.Log("create as on another branch", name)
-			u.put(name, newLife(u.unique("text"), 0))
+			u.put(name, newOriginal(u.unique("text"), 0))
 		}
 	}
 }
 
 func (u *user) set() {
-	name, l := u.take(u.alive)
+	name, item := u.take(u.alive)
 	if name == "" {
 		return
 	}
-	l.maxSize = 1 + u.random.IntN(4096)
-	u.Log("set", name, l.maxSize)
-	u.alive[name], u.built[name] = l, l
+	item.maxSize = 1 + u.random.IntN(4096)
+	u.Log("set", name, item.maxSize)
+	u.alive[name], u.built[name] = item, item
 	u.edit(path.Dir(name), func(file *sidecar.File) {
 		entry := &file.Assets[slices.IndexFunc(file.Assets, func(e sidecar.Entry) bool { return e.Name == path.Base(name) })]
-		entry.Settings = settings.Values{{Name: "max_size", Type: settings.Int, Text: strconv.Itoa(l.maxSize)}}
+		entry.Settings = settings.Values{{Name: "max_size", Type: settings.Int, Text: strconv.Itoa(item.maxSize)}}
 	})
 }
 
-func (u *user) relocate(from, to string, among map[string]life) {
-	for name, l := range maps.Clone(among) {
+func (u *user) relocate(from, to string, among map[string]onBranch) {
+	for name, item := range maps.Clone(among) {
 		if rest, found := strings.CutPrefix(name, from+"/"); found {
 			delete(among, name)
-			among[path.Join(to, rest)] = l
+			among[path.Join(to, rest)] = item
 		}
 	}
 	u.touched[to+"/"], u.touched[to+"/x"] = true, true
@@ -302,9 +305,10 @@ func (u *user) moveFolder() {
 	to := path.Join(u.folder(), u.unique("folder"))
 	withSidecars := u.random.IntN(2) == 0
 	u.Log("move folder", from, to, "with sidecars:", withSidecars)
-	if u.relocate(from, to, u.alive); withSidecars {
+	u.relocate(from, to, u.alive)
+	if withSidecars {
 		u.move(from, to)
-		u.relocate(from, to, u.dead)
+		u.relocate(from, to, u.deleted)
 		return
 	}
 	for _, name := range names {
@@ -322,7 +326,7 @@ func (u *user) duplicateFolder() {
 	u.copyFolder(from, to)
 	u.touched[to+"/"] = true
 	for _, name := range names {
-		u.put(to+name[len(from):], newLife(u.alive[name].text, u.alive[name].maxSize))
+		u.put(to+name[len(from):], newOriginal(u.alive[name].text, u.alive[name].maxSize))
 	}
 }
 
@@ -330,7 +334,7 @@ func (u *user) switchBranch() {
 	if len(u.touched) > 0 {
 		u.build()
 	}
-	here := branch{maps.Clone(u.alive), maps.Clone(u.dead), u.files()}
+	here := branch{maps.Clone(u.alive), maps.Clone(u.deleted), u.files()}
 	if len(u.others) < 2 {
 		u.Log("branch")
 		u.others = append(u.others, here)
@@ -343,7 +347,9 @@ func (u *user) switchBranch() {
 	for name, text := range u.snapshot {
 		u.write(name, text)
 	}
-	if u.built, u.current = maps.Clone(u.alive), false; u.random.IntN(2) == 0 {
+	u.built = maps.Clone(u.alive)
+	u.current = false
+	if u.random.IntN(2) == 0 {
 		u.build()
 		u.expectFiles(u.snapshot)
 	}
@@ -382,13 +388,14 @@ func (u *user) watch() {
 }
 
 func (u *user) commandMove() {
-	if from, l := u.take(u.alive); from != "" {
+	if from, item := u.take(u.alive); from != "" {
 		name := u.newName(u.folder())
 		u.Log("cook mv", from, name)
 		_, err := u.repair().Move(u.Context(), from, name)
 		u.check(err)
 		delete(u.alive, from)
-		u.alive[name], u.touched[name] = l, true
+		u.alive[name] = item
+		u.touched[name] = true
 	}
 }
 
@@ -404,17 +411,17 @@ func (u *user) commandRemove() {
 	for _, name := range names {
 		u.bury(name, u.alive[name])
 	}
-	for name, l := range u.dead {
+	for name, item := range u.deleted {
 		if strings.HasPrefix(name, folder+"/") {
-			u.dead[name] = life{soul: l.soul}
+			u.deleted[name] = onBranch{original: item.original}
 		}
 	}
 }
 
 func (u *user) answer(question identity.Question) (string, error) {
 	u.Log("asked", question.Path, question.Candidates)
-	for name, l := range u.alive {
-		if l.soul == u.built[question.Path].soul && (!question.Replaced || !l.id.IsZero()) {
+	for name, item := range u.alive {
+		if item.original == u.built[question.Path].original && (!question.Replaced || !item.id.IsZero()) {
 			return name, nil
 		}
 	}
@@ -427,17 +434,18 @@ func (u *user) build() {
 	if len(result.ids) != len(u.alive) {
 		u.Fatalf("%d ids for %d files", len(result.ids), len(u.alive))
 	}
-	for name, l := range u.alive {
+	for name, item := range u.alive {
 		id := result.ids[name]
-		if l.id.IsZero() && u.owners[id] == nil {
-			l.id, u.owners[id] = id, l.soul
+		if item.id.IsZero() && u.owners[id] == nil {
+			item.id = id
+			u.owners[id] = item.original
 		}
-		if _, buried := result.TombstoneOf(id); id.IsZero() || id != l.id || buried || result.maxSize(name) != l.maxSize {
-			u.Fatalf("%s has the id %s and the size %d, want %s and %d (buried: %t)", name, id, result.maxSize(name), l.id, l.maxSize, buried)
+		if _, buried := result.TombstoneOf(id); id.IsZero() || id != item.id || buried || result.maxSize(name) != item.maxSize {
+			u.Fatalf("%s has the id %s and the size %d, want %s and %d (buried: %t)", name, id, result.maxSize(name), item.id, item.maxSize, buried)
 		}
 	}
-	for name, l := range u.dead {
-		if _, buried := result.TombstoneOf(l.id); !buried {
+	for name, item := range u.deleted {
+		if _, buried := result.TombstoneOf(item.id); !buried {
 			u.Fatalf("%s has no tombstone", name)
 		}
 	}
@@ -450,5 +458,7 @@ func (u *user) build() {
 		u.Fatal("a second build gave other ids")
 	}
 	u.expectFiles(files)
-	u.built, u.touched, u.current = maps.Clone(u.alive), map[string]bool{}, true
+	u.built = maps.Clone(u.alive)
+	u.touched = map[string]bool{}
+	u.current = true
 }

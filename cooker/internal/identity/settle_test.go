@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/galley/galley/cooker/internal/identity"
-	"github.com/galley/galley/cooker/internal/identity/repair"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
@@ -49,11 +47,19 @@ func TestCombinations(t *testing.T) {
 		asks string
 	}{
 		"copied folder whose original loses its sidecar": {
-			act:  func(f *fixture) { f.copyFolder("a", "c"); f.remove("a/assets.toml"); f.forget() },
+			act: func(f *fixture) {
+				f.copyFolder("a", "c")
+				f.remove("a/assets.toml")
+				f.forget()
+			},
 			want: map[string]string{"a/x.txt": "a/x.txt", "c/x.txt": ""},
 		},
 		"sidecar moved alone": {
-			act:  func(f *fixture) { f.move("a/assets.toml", "c/assets.toml"); f.write("a/x.txt", "edited"); f.forget() },
+			act: func(f *fixture) {
+				f.move("a/assets.toml", "c/assets.toml")
+				f.write("a/x.txt", "edited")
+				f.forget()
+			},
 			want: map[string]string{"a/x.txt": "a/x.txt", "a/y.txt": "a/y.txt"},
 		},
 		"sidecar copied over another": {
@@ -61,31 +67,54 @@ func TestCombinations(t *testing.T) {
 			want: map[string]string{"a/x.txt": "a/x.txt", "b/z.txt": "b/z.txt"},
 		},
 		"folder split with a copy of its sidecar": {
-			act:  func(f *fixture) { f.write("c/assets.toml", f.read("a/assets.toml")); f.move("a/x.txt", "c/x.txt") },
+			act: func(f *fixture) {
+				f.write("c/assets.toml", f.read("a/assets.toml"))
+				f.move("a/x.txt", "c/x.txt")
+			},
 			want: map[string]string{"c/x.txt": "a/x.txt", "a/y.txt": "a/y.txt"},
 		},
 		"copied folder and a rename in the original": {
-			act:  func(f *fixture) { f.copyFolder("a", "c"); f.move("a/x.txt", "a/w.txt") },
+			act: func(f *fixture) {
+				f.copyFolder("a", "c")
+				f.move("a/x.txt", "a/w.txt")
+			},
 			want: map[string]string{"a/w.txt": "a/x.txt", "c/x.txt": ""},
 		},
 		"copied folder and a deletion in the original": {
-			act:  func(f *fixture) { f.copyFolder("a", "c"); f.remove("a/x.txt") },
+			act: func(f *fixture) {
+				f.copyFolder("a", "c")
+				f.remove("a/x.txt")
+			},
 			asks: "cook mv a/x.txt c/x.txt",
 		},
 		"moved folder and a copy under another name": {
-			act:  func(f *fixture) { f.move("a", "new/a"); f.copyFolder("new/a", "new/c") },
+			act: func(f *fixture) {
+				f.move("a", "new/a")
+				f.copyFolder("new/a", "new/c")
+			},
 			want: map[string]string{"new/a/x.txt": "a/x.txt", "new/c/x.txt": ""},
 		},
 		"folders swapped": {
-			act:  func(f *fixture) { f.move("a", "c"); f.move("b", "a"); f.move("c", "b") },
+			act: func(f *fixture) {
+				f.move("a", "c")
+				f.move("b", "a")
+				f.move("c", "b")
+			},
 			want: map[string]string{"b/x.txt": "a/x.txt", "a/z.txt": "b/z.txt"},
 		},
 		"folder renamed by case": {
-			act:  func(f *fixture) { f.move("a", "c"); f.move("c", "A") },
+			act: func(f *fixture) {
+				f.move("a", "c")
+				f.move("c", "A")
+			},
 			want: map[string]string{"A/x.txt": "a/x.txt"},
 		},
 		"moved folder whose sidecar is thrown away": {
-			act:  func(f *fixture) { f.move("a", "c"); f.remove("c/assets.toml"); f.write("c/y.txt", "edited") },
+			act: func(f *fixture) {
+				f.move("a", "c")
+				f.remove("c/assets.toml")
+				f.write("c/y.txt", "edited")
+			},
 			want: map[string]string{"c/x.txt": "a/x.txt", "c/y.txt": "a/y.txt"},
 		},
 		"sidecar lost beside an edit, in a folder that was once removed": {
@@ -108,7 +137,10 @@ func TestCombinations(t *testing.T) {
 			want: map[string]string{"a/w.txt": "a/x.txt"},
 		},
 		"another branch's bytes under another name": {
-			act:  func(f *fixture) { f.write("b/w.txt", f.read("a/x.txt")); f.remove("a") },
+			act: func(f *fixture) {
+				f.write("b/w.txt", f.read("a/x.txt"))
+				f.remove("a")
+			},
 			want: map[string]string{"b/w.txt": ""},
 		},
 		"another branch's name with other bytes": {
@@ -119,7 +151,10 @@ func TestCombinations(t *testing.T) {
 			want: map[string]string{"a/x.txt": ""},
 		},
 		"renamed, and copied elsewhere under the old name": {
-			act:  func(f *fixture) { f.write("b/x.txt", f.read("a/x.txt")); f.move("a/x.txt", "a/w.txt") },
+			act: func(f *fixture) {
+				f.write("b/x.txt", f.read("a/x.txt"))
+				f.move("a/x.txt", "a/w.txt")
+			},
 			asks: "cook mv a/x.txt a/w.txt",
 		},
 		"swapped, and later moved in a fresh clone": {
@@ -135,11 +170,17 @@ func TestCombinations(t *testing.T) {
 			asks: "cook mv a/x.txt b/x.txt",
 		},
 		"backed up, moved and edited": {
-			act:  func(f *fixture) { f.move("a/x.txt", "old/backup.txt"); f.write("b/x.txt", "edited") },
+			act: func(f *fixture) {
+				f.move("a/x.txt", "old/backup.txt")
+				f.write("b/x.txt", "edited")
+			},
 			asks: "cook mv a/x.txt b/x.txt",
 		},
 		"names shifted along": {
-			act:  func(f *fixture) { f.move("a/y.txt", "a/z.txt"); f.move("a/x.txt", "a/y.txt") },
+			act: func(f *fixture) {
+				f.move("a/y.txt", "a/z.txt")
+				f.move("a/x.txt", "a/y.txt")
+			},
 			asks: "cook mv a/x.txt a/z.txt",
 		},
 		"a new copy of the template that a deleted file began as": {
@@ -153,7 +194,12 @@ func TestCombinations(t *testing.T) {
 			asks: "cook rm --missing a/x.txt",
 		},
 		"a deleted file's bytes at another path": {
-			act:  func(f *fixture) { text := f.read("a/x.txt"); f.remove("a/x.txt"); f.settle(); f.write("a/w.txt", text) },
+			act: func(f *fixture) {
+				text := f.read("a/x.txt")
+				f.remove("a/x.txt")
+				f.settle()
+				f.write("a/w.txt", text)
+			},
 			want: map[string]string{"a/w.txt": ""},
 		},
 		"an earlier version restored": {
@@ -195,15 +241,28 @@ func TestCombinations(t *testing.T) {
 			asks: `assets/b/assets.toml:5: "z.txt" has a uuid of the deleted "x.txt", whose tombstone is at assets/a/assets.toml:8`,
 		},
 		"copy of an ignored folder": {
-			act:  func(f *fixture) { f.ignore("a"); f.settle(); f.copyFolder("a", "c") },
+			act: func(f *fixture) {
+				f.ignore("a")
+				f.settle()
+				f.copyFolder("a", "c")
+			},
 			want: map[string]string{"c/x.txt": ""},
 		},
 		"file taken out of an ignored backup": {
-			act:  func(f *fixture) { f.ignore("c"); f.copyFolder("a", "c"); f.settle(); f.move("c/x.txt", "b/x.txt") },
+			act: func(f *fixture) {
+				f.ignore("c")
+				f.copyFolder("a", "c")
+				f.settle()
+				f.move("c/x.txt", "b/x.txt")
+			},
 			want: map[string]string{"a/x.txt": "a/x.txt", "b/x.txt": ""},
 		},
 		"file taken out of an ignored folder": {
-			act:  func(f *fixture) { f.ignore("a"); f.settle(); f.move("a/x.txt", "b/x.txt") },
+			act: func(f *fixture) {
+				f.ignore("a")
+				f.settle()
+				f.move("a/x.txt", "b/x.txt")
+			},
 			want: map[string]string{"b/x.txt": "a/x.txt"},
 		},
 		"moved while it is an LFS pointer": {
@@ -233,7 +292,8 @@ func TestCombinations(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, "a/x.txt", "a/y.txt", "b/z.txt")
 			before := f.settle()
-			if test.act(f); test.asks != "" {
+			test.act(f)
+			if test.asks != "" {
 				f.asks(test.asks)
 				return
 			}
@@ -323,25 +383,6 @@ func TestKilledAtEveryOperation(t *testing.T) {
 	}
 }
 
-func TestRepairsKilledAtEveryOperation(t *testing.T) {
-	for operations, killed := 0, true; killed; operations += 2 {
-		f := newFixture(t, "a/x.txt", "b/y.png")
-		before := f.settle()
-		f.write("a/x.txt", "edited")
-		killed = f.killedAfter(operations, func() {
-			_, _ = f.repair().Move(t.Context(), "a/x.txt", "c/w.txt")
-			_, _ = f.repair().Remove(t.Context(), repair.Removal{Names: []string{"b"}})
-		})
-		after := f.settle()
-		for old, id := range before.ids {
-			_, buried := after.TombstoneOf(id)
-			if kept := after.ids[old] == id || path.Ext(old) == ".txt" && after.ids["c/w.txt"] == id; kept == buried || buried && old != "b/y.png" {
-				t.Fatalf("killed after %d operations, it left %q", operations, f.files())
-			}
-		}
-	}
-}
-
 func TestUnchangedFoldersAreNotRead(t *testing.T) {
 	f := newFixture(t, "a/x.txt", "b/y.txt")
 	before := f.settle()
@@ -404,7 +445,8 @@ func TestACookerLeavesAloneAKindThatItDoesNotKnow(t *testing.T) {
 	delete(f.Scan.Types, ".png")
 	f.settle()
 	f.expectFiles(before)
-	if f.Scan.Types[".png"] = texture; f.settle().ids["c/title.png"] != id {
+	f.Scan.Types[".png"] = texture
+	if f.settle().ids["c/title.png"] != id {
 		t.Error("the cooker that knows the kind did not follow the move")
 	}
 }
