@@ -4,6 +4,7 @@ package galley
 
 import (
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -30,6 +31,7 @@ var public = []string{
 	"formats/grid",
 	"formats/ktx2",
 	"formats/level",
+	"formats/leveldoc",
 	"formats/model",
 	"formats/pack",
 	"formats/shader",
@@ -126,6 +128,19 @@ func TestPackagesKeepToTheirLayers(t *testing.T) {
 			if to := layerOf(linked); ours[linked] && to != "" && to != from && !slices.Contains(allowed[from], to) {
 				t.Errorf("%s links %s", p.path, linked)
 			}
+		}
+	}
+}
+
+func TestAShippedGameLinksNoSourceParser(t *testing.T) {
+	shipped := regexp.MustCompile(`^(vfs|runtime|examples/load-level)(/|$)`)
+	parser := regexp.MustCompile(`(?i)toml|^formats/leveldoc$`)
+	for _, p := range packages(t) {
+		if !shipped.MatchString(p.path) {
+			continue
+		}
+		if at := slices.IndexFunc(p.links, parser.MatchString); at >= 0 {
+			t.Errorf("%s links %s", p.path, p.links[at])
 		}
 	}
 }

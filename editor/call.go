@@ -12,6 +12,7 @@ import (
 	"github.com/galley/galley/editor/internal/autosave"
 	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/internal/suggest"
 )
 
@@ -38,7 +39,7 @@ var errTooSlow = fmt.Errorf("the call was stopped after %v, and changed nothing;
 // step is one call's changes, which is what undo takes back.
 type step struct {
 	verb    string
-	changes []level.Change
+	changes []leveldoc.Change
 }
 
 // call is one verb at work. Its apply is the only code that writes a component.
@@ -47,7 +48,7 @@ type call struct {
 	ctx context.Context
 	step
 	// before has each touched entity as the call found it, or nil. touched is in order.
-	before  map[level.EntityID]*level.Entity
+	before  map[level.EntityID]*leveldoc.Entity
 	touched []level.EntityID
 	// travels marks undo and redo, which are no steps themselves.
 	travels bool
@@ -82,7 +83,7 @@ func (e *Editor) Call(ctx context.Context, name string, params json.RawMessage) 
 		ctx, cancel = context.WithTimeoutCause(ctx, longestCall, errTooSlow)
 		defer cancel()
 	}
-	c := &call{Editor: e, ctx: ctx, step: step{verb: name}, before: map[level.EntityID]*level.Entity{}, spent: map[*limit]int{}}
+	c := &call{Editor: e, ctx: ctx, step: step{verb: name}, before: map[level.EntityID]*leveldoc.Entity{}, spent: map[*limit]int{}}
 	nextID := e.nextID
 	result, err := run(c)
 	if err == nil && !c.travels {
@@ -102,7 +103,7 @@ func (e *Editor) Call(ctx context.Context, name string, params json.RawMessage) 
 	return Answer{c.warnings.addTo(result), pictures}, nil
 }
 
-func (c *call) apply(changes []level.Change) error {
+func (c *call) apply(changes []leveldoc.Change) error {
 	for _, change := range changes {
 		if _, seen := c.before[change.ID]; !seen {
 			c.before[change.ID], c.touched = c.Doc.Entity(change.ID), append(c.touched, change.ID)
@@ -122,8 +123,8 @@ func (c *call) apply(changes []level.Change) error {
 }
 
 // write gives the level entities, each in place of any with its id.
-func (c *call) write(entities ...*level.Entity) error {
-	var changes []level.Change
+func (c *call) write(entities ...*leveldoc.Entity) error {
+	var changes []leveldoc.Change
 	for _, entity := range entities {
 		changes = append(changes, c.Doc.Changes(entity)...)
 	}
@@ -132,7 +133,7 @@ func (c *call) write(entities ...*level.Entity) error {
 
 func (c *call) rollBack(nextID level.EntityID) (err error) {
 	if len(c.changes) > 0 {
-		err = c.apply(level.Undo(c.changes))
+		err = c.apply(leveldoc.Undo(c.changes))
 		c.nextID = nextID
 	}
 	if c.finish != nil {
@@ -170,7 +171,7 @@ func (c *call) autosave() error {
 	return c.log.Record(edits)
 }
 
-func textOf(entity *level.Entity) string {
+func textOf(entity *leveldoc.Entity) string {
 	if entity == nil {
 		return ""
 	}
@@ -213,8 +214,8 @@ func (c *call) checkLinks() error {
 }
 
 // valuesOf yields the fields of one type in an entity's declared components, each after its component's name.
-func valuesOf(entity *level.Entity, fieldType level.FieldType) func(func(string, *level.Value) bool) {
-	return func(yield func(string, *level.Value) bool) {
+func valuesOf(entity *leveldoc.Entity, fieldType level.FieldType) func(func(string, *leveldoc.Value) bool) {
+	return func(yield func(string, *leveldoc.Value) bool) {
 		if entity == nil {
 			return
 		}

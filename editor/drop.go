@@ -6,7 +6,7 @@ import (
 
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/editor/internal/world"
-	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 )
 
 type dropItem struct {
@@ -20,7 +20,7 @@ func (c *call) drop(item *dropItem) (json.RawMessage, error) {
 		nodes, _ := c.targets(item.target) // rewrite reports a failure.
 		under = c.Beneath(nodes)
 	}
-	return c.rewrite(item.target, func(n *world.Node) (*level.Entity, error) {
+	return c.rewrite(item.target, func(n *world.Node) (*leveldoc.Entity, error) {
 		entity := c.Standing(n)
 		if under == nil {
 			return entity, nil

@@ -11,16 +11,17 @@ import (
 	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 )
 
 // These items are an entity's keys, which depend on the project.
 type (
-	createItem level.Fields
-	setItem    level.Fields
+	createItem leveldoc.Fields
+	setItem    leveldoc.Fields
 )
 
-func (c *call) create(item *createItem) (level.Fields, error) {
-	entity, err := c.newEntity(level.Fields(*item))
+func (c *call) create(item *createItem) (leveldoc.Fields, error) {
+	entity, err := c.newEntity(leveldoc.Fields(*item))
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +34,7 @@ func (c *call) create(item *createItem) (level.Fields, error) {
 	return c.state(c.ByID[entity.ID]), nil
 }
 
-func (c *call) newEntity(fields level.Fields) (*level.Entity, error) {
+func (c *call) newEntity(fields leveldoc.Fields) (*leveldoc.Entity, error) {
 	turn, err := c.takeOrientation(fields)
 	if err != nil {
 		return nil, err
@@ -41,12 +42,12 @@ func (c *call) newEntity(fields level.Fields) (*level.Entity, error) {
 	if string(fields["id"]) == "null" {
 		delete(fields, "id")
 	}
-	return c.patched(&level.Entity{ID: c.nextID}, fields, turn)
+	return c.patched(&leveldoc.Entity{ID: c.nextID}, fields, turn)
 }
 
 func (c *call) set(item *setItem) (json.RawMessage, error) {
 	var t target
-	fields := level.Fields(*item)
+	fields := leveldoc.Fields(*item)
 	turn, err := c.takeOrientation(fields)
 	var where json.RawMessage
 	if err = errors.Join(err, take(c, fields, "id", &t.ID), take(c, fields, "where", &where)); err == nil && where != nil {
@@ -56,17 +57,17 @@ func (c *call) set(item *setItem) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.rewrite(t, func(n *world.Node) (*level.Entity, error) { return c.patched(n.Entity, fields, turn) })
+	return c.rewrite(t, func(n *world.Node) (*leveldoc.Entity, error) { return c.patched(n.Entity, fields, turn) })
 }
 
 // rewrite replaces each target with what edit makes of it. It answers with the
 // state of one entity that was named by id, and with a group for any others.
-func (c *call) rewrite(t target, edit func(*world.Node) (*level.Entity, error)) (json.RawMessage, error) {
+func (c *call) rewrite(t target, edit func(*world.Node) (*leveldoc.Entity, error)) (json.RawMessage, error) {
 	nodes, err := c.targets(t)
 	if err != nil {
 		return nil, err
 	}
-	entities := make([]*level.Entity, len(nodes))
+	entities := make([]*leveldoc.Entity, len(nodes))
 	for i, n := range nodes {
 		if err := c.ctx.Err(); err != nil {
 			return nil, err
@@ -84,7 +85,7 @@ func (c *call) rewrite(t target, edit func(*world.Node) (*level.Entity, error)) 
 	return json.Marshal(c.summary(nodes))
 }
 
-func (c *call) patched(old *level.Entity, fields level.Fields, turn world.Orientation) (*level.Entity, error) {
+func (c *call) patched(old *leveldoc.Entity, fields leveldoc.Fields, turn world.Orientation) (*leveldoc.Entity, error) {
 	entity, err := c.Doc.Patched(old, fields)
 	if err != nil {
 		return nil, err
@@ -135,7 +136,7 @@ func (c *call) delete(item *target) (group, error) {
 		return group{}, err
 	}
 	removed := c.summary(nodes)
-	var changes []level.Change
+	var changes []leveldoc.Change
 	for _, n := range nodes {
 		changes = append(changes, c.Doc.Removal(n.ID)...)
 	}

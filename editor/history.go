@@ -6,7 +6,7 @@ import (
 
 	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/editor/internal/world"
-	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 )
 
 type travelItem struct {
@@ -28,15 +28,15 @@ type traveled struct {
 }
 
 func (c *call) undo(item *travelItem) (traveled, error) {
-	return c.travel(item, &c.done, &c.undone, level.Undo)
+	return c.travel(item, &c.done, &c.undone, leveldoc.Undo)
 }
 
 func (c *call) redo(item *travelItem) (traveled, error) {
-	return c.travel(item, &c.undone, &c.done, func(changes []level.Change) []level.Change { return changes })
+	return c.travel(item, &c.undone, &c.done, func(changes []leveldoc.Change) []leveldoc.Change { return changes })
 }
 
 // travel applies the last steps of one list, and moves them to the other.
-func (c *call) travel(item *travelItem, from, to *[]step, direct func([]level.Change) []level.Change) (traveled, error) {
+func (c *call) travel(item *travelItem, from, to *[]step, direct func([]leveldoc.Change) []leveldoc.Change) (traveled, error) {
 	c.travels = true
 	count := int(param.Or(item.Steps, 1))
 	if item.All {

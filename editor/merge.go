@@ -9,6 +9,7 @@ import (
 	"github.com/galley/galley/editor/internal/autosave"
 	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/internal/suggest"
 )
 
@@ -115,7 +116,7 @@ func (c *call) merge(edits []autosave.Edit, p preference) (changed, error) {
 		return changed{}, errors.New(`prefer is "edits" or "level"`)
 	}
 	renumbered := c.renumber(edits)
-	var changes []level.Change
+	var changes []leveldoc.Change
 	var conflicts []level.EntityID
 	for _, edit := range edits {
 		present := textOf(c.Doc.Entity(edit.ID))
@@ -154,7 +155,7 @@ func (c *call) renumber(edits []autosave.Edit) map[level.EntityID]level.EntityID
 	return renumbered
 }
 
-func (c *call) changesFor(edit autosave.Edit, renumbered map[level.EntityID]level.EntityID) ([]level.Change, error) {
+func (c *call) changesFor(edit autosave.Edit, renumbered map[level.EntityID]level.EntityID) ([]leveldoc.Change, error) {
 	if edit.Now == "" {
 		return c.Doc.Removal(edit.ID), nil
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/editor/internal/world"
-	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 )
 
@@ -19,7 +19,7 @@ type placement struct {
 }
 
 // state returns an entity's components, and its placement under a key that none of them can have.
-func (r *reading) state(n *world.Node) level.Fields {
+func (r *reading) state(n *world.Node) leveldoc.Fields {
 	placed := placement{Position: space.RoundedVector(n.Position()), Forward: space.RoundedVector(n.Forward()), AboveGround: space.Rounded(r.Clearance(n))}
 	if n.Look != nil {
 		placed.Bounds = space.RoundedBox(n.Bounds)
@@ -34,13 +34,13 @@ func (r *reading) state(n *world.Node) level.Fields {
 
 // group sums up any number of entities, and lists some.
 type group struct {
-	Count    int            `json:"count"`
-	Bounds   *space.Box     `json:"bounds,omitempty"`
-	Entities []level.Fields `json:"entities"`
+	Count    int               `json:"count"`
+	Bounds   *space.Box        `json:"bounds,omitempty"`
+	Entities []leveldoc.Fields `json:"entities"`
 }
 
 func (r *reading) group(all, listed []*world.Node) group {
-	g := group{Count: len(all), Entities: make([]level.Fields, len(listed))}
+	g := group{Count: len(all), Entities: make([]leveldoc.Fields, len(listed))}
 	if len(all) > 0 {
 		g.Bounds = space.RoundedBox(world.BoundsOf(all))
 	}

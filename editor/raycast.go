@@ -8,6 +8,7 @@ import (
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/runtime/render/scene"
 )
@@ -28,7 +29,7 @@ type hit struct {
 	Normal   *vec.Vec3 `json:"normal,omitempty"`
 	Distance *float32  `json:"distance,omitempty"`
 	// Entity is absent for the ground.
-	Entity level.Fields `json:"entity,omitempty"`
+	Entity leveldoc.Fields `json:"entity,omitempty"`
 }
 
 func hitAt(ray scene.Ray, distance float32, normal vec.Vec3) hit {

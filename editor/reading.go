@@ -14,6 +14,7 @@ import (
 	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/internal/layout"
 )
 
@@ -40,7 +41,7 @@ func (e *Editor) load(ctx context.Context) (*reading, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := level.Parse(data, schema)
+	doc, err := leveldoc.Parse(data, schema)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", e.source, err)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/internal/disk"
 	"github.com/galley/galley/internal/layout"
 )
@@ -27,8 +27,8 @@ type saved struct {
 
 func (c *call) save(item *saveItem) (saved, error) {
 	data := c.encode()
-	if len(data) > level.MaxSourceSize {
-		return saved{}, fmt.Errorf("the level would be larger than the limit of %d MiB; delete some entities", level.MaxSourceSize>>20)
+	if len(data) > leveldoc.MaxSourceSize {
+		return saved{}, fmt.Errorf("the level would be larger than the limit of %d MiB; delete some entities", leveldoc.MaxSourceSize>>20)
 	}
 	if item.Copy != "" {
 		return c.saveCopy(string(item.Copy), data)

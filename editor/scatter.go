@@ -7,10 +7,11 @@ import (
 	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 )
 
 // template is an entity's keys, and a weight.
-type template level.Fields
+type template leveldoc.Fields
 
 type scatterItem struct {
 	Entities []template `json:"entities" jsonschema:"what to choose among, each as for create but with no id or position"`
@@ -35,7 +36,7 @@ func (c *call) scatter(item *scatterItem) (scattered, error) {
 	if err != nil {
 		return scattered{}, err
 	}
-	var entities []*level.Entity
+	var entities []*leveldoc.Entity
 	for len(entities) < int(item.Count) && c.ctx.Err() == nil {
 		entity := s.Next(c.ctx)
 		if entity == nil {
@@ -70,14 +71,14 @@ func (c *call) seedlings(templates []template) (list []world.Seedling, err error
 	}
 	list = make([]world.Seedling, len(templates))
 	for i, fields := range templates {
-		if list[i], err = c.seedling(level.Fields(fields)); err != nil {
+		if list[i], err = c.seedling(leveldoc.Fields(fields)); err != nil {
 			return nil, fmt.Errorf("entities[%d]: %w", i, err)
 		}
 	}
 	return list, nil
 }
 
-func (c *call) seedling(fields level.Fields) (world.Seedling, error) {
+func (c *call) seedling(fields leveldoc.Fields) (world.Seedling, error) {
 	weight := float32(1)
 	if err := take(c, fields, "weight", &weight); err != nil || weight <= 0 || weight > param.MaxCoordinate {
 		return world.Seedling{}, fmt.Errorf("a weight is a number above 0, up to %.0f", param.MaxCoordinate)

@@ -13,6 +13,7 @@ import (
 	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/internal/suggest"
 )
 
@@ -158,7 +159,7 @@ func nullable(schema *jsonschema.Schema) *jsonschema.Schema {
 }
 
 // declare adds a project's components wherever a schema describes an entity.
-func declare(schema *jsonschema.Schema, components level.Schema) {
+func declare(schema *jsonschema.Schema, components leveldoc.Schema) {
 	if schema == nil {
 		return
 	}
@@ -178,7 +179,7 @@ func declare(schema *jsonschema.Schema, components level.Schema) {
 	}
 }
 
-func fieldSchema(field level.FieldSpec) *jsonschema.Schema {
+func fieldSchema(field leveldoc.FieldSpec) *jsonschema.Schema {
 	switch field.Type {
 	case level.BoolField:
 		return &jsonschema.Schema{Type: "boolean"}
@@ -194,7 +195,7 @@ func fieldSchema(field level.FieldSpec) *jsonschema.Schema {
 
 // take removes a key from an item that is otherwise an entity's, and decodes it.
 // A component that the project declares under that name keeps it.
-func take[T any](c *call, fields level.Fields, key string, value *T) error {
+func take[T any](c *call, fields leveldoc.Fields, key string, value *T) error {
 	data, present := fields[key]
 	if !present || c.Doc.Schema().Find(key) != nil {
 		return nil

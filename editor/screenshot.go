@@ -13,6 +13,7 @@ import (
 	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/editor/internal/world"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/internal/disk"
 	"github.com/galley/galley/internal/layout"
 	"github.com/galley/galley/runtime/render/scene"
@@ -145,7 +146,7 @@ func (r *reading) terrainIsCooked() bool {
 	if spec == nil || cooked == nil {
 		return spec == nil
 	}
-	sameGround := func(a level.GroundSpec, b level.Ground) bool { return a.Below == b.Below && a.Color == b.Color }
+	sameGround := func(a leveldoc.GroundSpec, b level.Ground) bool { return a.Below == b.Below && a.Color == b.Color }
 	return cooked.Width == r.Terrain.Width && cooked.Height == r.Terrain.Height && cooked.Water == spec.Water &&
 		slices.Equal(cooked.Heights, r.Terrain.Values) && slices.EqualFunc(spec.Grounds, cooked.Grounds, sameGround)
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/internal/bounded"
 	"github.com/galley/galley/internal/layout"
 	"github.com/galley/galley/internal/suggest"
@@ -79,10 +79,10 @@ func levelsIn(assets string) (paths []string) {
 	return paths
 }
 
-func (s source) read() ([]byte, error) { return bounded.ReadFile(s.file, level.MaxSourceSize) }
+func (s source) read() ([]byte, error) { return bounded.ReadFile(s.file, leveldoc.MaxSourceSize) }
 
 // schema reads the components that cook.toml declares.
-func (s source) schema() (level.Schema, error) {
+func (s source) schema() (leveldoc.Schema, error) {
 	text, err := layout.ReadConfig(s.root)
 	if err != nil {
 		return nil, err
@@ -99,8 +99,8 @@ func (s source) schema() (level.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	schema, err := level.ParseSchema(document)
-	if faults, listed := errors.AsType[level.Errors](err); listed {
+	schema, err := leveldoc.ParseSchema(document)
+	if faults, listed := errors.AsType[leveldoc.Errors](err); listed {
 		return nil, fmt.Errorf("[components]: %s", faults[0].Message) // Its line is not one of the file's.
 	}
 	return schema, err

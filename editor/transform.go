@@ -6,11 +6,11 @@ import (
 
 	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/editor/internal/world"
-	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 )
 
-func (c *call) takeOrientation(fields level.Fields) (o world.Orientation, err error) {
+func (c *call) takeOrientation(fields leveldoc.Fields) (o world.Orientation, err error) {
 	err = errors.Join(take(c, fields, "euler", &o.Euler), take(c, fields, "aim", &o.Aim),
 		take(c, fields, "look_at", &o.LookAt), take(c, fields, "quaternion", &o.Quaternion))
 	if err == nil && fields["rotation"] != nil && o.Count() > 0 {
@@ -29,7 +29,7 @@ type transformItem struct {
 }
 
 func (c *call) transform(item *transformItem) (json.RawMessage, error) {
-	return c.rewrite(item.target, func(n *world.Node) (*level.Entity, error) {
+	return c.rewrite(item.target, func(n *world.Node) (*leveldoc.Entity, error) {
 		entity := *n.Entity
 		if item.Position != nil {
 			entity.Position, entity.OnGround = item.Position.Vec3, item.Position.OnGround

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 )
 
 // handWritten has comments, odd spacing, a nested table and no last newline.
@@ -125,8 +125,8 @@ func audit(s *session, verb string, random *rand.Rand) (changed bool) {
 	if s.do("redo", ""); !bytes.Equal(s.Source(), after) || s.do("query", everything) != seenAfter {
 		s.t.Fatalf("redo of %s gave\n%s\nwant\n%s", verb, s.Source(), after)
 	}
-	schema, _ := level.ParseSchema([]byte(strings.ReplaceAll(components, "components.", "")))
-	_, err := level.Parse(after, schema)
+	schema, _ := leveldoc.ParseSchema([]byte(strings.ReplaceAll(components, "components.", "")))
+	_, err := leveldoc.Parse(after, schema)
 	s.check(err)
 	return true
 }

@@ -1,13 +1,13 @@
-// Package level is the layout of a cooked level, and the document that it is
-// cooked from. docs/levels.md describes the source, and docs/formats/level.md
-// every byte of the blob.
+// Package level is the layout of a cooked level. docs/formats/level.md describes
+// every byte of the blob, and package leveldoc reads the source.
 //
 // A [Level] is a view of cooked bytes. Open is enough for a blob that the game's
-// own cooker made; call Validate on any other. A [Document] is a parsed
-// .level.toml, whose entities can be changed without disturbing the rest.
+// own cooker made; call Validate on any other.
 package level
 
 import (
+	"encoding/hex"
+
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/grid"
@@ -87,6 +87,9 @@ const MaxEntityID = 1<<53 - 1
 
 // Color is red, green, blue and alpha, in sRGB.
 type Color [4]uint8
+
+// String returns the colour as a source writes it, such as "#80c040".
+func (c Color) String() string { return "#" + hex.EncodeToString(c[:3]) }
 
 // Table is a table that the level is played by, under a name that the game knows.
 type Table struct {

@@ -13,6 +13,8 @@ const (
 	MaxGrounds   = 16
 	MaxResources = 15
 	MaxObstacle  = 64
+	// MaxCoordinate bounds every length, in metres.
+	MaxCoordinate = 1e6
 )
 
 // Ground is a type of terrain, which covers a band of heights.

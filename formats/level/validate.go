@@ -52,7 +52,7 @@ func (l *Level) validTerrain() bool {
 	if l.Width == 0 && l.Depth == 0 {
 		return len(l.Grounds)+len(l.Heights)+len(l.Cells)+len(l.Grid.Open)+len(l.Chunks) == 0
 	}
-	return l.Grid.Validate() == nil && len(l.Grounds) <= MaxGrounds && l.Height >= 0 && l.Height <= maxCoordinate &&
+	return l.Grid.Validate() == nil && len(l.Grounds) <= MaxGrounds && l.Height >= 0 && l.Height <= MaxCoordinate &&
 		len(l.Heights) == int((l.Width+1)*(l.Depth+1)) && len(l.Cells) == int(l.Width*l.Depth) &&
 		all(l.Grounds, func(g Ground) bool { return l.validText(g.Name) && l.validSlot(g.Texture) && vec.Finite(g.Below) }) &&
 		all(l.Cells, func(c Cell) bool { return c.Ground() < len(l.Grounds) && c.Resource() < len(l.Resources) })
@@ -78,7 +78,7 @@ func (l *Level) validEntities() bool {
 		all(l.Names, l.validText) && all(l.Models, l.validSlot) &&
 		all(l.Owners, func(owner uint8) bool { return int(owner) <= len(l.Players) }) &&
 		all(l.Transforms, func(t vec.Transform) bool {
-			return all(t.Translation[:], func(x float32) bool { return x >= -2*maxCoordinate && x <= 2*maxCoordinate }) &&
+			return all(t.Translation[:], func(x float32) bool { return x >= -2*MaxCoordinate && x <= 2*MaxCoordinate }) &&
 				vec.Finite(t.Rotation[:]...) && vec.Finite(t.Scale[:]...)
 		}) &&
 		all(l.Pieces, func(p Piece) bool {

@@ -39,7 +39,7 @@ const (
 )
 
 // Edit is how one entity differs from the level's file. Both sides are
-// level.Entity.Text, and empty where there is no such entity.
+// leveldoc.Entity.Text, and empty where there is no such entity.
 type Edit struct {
 	ID    level.EntityID `json:"id"`
 	Saved string         `json:"saved,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/table"
 	"github.com/galley/galley/internal/suggest"
@@ -44,7 +45,7 @@ type Look struct {
 var TableOfClass = map[level.Class]string{level.Unit: "units", level.Building: "buildings", level.Deposit: "resources"}
 
 // New reads what a build has for the level at a path. It adds to former.
-func New(assets *vfs.Snapshot, path string, doc *level.Document, former map[string]asset.ID) *Library {
+func New(assets *vfs.Snapshot, path string, doc *leveldoc.Document, former map[string]asset.ID) *Library {
 	l := &Library{
 		Assets: assets, Former: former, Types: map[level.Class]map[string]asset.ID{},
 		byName: map[string]*Look{}, byID: map[asset.ID]*Look{},
@@ -79,7 +80,7 @@ func New(assets *vfs.Snapshot, path string, doc *level.Document, former map[stri
 // readFormer learns from the cooked level what the cooker made of each name
 // that the build does not have. It asks only entities that no edit has touched,
 // which are those that still have a line.
-func (l *Library) readFormer(doc *level.Document, refs []asset.Ref) {
+func (l *Library) readFormer(doc *leveldoc.Document, refs []asset.Ref) {
 	seen := make([]bool, len(refs))
 	for i, slot := range l.Level.Models {
 		if slot == level.None || seen[slot] {
@@ -128,7 +129,7 @@ func findIn(assets *vfs.Snapshot, name string) (vfs.Entry, bool) {
 }
 
 // LacksModels reports whether a level names any that a build does not have by that name.
-func LacksModels(assets *vfs.Snapshot, doc *level.Document) bool {
+func LacksModels(assets *vfs.Snapshot, doc *leveldoc.Document) bool {
 	seen := map[string]bool{"": true}
 	for entity := range doc.Entities() {
 		if name := entity.Model.Name; !seen[name] {
@@ -159,7 +160,7 @@ func (l *Library) Resolve(name string, kind asset.Kind) (entry vfs.Entry, err er
 }
 
 // LookOf returns an entity's own model, or else its type's, or nil.
-func (l *Library) LookOf(entity *level.Entity) *Look {
+func (l *Library) LookOf(entity *leveldoc.Entity) *Look {
 	name := entity.Model.Name
 	if name == "" {
 		return l.Look(l.Types[entity.Class][entity.Type])

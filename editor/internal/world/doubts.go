@@ -9,6 +9,7 @@ import (
 	"github.com/galley/galley/editor/internal/library"
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/internal/suggest"
 )
@@ -33,7 +34,7 @@ func (w *World) doubtPlace(n *Node) string {
 	return ""
 }
 
-func doubtRotation(entity *level.Entity) string {
+func doubtRotation(entity *leveldoc.Entity) string {
 	if q := entity.Rotation; q != (vec.Quat{}) && math.Abs(float64(q.Dot(q))-1) > 0.05 {
 		return "its quaternion is not of unit length; the order is [x, y, z, w]"
 	}
@@ -74,7 +75,7 @@ func doubtLight(n *Node) string {
 	return ""
 }
 
-func (w *World) doubtPiece(entity *level.Entity) string {
+func (w *World) doubtPiece(entity *leveldoc.Entity) string {
 	if entity.Class == level.NoClass {
 		return ""
 	}

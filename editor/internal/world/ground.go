@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/galley/galley/editor/internal/space"
-	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 )
 
@@ -50,7 +50,7 @@ func (w *World) GroundAt(p vec.Vec2) string {
 		return ""
 	}
 	grounds, height := w.Doc.Terrain.Grounds, w.HeightAt(p)
-	return grounds[slices.IndexFunc(grounds, func(g level.GroundSpec) bool { return height < g.Below })].Name
+	return grounds[slices.IndexFunc(grounds, func(g leveldoc.GroundSpec) bool { return height < g.Below })].Name
 }
 
 // Corners yields those of the terrain's cells that are in a box.
@@ -72,7 +72,7 @@ func (w *World) Corners(box space.Box) func(func(vec.Vec2) bool) {
 
 // Standing returns a copy of an entity on the ground. One that stands on its
 // origin is written as [x, z], so that it follows later changes to the terrain.
-func (w *World) Standing(n *Node) *level.Entity {
+func (w *World) Standing(n *Node) *leveldoc.Entity {
 	entity, p, foot := *n.Entity, n.Position(), n.Foot()
 	if entity.Position, entity.OnGround = (vec.Vec3{p[0], 0, p[2]}), foot == 0; !entity.OnGround {
 		entity.Position[1] = space.Rounded(w.HeightAt(space.Plan(p)) - foot)

@@ -7,13 +7,14 @@ import (
 	"github.com/galley/galley/editor/internal/library"
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 )
 
 // Node is an entity in its place.
 type Node struct {
 	ID        level.EntityID
-	Entity    *level.Entity
+	Entity    *leveldoc.Entity
 	Transform vec.Transform
 	// Look is nil without a cooked model, and bounds is then the position.
 	Look   *library.Look
@@ -65,7 +66,7 @@ func (n *Node) Foot() float32 {
 
 // frontOf returns the way that an entity faces before it is turned: a light
 // shines along -Z, and a model faces +Z.
-func frontOf(entity *level.Entity) vec.Vec3 {
+func frontOf(entity *leveldoc.Entity) vec.Vec3 {
 	if entity.Light != nil && entity.Light.Type != level.Point {
 		return vec.Vec3{0, 0, -1}
 	}
@@ -73,7 +74,7 @@ func frontOf(entity *level.Entity) vec.Vec3 {
 }
 
 // IsSun takes nil too.
-func IsSun(entity *level.Entity) bool {
+func IsSun(entity *leveldoc.Entity) bool {
 	return entity != nil && entity.Light != nil && entity.Light.Type == level.Sun
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/editor/internal/space"
-	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 )
 
@@ -27,7 +27,7 @@ func (o Orientation) Count() int {
 var ErrTwoRotations = errors.New("give only one of rotation, euler, aim, look_at and quaternion")
 
 // Orient turns an entity that is already in its place.
-func (w *World) Orient(entity *level.Entity, o Orientation) error {
+func (w *World) Orient(entity *leveldoc.Entity, o Orientation) error {
 	switch {
 	case o.Count() > 1:
 		return ErrTwoRotations
@@ -50,7 +50,7 @@ func (w *World) Orient(entity *level.Entity, o Orientation) error {
 }
 
 // aim writes a direction as angles, which a person can read in the file.
-func aim(entity *level.Entity, direction vec.Vec3) error {
+func aim(entity *leveldoc.Entity, direction vec.Vec3) error {
 	if direction == (vec.Vec3{}) {
 		return errors.New("there is no direction to aim in: the vector is zero, or the place is the entity's own")
 	}
@@ -61,7 +61,7 @@ func aim(entity *level.Entity, direction vec.Vec3) error {
 }
 
 // Move shifts an entity. By [x, z] it keeps its height above the ground.
-func (w *World) Move(entity *level.Entity, by param.Place) {
+func (w *World) Move(entity *leveldoc.Entity, by param.Place) {
 	from := entity.Transform(&w.Terrain).Translation
 	to := from.Add(by.Vec3)
 	if by.OnGround {
@@ -72,7 +72,7 @@ func (w *World) Move(entity *level.Entity, by param.Place) {
 }
 
 // Turn adds degrees about the vertical.
-func Turn(entity *level.Entity, degrees float32) {
+func Turn(entity *leveldoc.Entity, degrees float32) {
 	switch {
 	case degrees == 0:
 	case entity.Rotation == (vec.Quat{}):

@@ -13,6 +13,7 @@ import (
 	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/internal/suggest"
 )
 
@@ -153,7 +154,7 @@ func (w *World) hasComponent(name string) (condition, error) {
 	return func(n *Node) bool { return has(n.Entity, name) }, nil
 }
 
-func has(entity *level.Entity, component string) bool {
+func has(entity *leveldoc.Entity, component string) bool {
 	switch component {
 	case "name":
 		return entity.Name != ""
@@ -168,5 +169,5 @@ func has(entity *level.Entity, component string) bool {
 	case "light":
 		return entity.Light != nil
 	}
-	return entity.Class.String() == component || slices.ContainsFunc(entity.Custom, func(c level.Custom) bool { return c.Name == component })
+	return entity.Class.String() == component || slices.ContainsFunc(entity.Custom, func(c leveldoc.Custom) bool { return c.Name == component })
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/galley/galley/editor/internal/param"
 	"github.com/galley/galley/editor/internal/space"
-	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 )
 
@@ -25,13 +25,13 @@ type SowingRules struct {
 
 // Seedling is an entity to sow copies of, and its share of them.
 type Seedling struct {
-	Entity *level.Entity
+	Entity *leveldoc.Entity
 	Weight float32
 }
 
 // choice is a seedling, measured.
 type choice struct {
-	entity *level.Entity
+	entity *leveldoc.Entity
 	// radius is that of its footprint, about its origin.
 	radius float32
 	// upTo sums the weights so far.
@@ -82,7 +82,7 @@ func (s *Sowing) Why() string { return s.site.why() }
 
 // Next returns one more entity, or nil once the area is as good as full. It keeps
 // to one choice while it looks, or small ones would take the share of large ones.
-func (s *Sowing) Next(ctx context.Context) *level.Entity {
+func (s *Sowing) Next(ctx context.Context) *leveldoc.Entity {
 	const tries = 3000
 	pick := float32(s.random.Float32() * s.choices[len(s.choices)-1].upTo)
 	chosen := s.choices[slices.IndexFunc(s.choices, func(c choice) bool { return pick <= c.upTo })]

@@ -11,6 +11,7 @@ import (
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/vfs"
 )
@@ -18,7 +19,7 @@ import (
 // World is a level's entities in their places. It only reads the document.
 type World struct {
 	Path string
-	Doc  *level.Document
+	Doc  *leveldoc.Document
 
 	Terrain level.Heightfield
 	Library *library.Library
@@ -29,7 +30,7 @@ type World struct {
 }
 
 // New returns one that is empty until it adopts a build.
-func New(path string, doc *level.Document) *World { return &World{Path: path, Doc: doc} }
+func New(path string, doc *leveldoc.Document) *World { return &World{Path: path, Doc: doc} }
 
 // HasHeightmap reports whether the heights must come from the build.
 func (w *World) HasHeightmap() bool {
@@ -70,7 +71,7 @@ func (w *World) Follow(id level.EntityID) {
 }
 
 // place works out where an entity is, whether or not the level has it.
-func (w *World) place(entity *level.Entity) Node {
+func (w *World) place(entity *leveldoc.Entity) Node {
 	n := Node{ID: entity.ID, Entity: entity, Transform: entity.Transform(&w.Terrain), Look: w.Library.LookOf(entity)}
 	if n.Bounds = space.Around(n.Position()); n.Look != nil {
 		matrix := n.Transform.Matrix()

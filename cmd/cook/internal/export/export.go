@@ -8,6 +8,7 @@ import (
 
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/table"
 	"github.com/galley/galley/internal/export/csv"
 	"github.com/galley/galley/vfs"
@@ -106,7 +107,7 @@ func exportLevel(s subject) ([]byte, error) {
 	if int(l.Slots) > len(refs) {
 		return nil, fmt.Errorf("%s has %d reference slots, and the index fills %d", s.entry.Path(), l.Slots, len(refs))
 	}
-	return l.Source(func(slot level.Slot) string {
+	return leveldoc.Source(&l, func(slot level.Slot) string {
 		if target, found := s.assets.Find(refs[slot].ID); found {
 			return target.Path()
 		}

@@ -11,14 +11,15 @@ import (
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 )
 
 // baker turns a document into a level.
 type baker struct {
 	level.Level
-	doc      *level.Document
-	entities []*level.Entity
+	doc      *leveldoc.Document
+	entities []*leveldoc.Entity
 	problems problem.List
 
 	texts    blob.Texts
@@ -31,10 +32,10 @@ type baker struct {
 
 // newBaker lays out all that does not depend on the terrain's heights, which
 // includes every reference.
-func newBaker(doc *level.Document) *baker {
+func newBaker(doc *leveldoc.Document) *baker {
 	b := &baker{doc: doc, entities: slices.Collect(doc.Entities()), interned: map[string]blob.Text{}, slots: map[importer.Ref]level.Slot{}}
 	b.Summary = &level.Summary{}
-	for _, table := range slices.SortedFunc(slices.Values(doc.Tables), func(a, b level.TableSpec) int { return cmp.Compare(a.Name, b.Name) }) {
+	for _, table := range slices.SortedFunc(slices.Values(doc.Tables), func(a, b leveldoc.TableSpec) int { return cmp.Compare(a.Name, b.Name) }) {
 		b.Tables = append(b.Tables, level.Table{Name: b.text(table.Name), Slot: b.slot(table.Ref, asset.Table, asset.Variant{})})
 	}
 	for _, player := range doc.Players {
@@ -63,7 +64,7 @@ func (b *baker) text(text string) blob.Text {
 
 // slot returns the one slot of all references that are spelt alike. The link
 // step reports a bad one at the line of the first.
-func (b *baker) slot(named level.Ref, kind asset.Kind, use asset.Variant) level.Slot {
+func (b *baker) slot(named leveldoc.Ref, kind asset.Kind, use asset.Variant) level.Slot {
 	if named.Name == "" {
 		return level.None
 	}
@@ -85,7 +86,7 @@ func (b *baker) fail(line int, format string, args ...any) {
 	b.problems = append(b.problems, problem.Problem{Line: line, Message: fmt.Sprintf(format, args...)})
 }
 
-func (b *baker) addEntity(index uint32, e *level.Entity) {
+func (b *baker) addEntity(index uint32, e *leveldoc.Entity) {
 	b.IDs, b.Names, b.Owners = append(b.IDs, e.ID), append(b.Names, b.text(e.Name)), append(b.Owners, e.Owner)
 	b.Models = append(b.Models, b.slot(e.Model, asset.Model, asset.Variant{}))
 	if e.Class != level.NoClass {
@@ -104,11 +105,11 @@ func (b *baker) addEntity(index uint32, e *level.Entity) {
 	}
 }
 
-func (b *baker) addComponent(spec level.ComponentSpec) {
+func (b *baker) addComponent(spec leveldoc.ComponentSpec) {
 	component := level.Component{Entities: uint32(len(b.Words)), FirstField: uint32(len(b.Fields)), Fields: uint32(len(spec.Fields))}
-	var rows [][]level.Value
+	var rows [][]leveldoc.Value
 	for index, e := range b.entities {
-		if at := slices.IndexFunc(e.Custom, func(c level.Custom) bool { return c.Name == spec.Name }); at >= 0 {
+		if at := slices.IndexFunc(e.Custom, func(c leveldoc.Custom) bool { return c.Name == spec.Name }); at >= 0 {
 			b.Words, rows = append(b.Words, uint32(index)), append(rows, e.Custom[at].Values)
 		}
 	}
@@ -120,8 +121,8 @@ func (b *baker) addComponent(spec level.ComponentSpec) {
 	for _, field := range spec.Fields {
 		b.Fields = append(b.Fields, level.Field{Name: b.text(field.Name), Type: field.Type, Kind: field.Kind, Values: uint32(len(b.Words))})
 		for _, row := range rows {
-			value := level.Value{FieldSpec: field}
-			if at := slices.IndexFunc(row, func(v level.Value) bool { return v.Name == field.Name }); at >= 0 {
+			value := leveldoc.Value{FieldSpec: field}
+			if at := slices.IndexFunc(row, func(v leveldoc.Value) bool { return v.Name == field.Name }); at >= 0 {
 				value = row[at]
 			}
 			b.addValue(value)
@@ -129,14 +130,14 @@ func (b *baker) addComponent(spec level.ComponentSpec) {
 	}
 }
 
-func (b *baker) addValue(v level.Value) {
+func (b *baker) addValue(v leveldoc.Value) {
 	switch v.Type {
 	case level.BoolField, level.IntField:
 		b.Words = append(b.Words, uint32(v.Int))
 	case level.EntityField:
 		b.Words = append(b.Words, uint32(b.index(v)))
 	case level.AssetField:
-		b.Words = append(b.Words, uint32(b.slot(level.Ref{Name: v.Text, Line: v.Line}, v.Kind, asset.Variant{})))
+		b.Words = append(b.Words, uint32(b.slot(leveldoc.Ref{Name: v.Text, Line: v.Line}, v.Kind, asset.Variant{})))
 	case level.TextField:
 		text := b.text(v.Text)
 		b.Words = append(b.Words, text.Offset, text.Size)
@@ -147,7 +148,7 @@ func (b *baker) addValue(v level.Value) {
 	}
 }
 
-func (b *baker) index(v level.Value) level.Index {
+func (b *baker) index(v leveldoc.Value) level.Index {
 	if v.Int == 0 {
 		return level.None
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 )
 
 // Importer cooks levels.
@@ -23,7 +24,7 @@ type Importer struct{}
 
 // Spec describes the importer.
 func (Importer) Spec() importer.Spec {
-	return importer.Spec{Name: "level", Kind: asset.Level, Extensions: []string{".level.toml"}, Version: level.Layout.Version, Text: true, MaxSize: level.MaxSourceSize}
+	return importer.Spec{Name: "level", Kind: asset.Level, Extensions: []string{".level.toml"}, Version: level.Layout.Version, Text: true, MaxSize: leveldoc.MaxSourceSize}
 }
 
 // Probe parses the level and lays out its entities. The terrain waits for Cook.
@@ -32,8 +33,8 @@ func (Importer) Probe(_ context.Context, source *importer.Source) (importer.Job,
 	if err != nil {
 		return importer.Job{}, err
 	}
-	doc, err := level.Parse(source.Data, schema)
-	if faults, listed := errors.AsType[level.Errors](err); listed {
+	doc, err := leveldoc.Parse(source.Data, schema)
+	if faults, listed := errors.AsType[leveldoc.Errors](err); listed {
 		problems := make(problem.List, len(faults))
 		for i, fault := range faults {
 			problems[i] = problem.Problem{Line: fault.Line, Message: fault.Message}
@@ -70,13 +71,13 @@ func (Importer) Probe(_ context.Context, source *importer.Source) (importer.Job,
 // rooted marks a path as relative to assets/, as all in a level are.
 func rooted(name string) string { return "/" + strings.TrimPrefix(name, "/") }
 
-func readSchema(source *importer.Source) (level.Schema, error) {
+func readSchema(source *importer.Source) (leveldoc.Schema, error) {
 	document, err := source.Config("components")
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	schema, err := level.ParseSchema(document)
-	faults, _ := errors.AsType[level.Errors](err)
+	schema, err := leveldoc.ParseSchema(document)
+	faults, _ := errors.AsType[leveldoc.Errors](err)
 	var problems problem.List
 	for _, fault := range faults {
 		problems = append(problems, problem.Problem{Message: "[components] in cook.toml: " + fault.Message})
@@ -84,7 +85,7 @@ func readSchema(source *importer.Source) (level.Schema, error) {
 	return schema, problems.Err()
 }
 
-func openHeightmap(source *importer.Source, terrain *level.TerrainSpec) (*decode.File, error) {
+func openHeightmap(source *importer.Source, terrain *leveldoc.TerrainSpec) (*decode.File, error) {
 	if terrain == nil || terrain.Heightmap.Name == "" {
 		return nil, nil
 	}
@@ -113,7 +114,7 @@ func read(source *importer.Source, name string) ([]byte, error) {
 	return source.Read(rooted(name))
 }
 
-func shape(terrain *level.TerrainSpec, heightmap *decode.File) (level.Heightfield, error) {
+func shape(terrain *leveldoc.TerrainSpec, heightmap *decode.File) (level.Heightfield, error) {
 	var picture *image.Gray16
 	if heightmap != nil {
 		var err error
@@ -125,7 +126,7 @@ func shape(terrain *level.TerrainSpec, heightmap *decode.File) (level.Heightfiel
 }
 
 // memory counts the source, and the terrain's arrays beside their copy in the blob.
-func memory(source *importer.Source, terrain *level.TerrainSpec, heightmap *decode.File) int64 {
+func memory(source *importer.Source, terrain *leveldoc.TerrainSpec, heightmap *decode.File) int64 {
 	const perSourceByte, perCell = 8, 64
 	total, cells := perSourceByte*int64(len(source.Data)), int64(0)
 	if terrain != nil {

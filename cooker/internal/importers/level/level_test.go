@@ -19,6 +19,7 @@ import (
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 )
 
@@ -167,7 +168,7 @@ func nameOf(job importer.Job) func(level.Slot) string {
 func TestAnExportCooksToTheSameBlob(t *testing.T) {
 	for _, text := range []string{everything, "", "[terrain]\nsize = [1, 1]"} {
 		job, l := cooked(t, text, nil)
-		source := string(l.Source(nameOf(job)))
+		source := string(leveldoc.Source(l, nameOf(job)))
 		if _, again := cooked(t, source, nil); !bytes.Equal(again.Encode(), l.Encode()) {
 			t.Errorf("another blob comes from\n%s", source)
 		}
@@ -262,7 +263,7 @@ func use(data []byte) bool {
 			_ = l.Grounds[l.Vertices[chunk.FirstVertex+uint32(index)].Ground]
 		}
 	}
-	return l.Source(func(level.Slot) string { return "a" }) != nil
+	return leveldoc.Source(&l, func(level.Slot) string { return "a" }) != nil
 }
 
 func TestDamagedBlobsAreRefusedOrHarmless(t *testing.T) {

@@ -7,10 +7,11 @@ import (
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/grid"
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 )
 
-func (b *baker) addGrounds(specs []level.GroundSpec) {
+func (b *baker) addGrounds(specs []leveldoc.GroundSpec) {
 	tiled := asset.Variant{Role: asset.RoleColor, Wrap: asset.RepeatU | asset.RepeatV}
 	for _, spec := range specs {
 		ground := level.Ground{Name: b.text(spec.Name), Below: spec.Below, Color: spec.Color, Texture: b.slot(spec.Texture, asset.Texture, tiled)}

@@ -1,4 +1,4 @@
-package level_test
+package leveldoc_test
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 )
 
@@ -46,25 +47,25 @@ id = 3
 owner = 1
 unit = "worker"`
 
-func schema(t testing.TB) level.Schema {
+func schema(t testing.TB) leveldoc.Schema {
 	t.Helper()
-	parsed, err := level.ParseSchema([]byte("[chest]\ngold = \"int\"\nopen = \"bool\"\n"))
+	parsed, err := leveldoc.ParseSchema([]byte("[chest]\ngold = \"int\"\nopen = \"bool\"\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return parsed
 }
 
-func parse(t testing.TB, text string) *level.Document {
+func parse(t testing.TB, text string) *leveldoc.Document {
 	t.Helper()
-	doc, err := level.Parse([]byte(text), schema(t))
+	doc, err := leveldoc.Parse([]byte(text), schema(t))
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
 	return doc
 }
 
-func apply(t *testing.T, doc *level.Document, changes []level.Change) {
+func apply(t *testing.T, doc *leveldoc.Document, changes []leveldoc.Change) {
 	t.Helper()
 	if err := doc.Apply(changes); err != nil {
 		t.Fatalf("%v: %+v", err, changes)
@@ -72,7 +73,7 @@ func apply(t *testing.T, doc *level.Document, changes []level.Change) {
 }
 
 func ExampleDocument_Changes() {
-	doc, err := level.Parse([]byte("[[entity]]\nid = 1\nposition = [4, 5] # by the gate\n"), nil)
+	doc, err := leveldoc.Parse([]byte("[[entity]]\nid = 1\nposition = [4, 5] # by the gate\n"), nil)
 	if err != nil {
 		panic(err)
 	}
@@ -93,7 +94,7 @@ func TestEditsKeepCommentsAndNeighbours(t *testing.T) {
 	doc := parse(t, village)
 	lamp := *doc.Entity(9)
 	lamp.Light, lamp.Obstacle = &level.Lamp{Type: level.Sun, Intensity: 2}, 1
-	apply(t, doc, slices.Concat(doc.Removal(7), doc.Changes(&lamp), doc.Changes(&level.Entity{ID: doc.NextID(), Name: "a \"b\"\n"})))
+	apply(t, doc, slices.Concat(doc.Removal(7), doc.Changes(&lamp), doc.Changes(&leveldoc.Entity{ID: doc.NextID(), Name: "a \"b\"\n"})))
 	want := village[:strings.Index(village, "\n# The well")] + `
 [[ entity ]] # a lamp
 id = 9
@@ -107,8 +108,8 @@ light = { type = "sun", color = "#000000", intensity = 2 } # metres
 	}
 }
 
-func randomChange(random *rand.Rand, doc *level.Document) []level.Change {
-	e := level.Entity{ID: level.EntityID(1 + random.IntN(10))}
+func randomChange(random *rand.Rand, doc *leveldoc.Document) []leveldoc.Change {
+	e := leveldoc.Entity{ID: level.EntityID(1 + random.IntN(10))}
 	if old := doc.Entity(e.ID); old != nil {
 		e = *old
 	}
@@ -120,8 +121,8 @@ func randomChange(random *rand.Rand, doc *level.Document) []level.Change {
 	case 2:
 		e.Light = []*level.Lamp{nil, {Type: level.Spot, Angle: 20, Color: level.Color{1, 2, 3, 255}}}[random.IntN(2)]
 	case 3:
-		gold := level.Value{FieldSpec: level.FieldSpec{Name: "gold", Type: level.IntField}, Int: random.Int64N(9)}
-		e.Custom = [][]level.Custom{nil, {{Name: "chest", Values: []level.Value{gold}}}}[random.IntN(2)]
+		gold := leveldoc.Value{FieldSpec: leveldoc.FieldSpec{Name: "gold", Type: level.IntField}, Int: random.Int64N(9)}
+		e.Custom = [][]leveldoc.Custom{nil, {{Name: "chest", Values: []leveldoc.Value{gold}}}}[random.IntN(2)]
 	case 4:
 		e.Class, e.Type = level.Class(random.IntN(3)), "hall"
 	case 5:
@@ -136,7 +137,7 @@ func TestUndoAndRedoGiveBackTheSameBytes(t *testing.T) {
 	for seed, text := range slices.Repeat([]string{village, "\ufeff" + strings.ReplaceAll(village, "\n", "\r\n") + "\r\n# end", "version = 1", ""}, 8) {
 		doc, random := parse(t, text), rand.New(rand.NewPCG(uint64(seed), 0))
 		texts := []string{text}
-		var history [][]level.Change
+		var history [][]leveldoc.Change
 		for range 25 {
 			changes := randomChange(random, doc)
 			apply(t, doc, changes)
@@ -144,7 +145,7 @@ func TestUndoAndRedoGiveBackTheSameBytes(t *testing.T) {
 			checkText(t, doc)
 		}
 		for i, changes := range slices.Backward(history) {
-			if apply(t, doc, level.Undo(changes)); string(doc.Bytes()) != texts[i] {
+			if apply(t, doc, leveldoc.Undo(changes)); string(doc.Bytes()) != texts[i] {
 				t.Fatalf("seed %d: undoing step %d gives\n%s\nwant\n%s", seed, i, doc.Bytes(), texts[i])
 			}
 		}
@@ -157,7 +158,7 @@ func TestUndoAndRedoGiveBackTheSameBytes(t *testing.T) {
 }
 
 // checkText has another TOML reader accept the text, which must say what the document holds.
-func checkText(t *testing.T, doc *level.Document) {
+func checkText(t *testing.T, doc *leveldoc.Document) {
 	t.Helper()
 	text := string(doc.Bytes())
 	var other struct{ Entity []struct{ ID level.EntityID } }
@@ -176,10 +177,10 @@ func checkText(t *testing.T, doc *level.Document) {
 
 func TestABadChangeChangesNothing(t *testing.T) {
 	doc := parse(t, village)
-	for name, bad := range map[string][]level.Change{
+	for name, bad := range map[string][]leveldoc.Change{
 		"stale":     {{ID: 3, Component: "owner", Before: "owner = 2\n"}},
-		"owner":     doc.Changes(&level.Entity{ID: 50, Owner: 2}),
-		"zero id":   doc.Changes(&level.Entity{}),
+		"owner":     doc.Changes(&leveldoc.Entity{ID: 50, Owner: 2}),
+		"zero id":   doc.Changes(&leveldoc.Entity{}),
 		"other id":  {{ID: 9, Component: "id", Before: "id = 9\n", After: "id = 7\n"}},
 		"no header": {{ID: 50, Component: "id", After: "id = 50\n"}},
 		"smuggled":  {{ID: 3, Component: "name", After: "[[player]]\n"}},
@@ -225,14 +226,14 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		entity + "<<<<<<< HEAD":                        "line 3: ",
 		entity + "x = " + strings.Repeat("[", 20000):   "line 3: ",
 	} {
-		if _, err := level.Parse([]byte(text), schema(t)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := leveldoc.Parse([]byte(text), schema(t)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q\ngives %v\nwant  %s", text, err, want)
 		}
 	}
 }
 
 func TestEulerAnglesTurnYawLast(t *testing.T) {
-	e := level.Entity{Euler: vec.Vec3{-30, 90, 45}}
+	e := leveldoc.Entity{Euler: vec.Vec3{-30, 90, 45}}
 	got := e.Transform(&level.Heightfield{}).Rotation.Rotate(vec.Vec3{0, 0, -1})
 	if want := (vec.Vec3{-0.8660254, -0.5, 0}); got.Sub(want).Length() > 1e-5 {
 		t.Errorf("-Z turns to %v, want %v", got, want)
@@ -244,7 +245,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("[terrain]\nsize = [2, 1]\nnoise = { seed = 1 }\n[[terrain.flat]]\nat = [1, 1]\nradius = 1\nheight = 2\n[[terrain.ground]]\nname = 'a'\n[tables]\na = 'b'")
 	components := schema(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		doc, err := level.Parse([]byte(text), components)
+		doc, err := leveldoc.Parse([]byte(text), components)
 		if err != nil || strings.HasPrefix(text, "\xff") || strings.HasPrefix(text, "\xfe") {
 			return
 		}
@@ -254,7 +255,7 @@ func FuzzParse(f *testing.F) {
 		for e := range doc.Entities() {
 			removal := doc.Removal(e.ID)
 			apply(t, doc, removal)
-			apply(t, doc, level.Undo(removal))
+			apply(t, doc, leveldoc.Undo(removal))
 		}
 		if got := string(doc.Bytes()); got != text {
 			t.Errorf("got %q", got)
@@ -298,7 +299,7 @@ id = 1
 `
 	for _, newline := range []string{"\n", "\r\n"} {
 		doc := parse(t, strings.ReplaceAll(text, "\n", newline))
-		e := level.Entity{ID: 1, Name: "b", Position: vec.Vec3{3, 0, 4}, OnGround: true}
+		e := leveldoc.Entity{ID: 1, Name: "b", Position: vec.Vec3{3, 0, 4}, OnGround: true}
 		apply(t, doc, doc.Changes(&e))
 		if got := string(doc.Bytes()); got != strings.ReplaceAll(want, "\n", newline) {
 			t.Errorf("got\n%s\nwant\n%s", got, want)

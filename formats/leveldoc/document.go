@@ -1,4 +1,10 @@
-package level
+// Package leveldoc reads and edits a level's source, the .level.toml that
+// docs/levels.md describes. A game that only plays cooked levels needs package
+// level alone, and so links no TOML parser.
+//
+// A [Document] is a parsed source, whose entities can be changed without
+// disturbing the rest. [Source] turns a cooked level back into one.
+package leveldoc
 
 import (
 	"bytes"
@@ -8,6 +14,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/galley/galley/formats/level"
+
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/galley/galley/formats/vec"
@@ -15,12 +23,11 @@ import (
 	"github.com/galley/galley/internal/tomltext"
 )
 
-const (
-	// SourceVersion is the newest version of a source that Parse reads.
-	SourceVersion = 1
-	// MaxSourceSize is the largest source, in bytes.
-	MaxSourceSize = 256 << 20
-)
+// MaxSourceSize is the largest source, in bytes.
+const MaxSourceSize = 256 << 20
+
+// sourceVersion is the newest version of a source that Parse reads.
+const sourceVersion = 1
 
 // sourceLimits bound the memory that a few bytes of text each can claim. One
 // statement has room for the heights of the largest terrain.
@@ -36,23 +43,23 @@ type Document struct {
 
 	schema  Schema
 	records []*record
-	byID    map[EntityID]*record
-	highest EntityID
+	byID    map[level.EntityID]*record
+	highest level.EntityID
 	// The text is mark, each record's lead and text, and tail.
 	mark, tail string
 	newline    string
 }
 
-// TableSpec is a Table in a source.
+// TableSpec is a level.Table in a source.
 type TableSpec struct {
 	Name string
 	Ref  Ref
 }
 
-// PlayerSpec is a Player in a source.
+// PlayerSpec is a level.Player in a source.
 type PlayerSpec struct {
 	Name  string
-	Color Color
+	Color level.Color
 	Start vec.Vec2
 }
 
@@ -109,7 +116,7 @@ type reader struct {
 func (r *reader) read() {
 	r.top.reset(1)
 	for len(r.errors) <= maxErrors && r.next() {
-		ofEntity := r.isHeader() && r.keys[0] == HeaderComponent
+		ofEntity := r.isHeader() && r.keys[0] == headerComponent
 		switch {
 		case ofEntity && len(r.keys) == 1 && r.kind == unstable.ArrayTable:
 			r.close()
@@ -155,7 +162,7 @@ func (r *reader) close() {
 
 func (r *reader) index() {
 	doc := r.doc
-	doc.byID = make(map[EntityID]*record, len(doc.records))
+	doc.byID = make(map[level.EntityID]*record, len(doc.records))
 	for _, record := range doc.records {
 		e := record.entity
 		if first := doc.byID[e.ID]; first != nil && e.ID != 0 {
@@ -178,8 +185,8 @@ func (doc *Document) checkOwner(e *Entity) *Error {
 // header reads all but the entities, and reports whether the version is known.
 func (d *decoder) header(n *node, doc *Document) bool {
 	if value := n.find("version"); value != nil {
-		if version := d.integer(value, 1, math.MaxInt32); version > SourceVersion {
-			d.errors = Errors{{int(value.line), fmt.Sprintf("the level has version %d, and this program reads up to %d; use a newer release", version, SourceVersion)}}
+		if version := d.integer(value, 1, math.MaxInt32); version > sourceVersion {
+			d.errors = Errors{{int(value.line), fmt.Sprintf("the level has version %d, and this program reads up to %d; use a newer release", version, sourceVersion)}}
 			return false
 		}
 	}
@@ -193,19 +200,19 @@ func (d *decoder) header(n *node, doc *Document) bool {
 		case "terrain":
 			doc.Terrain = d.terrain(value)
 		case "player":
-			for i, player := range d.list(value, MaxPlayers) {
+			for i, player := range d.list(value, level.MaxPlayers) {
 				doc.Players = append(doc.Players, d.player(&player, i))
 			}
-		case HeaderComponent:
+		case headerComponent:
 			d.fail(value, "write each entity under an [[entity]] line of its own, with its tables straight after it")
 		default:
-			d.unknown(value, "a level", "version", "tables", "terrain", "player", HeaderComponent)
+			d.unknown(value, "a level", "version", "tables", "terrain", "player", headerComponent)
 		}
 	}
 	return true
 }
 
-var playerColors = [MaxPlayers]Color{
+var playerColors = [level.MaxPlayers]level.Color{
 	{0x2f, 0x6f, 0xde, 255}, {0xd9, 0x3a, 0x32, 255}, {0xf0, 0xc0, 0x30, 255}, {0x8e, 0x4f, 0xc9, 255},
 	{0x25, 0xb5, 0xa8, 255}, {0xee, 0x82, 0x2a, 255}, {0xe8, 0x7f, 0xb5, 255}, {0xe6, 0xe6, 0xe6, 255},
 }
@@ -243,7 +250,7 @@ func (doc *Document) Entities() iter.Seq[*Entity] {
 }
 
 // Entity returns the entity with an id, or nil.
-func (doc *Document) Entity(id EntityID) *Entity {
+func (doc *Document) Entity(id level.EntityID) *Entity {
 	if record := doc.byID[id]; record != nil {
 		return record.entity
 	}
@@ -251,7 +258,7 @@ func (doc *Document) Entity(id EntityID) *Entity {
 }
 
 // NextID returns an id above any that the document has held.
-func (doc *Document) NextID() EntityID { return doc.highest + 1 }
+func (doc *Document) NextID() level.EntityID { return doc.highest + 1 }
 
 // Bytes returns the text. All that no change has touched is as it was parsed,
 // byte for byte, except that UTF-16 becomes UTF-8.

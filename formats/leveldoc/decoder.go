@@ -1,4 +1,4 @@
-package level
+package leveldoc
 
 import (
 	"cmp"
@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/galley/galley/formats/level"
+
 	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/unicode/norm"
 
@@ -16,12 +18,8 @@ import (
 	"github.com/galley/galley/internal/suggest"
 )
 
-const (
-	// maxCoordinate bounds every length, in metres.
-	maxCoordinate = 1e6
-	// maxErrors is how many faults of one source are listed.
-	maxErrors = 100
-)
+// maxErrors is how many faults of one source are listed.
+const maxErrors = 100
 
 // decoder turns nodes into typed values, and collects every fault.
 type decoder struct {
@@ -111,12 +109,17 @@ func (d *decoder) ref(n *node) Ref {
 	return Ref{d.name(n), int(n.line)}
 }
 
-func (d *decoder) choice(n *node, choices []string) int {
-	at := slices.Index(choices, n.text)
-	if at < 0 {
-		d.fail(n, "%q cannot be %q%s", n.key, n.text, suggest.Among(n.text, choices))
+// choose returns the choice that a value names, or else the first.
+func choose[T any](d *decoder, n *node, choices []T, name func(T) string) T {
+	var names []string
+	for _, choice := range choices {
+		if name(choice) == n.text {
+			return choice
+		}
+		names = append(names, name(choice))
 	}
-	return max(at, 0)
+	d.fail(n, "%q cannot be %q%s", n.key, n.text, suggest.Among(n.text, names))
+	return choices[0]
 }
 
 func (d *decoder) flag(n *node) bool {
@@ -165,18 +168,16 @@ func (d *decoder) numbers(n *node, shapes string, short, long int, limit float32
 }
 
 func (d *decoder) place(n *node) vec.Vec2 {
-	values, _ := d.numbers(n, "[x, z]", 2, 2, maxCoordinate)
+	values, _ := d.numbers(n, "[x, z]", 2, 2, level.MaxCoordinate)
 	return vec.Vec2(values[:2])
 }
 
-func (d *decoder) color(n *node) Color {
+func (d *decoder) color(n *node) level.Color {
 	digits, marked := strings.CutPrefix(n.text, "#")
 	channels, err := hex.DecodeString(digits)
 	if !marked || err != nil || len(channels) != 3 {
 		d.fail(n, `%q must be a colour such as "#80c040"`, n.key)
-		return Color{}
+		return level.Color{}
 	}
-	return Color(append(channels, 255))
+	return level.Color(append(channels, 255))
 }
-
-func (c Color) String() string { return "#" + hex.EncodeToString(c[:3]) }

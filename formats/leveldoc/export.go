@@ -1,10 +1,12 @@
-package level
+package leveldoc
 
 import (
 	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/galley/galley/formats/level"
 
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/vec"
@@ -13,11 +15,11 @@ import (
 // Source returns a .level.toml that cooks to the same level. The level must be
 // valid, and name must return the path or uuid of each slot. Comments are not
 // kept, and the terrain comes back as its heights.
-func (l *Level) Source(name func(Slot) string) []byte {
+func Source(l *level.Level, name func(level.Slot) string) []byte {
 	var out bytes.Buffer
 	section := func(header string, list assignments) { fmt.Fprintf(&out, "\n%s\n%s\n", header, list.join("\n")) }
-	l.writeDeclarations(&out)
-	fmt.Fprintf(&out, "version = %d\n", SourceVersion)
+	writeDeclarations(l, &out)
+	fmt.Fprintf(&out, "version = %d\n", sourceVersion)
 	if len(l.Tables) > 0 {
 		var list assignments
 		for _, table := range l.Tables {
@@ -26,13 +28,13 @@ func (l *Level) Source(name func(Slot) string) []byte {
 		section("[tables]", list)
 	}
 	if l.Width > 0 {
-		section("[terrain]", l.terrainAssignments())
+		section("[terrain]", terrainAssignments(l))
 	}
 	for _, ground := range l.Grounds {
 		list := assignments{{"name", quote(l.String(ground.Name))}, {"color", quote(ground.Color.String())}}
-		list.addIf(ground.Below != Topless, "below", number(ground.Below))
+		list.addIf(ground.Below != level.Topless, "below", number(ground.Below))
 		list.addIf(ground.Walkable == 0, "walk", strconv.FormatBool(false))
-		if ground.Texture != None {
+		if ground.Texture != level.None {
 			list.add("texture", quote(name(ground.Texture)))
 		}
 		section("[[terrain.ground]]", list)
@@ -40,13 +42,13 @@ func (l *Level) Source(name func(Slot) string) []byte {
 	for _, p := range l.Players {
 		section("[[player]]", assignments{{"name", quote(l.String(p.Name))}, {"color", quote(p.Color.String())}, {"start", numbers(p.Start[:]...)}})
 	}
-	for _, e := range l.sourceEntities(name) {
+	for _, e := range sourceEntities(l, name) {
 		section("[[entity]]", e.assignments())
 	}
 	return out.Bytes()
 }
 
-func (l *Level) writeDeclarations(out *bytes.Buffer) {
+func writeDeclarations(l *level.Level, out *bytes.Buffer) {
 	if len(l.Components) == 0 {
 		return
 	}
@@ -54,15 +56,17 @@ func (l *Level) writeDeclarations(out *bytes.Buffer) {
 	for _, c := range l.Components {
 		var fields assignments
 		for _, field := range l.FieldsOf(c) {
-			fields.add(l.String(field.Name), quote(l.fieldSpec(field).TypeName()))
+			fields.add(l.String(field.Name), quote(fieldSpec(l, field).TypeName()))
 		}
 		fmt.Fprintf(out, "#   %s\n", assignment{l.String(c.Name), fields.inline()})
 	}
 }
 
-func (l *Level) fieldSpec(f Field) FieldSpec { return FieldSpec{l.String(f.Name), f.Type, f.Kind} }
+func fieldSpec(l *level.Level, f level.Field) FieldSpec {
+	return FieldSpec{l.String(f.Name), f.Type, f.Kind}
+}
 
-func (l *Level) terrainAssignments() assignments {
+func terrainAssignments(l *level.Level) assignments {
 	list := assignments{{"size", array([]int32{l.Width, l.Depth}, whole)}, {"height", number(l.Height)}, {"max_slope", number(l.MaxSlope)}}
 	list.addIf(l.Water != 0, "water", number(l.Water))
 	rows := []byte("[\n")
@@ -73,7 +77,7 @@ func (l *Level) terrainAssignments() assignments {
 	return list
 }
 
-func (l *Level) sourceEntities(name func(Slot) string) []Entity {
+func sourceEntities(l *level.Level, name func(level.Slot) string) []Entity {
 	entities, terrain := make([]Entity, len(l.IDs)), l.Heightfield()
 	for i, t := range l.Transforms {
 		e := &entities[i]
@@ -85,7 +89,7 @@ func (l *Level) sourceEntities(name func(Slot) string) []Entity {
 		if t.Scale != vec.Identity().Scale {
 			e.Scale = t.Scale
 		}
-		if l.Models[i] != None {
+		if l.Models[i] != level.None {
 			e.Model.Name = name(l.Models[i])
 		}
 	}
@@ -103,7 +107,7 @@ func (l *Level) sourceEntities(name func(Slot) string) []Entity {
 		for row, entity := range l.Entities(c) {
 			custom := Custom{Name: l.String(c.Name)}
 			for _, field := range l.FieldsOf(c) {
-				if value, set := l.sourceValue(c, field, row, name); set {
+				if value, set := sourceValue(l, field, row, name); set {
 					custom.Values = append(custom.Values, value)
 				}
 			}
@@ -113,22 +117,25 @@ func (l *Level) sourceEntities(name func(Slot) string) []Entity {
 	return entities
 }
 
-func (l *Level) sourceValue(c Component, field Field, row int, name func(Slot) string) (Value, bool) {
-	value, word := Value{FieldSpec: l.fieldSpec(field)}, column[int32](l, c, field)[row]
-	if word == None && (field.Type == EntityField || field.Type == AssetField) {
+func sourceValue(l *level.Level, field level.Field, row int, name func(level.Slot) string) (Value, bool) {
+	size := field.Type.Words()
+	words := l.Words[int(field.Values)+row*size:][:size]
+	value := Value{FieldSpec: fieldSpec(l, field)}
+	word := int32(words[0])
+	if word == level.None && (field.Type == level.EntityField || field.Type == level.AssetField) {
 		return value, false
 	}
-	switch size := field.Type.Words(); field.Type {
-	case BoolField, IntField:
+	switch field.Type {
+	case level.BoolField, level.IntField:
 		value.Int = int64(word)
-	case EntityField:
+	case level.EntityField:
 		value.Int = int64(l.IDs[word])
-	case AssetField:
-		value.Text = name(Slot(word))
-	case TextField:
-		value.Text = l.String(column[blob.Text](l, c, field)[row])
+	case level.AssetField:
+		value.Text = name(level.Slot(word))
+	case level.TextField:
+		value.Text = l.String(blob.Cast[blob.Text](blob.Bytes(words))[0])
 	default:
-		copy(value.Floats[:], column[float32](l, c, field)[row*size:][:size])
+		copy(value.Floats[:], blob.Cast[float32](blob.Bytes(words)))
 	}
 	return value, true
 }

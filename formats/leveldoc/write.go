@@ -1,4 +1,4 @@
-package level
+package leveldoc
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/galley/galley/formats/level"
 
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/internal/tomltext"
@@ -49,7 +51,7 @@ func (e *Entity) assignments() assignments {
 	list := make(assignments, 0, 8)
 	list.add("id", whole(e.ID))
 	list.addIf(e.Name != "", "name", quote(e.Name))
-	list.addIf(e.Class != NoClass, e.Class.String(), quote(e.Type))
+	list.addIf(e.Class != level.NoClass, e.Class.String(), quote(e.Type))
 	list.addIf(e.Amount != 0, "amount", whole(e.Amount))
 	list.addIf(e.Owner != 0, "owner", whole(e.Owner))
 	list.addIf(e.Model.Name != "", "model", quote(e.Model.Name))
@@ -70,7 +72,7 @@ func (e *Entity) assignments() assignments {
 	}
 	list.addIf(e.Obstacle != 0, "obstacle", whole(e.Obstacle))
 	if e.Light != nil {
-		list.add("light", e.Light.assignments().inline())
+		list.add("light", lampAssignments(e.Light).inline())
 	}
 	for _, custom := range e.Custom {
 		var fields assignments
@@ -82,22 +84,22 @@ func (e *Entity) assignments() assignments {
 	return list
 }
 
-func (l *Lamp) assignments() assignments {
+func lampAssignments(l *level.Lamp) assignments {
 	list := assignments{{"type", quote(l.Type.String())}, {"color", quote(l.Color.String())}, {"intensity", number(l.Intensity)}}
 	list.addIf(l.Range != 0, "range", number(l.Range))
-	list.addIf(l.Type == Spot, "angle", number(l.Angle))
+	list.addIf(l.Type == level.Spot, "angle", number(l.Angle))
 	return list
 }
 
 func (v *Value) toml() string {
 	switch v.Type {
-	case BoolField:
+	case level.BoolField:
 		return strconv.FormatBool(v.Int != 0)
-	case IntField, EntityField:
+	case level.IntField, level.EntityField:
 		return whole(v.Int)
-	case FloatField:
+	case level.FloatField:
 		return number(v.Floats[0])
-	case TextField, AssetField:
+	case level.TextField, level.AssetField:
 		return quote(v.Text)
 	}
 	return numbers(v.Floats[:v.Type.Words()]...)

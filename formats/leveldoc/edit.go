@@ -1,21 +1,24 @@
-package level
+package leveldoc
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/galley/galley/formats/level"
+
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// HeaderComponent is the component that an entity's [[entity]] line stands for.
-// Every other is named by its key, such as "id", "position" or "light".
-const HeaderComponent = "entity"
+// headerComponent is the component that an entity's [[entity]] line stands for.
+const headerComponent = "entity"
 
 // Change replaces the text of one component of one entity, comments included.
-// An absent component has no text but comments. Swapping Before and After undoes it.
+// A component is named by its key, such as "position", and the [[entity]] line
+// is "entity". An absent component has no text but comments. Swapping Before and
+// After undoes it.
 type Change struct {
-	ID            EntityID
+	ID            level.EntityID
 	Component     string
 	Before, After string
 }
@@ -126,7 +129,7 @@ func (doc *Document) Changes(e *Entity) []Change {
 	var old []assignment
 	if r == nil || r.entity == nil {
 		r = &record{}
-		changes = append(changes, Change{e.ID, HeaderComponent, "", doc.newline + "[[entity]]" + doc.newline})
+		changes = append(changes, Change{e.ID, headerComponent, "", doc.newline + "[[entity]]" + doc.newline})
 	} else {
 		old = r.entity.assignments()
 	}
@@ -203,7 +206,7 @@ func commentsIn(statement string) (comments []string) {
 }
 
 // Removal returns what would remove an entity, or nil if there is none.
-func (doc *Document) Removal(id EntityID) []Change {
+func (doc *Document) Removal(id level.EntityID) []Change {
 	if doc.Entity(id) == nil {
 		return nil
 	}
@@ -223,13 +226,13 @@ func (doc *Document) Removal(id EntityID) []Change {
 // present text, or if an entity would be left that Parse would refuse.
 func (doc *Document) Apply(changes []Change) error {
 	// lasts has the index of each entity's last change.
-	lasts, drafts := map[EntityID]int{}, map[EntityID]*record{}
+	lasts, drafts := map[level.EntityID]int{}, map[level.EntityID]*record{}
 	for i, c := range slices.Backward(changes) {
 		if _, seen := lasts[c.ID]; !seen {
 			lasts[c.ID] = i
 		}
 	}
-	order := make([]EntityID, 0, len(lasts))
+	order := make([]level.EntityID, 0, len(lasts))
 	var draft *record
 	var original []part
 	for i, c := range changes {
@@ -262,7 +265,7 @@ func (doc *Document) Apply(changes []Change) error {
 }
 
 // draft returns a copy of an entity's record, without the entity.
-func (doc *Document) draft(id EntityID) *record {
+func (doc *Document) draft(id level.EntityID) *record {
 	if r := doc.byID[id]; r != nil {
 		return &record{lead: r.lead, original: r.original, edits: slices.Clone(r.edits)}
 	}
@@ -270,7 +273,7 @@ func (doc *Document) draft(id EntityID) *record {
 }
 
 // reread parses a draft's text, which must be nothing or exactly one entity.
-func (doc *Document) reread(id EntityID, draft *record, text string) *Error {
+func (doc *Document) reread(id level.EntityID, draft *record, text string) *Error {
 	if text == "" {
 		return nil
 	}
@@ -291,7 +294,7 @@ func (doc *Document) reread(id EntityID, draft *record, text string) *Error {
 	return doc.checkOwner(draft.entity)
 }
 
-func (doc *Document) commit(id EntityID, draft *record) {
+func (doc *Document) commit(id level.EntityID, draft *record) {
 	if r := doc.byID[id]; r != nil {
 		*r = *draft
 		return

@@ -1,4 +1,4 @@
-package level
+package leveldoc
 
 import (
 	"errors"
@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/galley/galley/formats/level"
+
 	"github.com/galley/galley/formats/grid"
 	"github.com/galley/galley/formats/vec"
 )
@@ -14,31 +16,31 @@ import (
 // Heightfield works out the surface, exactly as the cooker does. The caller
 // decodes the heightmap, if t has one; its top row is z = 0. A nil t gives an
 // empty Heightfield.
-func (t *TerrainSpec) Heightfield(heightmap *image.Gray16) (Heightfield, error) {
+func (t *TerrainSpec) Heightfield(heightmap *image.Gray16) (level.Heightfield, error) {
 	if t == nil {
-		return Heightfield{}, nil
+		return level.Heightfield{}, nil
 	}
-	h := Heightfield{Width: t.Width, Depth: t.Depth, Height: t.Height}
+	h := level.Heightfield{Width: t.Width, Depth: t.Depth, Height: t.Height}
 	switch {
 	case t.Heightmap.Name != "":
-		if err := h.resample(heightmap); err != nil {
-			return Heightfield{}, err
+		if err := resample(&h, heightmap); err != nil {
+			return level.Heightfield{}, err
 		}
 	case t.Noise != nil:
-		h.fill(func(x, z int32) float32 { return t.Noise.at(x, z, t.Width, t.Depth) })
+		fill(&h, func(x, z int32) float32 { return t.Noise.at(x, z, t.Width, t.Depth) })
 	case t.Heights != nil:
 		h.Values = slices.Clone(t.Heights)
 	default:
-		h.fill(func(int32, int32) float32 { return 0 })
+		fill(&h, func(int32, int32) float32 { return 0 })
 	}
 	for _, flat := range t.Flats {
-		h.flatten(flat)
+		flatten(&h, flat)
 	}
 	return h, nil
 }
 
 // fill sets each corner to a share of the full height.
-func (h *Heightfield) fill(share func(x, z int32) float32) {
+func fill(h *level.Heightfield, share func(x, z int32) float32) {
 	h.Values = make([]uint16, 0, (h.Width+1)*(h.Depth+1))
 	for z := range h.Depth + 1 {
 		for x := range h.Width + 1 {
@@ -54,7 +56,7 @@ func quantise(share float32) uint16 {
 func lerp(a, b, t float32) float32 { return vec.MulAdd(b-a, t, a) }
 
 // resample stretches an image over the corners, so that their edges meet.
-func (h *Heightfield) resample(picture *image.Gray16) error {
+func resample(h *level.Heightfield, picture *image.Gray16) error {
 	if picture == nil || picture.Rect.Empty() {
 		return errors.New("the heightmap has no pixels")
 	}
@@ -69,7 +71,7 @@ func (h *Heightfield) resample(picture *image.Gray16) error {
 		return float32(picture.Gray16At(picture.Rect.Min.X+min(x, last.X), picture.Rect.Min.Y+min(y, last.Y)).Y) / math.MaxUint16
 	}
 	width, depth := int(h.Width), int(h.Depth)
-	h.fill(func(x, z int32) float32 {
+	fill(h, func(x, z int32) float32 {
 		across, down := int(x)*last.X, int(z)*last.Y
 		column, u := across/width, float32(across%width)/float32(width)
 		row, v := down/depth, float32(down%depth)/float32(depth)
@@ -78,7 +80,7 @@ func (h *Heightfield) resample(picture *image.Gray16) error {
 	return nil
 }
 
-func (h *Heightfield) flatten(flat Flat) {
+func flatten(h *level.Heightfield, flat Flat) {
 	from := vec.Vec3{flat.At[0], 0, flat.At[1]}
 	to := vec.Vec3{flat.To[0], 0, flat.To[1]}
 	reach, line := flat.Radius+flat.Blend, to.Sub(from)

@@ -1,4 +1,4 @@
-package level
+package leveldoc
 
 import (
 	"bytes"
@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/galley/galley/formats/level"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -143,7 +145,7 @@ func (n *node) assign(value json.RawMessage, depth int) error {
 	default:
 		*n = node{key: n.key, kind: unstable.Float, text: string(value)}
 		// JSON has one type of number, so 3.0 is whole.
-		if x, err := strconv.ParseFloat(n.text, 64); err == nil && x == math.Trunc(x) && math.Abs(x) <= MaxEntityID {
+		if x, err := strconv.ParseFloat(n.text, 64); err == nil && x == math.Trunc(x) && math.Abs(x) <= level.MaxEntityID {
 			n.kind, n.text = unstable.Integer, whole(int64(x))
 		}
 	}

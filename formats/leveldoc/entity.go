@@ -1,8 +1,10 @@
-package level
+package leveldoc
 
 import (
 	"math"
 	"slices"
+
+	"github.com/galley/galley/formats/level"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -18,7 +20,7 @@ type Ref struct {
 
 // Entity is one [[entity]] of a source. A field's zero value is an absent key.
 type Entity struct {
-	ID EntityID
+	ID level.EntityID
 	// Line is that of its header when it was parsed.
 	Line int
 	Name string
@@ -34,14 +36,14 @@ type Entity struct {
 
 	Model Ref
 	// Class and Type come from the key unit, building or deposit.
-	Class  Class
+	Class  level.Class
 	Type   string
 	Amount int32
 	// Owner counts players from 1.
 	Owner uint8
 	// Obstacle is the side of the square of cells that it closes.
 	Obstacle int32
-	Light    *Lamp
+	Light    *level.Lamp
 	Custom   []Custom
 }
 
@@ -65,7 +67,7 @@ type Value struct {
 }
 
 // Transform returns where the entity is, on the given terrain.
-func (e *Entity) Transform(terrain *Heightfield) vec.Transform {
+func (e *Entity) Transform(terrain *level.Heightfield) vec.Transform {
 	t := vec.Transform{Translation: e.Position, Rotation: e.Rotation, Scale: e.Scale}
 	if e.OnGround {
 		t.Translation[1] = terrain.At(e.Position[0], e.Position[2])
@@ -98,18 +100,19 @@ func (d *decoder) entity(n *node, schema Schema) *Entity {
 	for key, value := range d.table(n, "id") {
 		switch key {
 		case "id":
-			e.ID = EntityID(d.integer(value, 1, MaxEntityID))
+			e.ID = level.EntityID(d.integer(value, 1, level.MaxEntityID))
 		case "name":
 			e.Name = d.text(value)
-		case "unit", "building", "deposit":
-			if e.Class != NoClass {
-				d.fail(value, "an entity cannot be both a %s and a %s", e.Class, key)
-			}
-			e.Class, e.Type = Class(slices.Index(classNames, key)), d.name(value)
+		case "unit":
+			d.piece(value, level.Unit, e)
+		case "building":
+			d.piece(value, level.Building, e)
+		case "deposit":
+			d.piece(value, level.Deposit, e)
 		case "amount":
 			e.Amount = int32(d.integer(value, 1, math.MaxInt32))
 		case "owner":
-			e.Owner = uint8(d.integer(value, 1, MaxPlayers))
+			e.Owner = uint8(d.integer(value, 1, level.MaxPlayers))
 		case "model":
 			e.Model = d.ref(value)
 		case "position":
@@ -119,7 +122,7 @@ func (d *decoder) entity(n *node, schema Schema) *Entity {
 		case "scale":
 			e.Scale = d.scale(value)
 		case "obstacle":
-			e.Obstacle = int32(d.integer(value, 1, MaxObstacle))
+			e.Obstacle = int32(d.integer(value, 1, level.MaxObstacle))
 		case "light":
 			e.Light = d.lamp(value)
 		default:
@@ -127,16 +130,23 @@ func (d *decoder) entity(n *node, schema Schema) *Entity {
 		}
 	}
 	switch {
-	case e.Amount != 0 && e.Class != Deposit:
+	case e.Amount != 0 && e.Class != level.Deposit:
 		d.fail(n.find("amount"), "only a deposit has an amount")
-	case e.Owner != 0 && e.Class == Deposit:
+	case e.Owner != 0 && e.Class == level.Deposit:
 		d.fail(n.find("owner"), "a deposit has no owner")
 	}
 	return e
 }
 
+func (d *decoder) piece(n *node, class level.Class, e *Entity) {
+	if e.Class != level.NoClass {
+		d.fail(n, "an entity cannot be both a %s and a %s", e.Class, class)
+	}
+	e.Class, e.Type = class, d.name(n)
+}
+
 func (d *decoder) position(n *node, e *Entity) {
-	values, count := d.numbers(n, "[x, y, z], or [x, z] to stand on the ground", 2, 3, maxCoordinate)
+	values, count := d.numbers(n, "[x, y, z], or [x, z] to stand on the ground", 2, 3, level.MaxCoordinate)
 	e.Position, e.OnGround = vec.Vec3(values[:3]), count == 2
 	if e.OnGround {
 		e.Position = vec.Vec3{values[0], 0, values[1]}
@@ -156,9 +166,9 @@ func (d *decoder) rotation(n *node, e *Entity) {
 func (d *decoder) scale(n *node) vec.Vec3 {
 	var values vec.Vec4
 	if n.kind == unstable.Array {
-		values, _ = d.numbers(n, "a number or [x, y, z]", 3, 3, maxCoordinate)
+		values, _ = d.numbers(n, "a number or [x, y, z]", 3, 3, level.MaxCoordinate)
 	} else {
-		factor := d.number(n, -maxCoordinate, maxCoordinate)
+		factor := d.number(n, -level.MaxCoordinate, level.MaxCoordinate)
 		values = vec.Vec4{factor, factor, factor}
 	}
 	if slices.Contains(values[:3], 0) {
@@ -167,25 +177,25 @@ func (d *decoder) scale(n *node) vec.Vec3 {
 	return vec.Vec3(values[:3])
 }
 
-func (d *decoder) lamp(n *node) *Lamp {
-	lamp := &Lamp{Color: Color{255, 255, 255, 255}, Intensity: 1, Angle: 45}
+func (d *decoder) lamp(n *node) *level.Lamp {
+	lamp := &level.Lamp{Color: level.Color{255, 255, 255, 255}, Intensity: 1, Angle: 45}
 	for key, value := range d.table(n, "type") {
 		switch key {
 		case "type":
-			lamp.Type = LightType(d.choice(value, lightNames))
+			lamp.Type = choose(d, value, []level.LightType{level.Sun, level.Point, level.Spot}, level.LightType.String)
 		case "color":
 			lamp.Color = d.color(value)
 		case "intensity":
 			lamp.Intensity = d.number(value, 0, 1e9)
 		case "range":
-			lamp.Range = d.number(value, 0, maxCoordinate)
+			lamp.Range = d.number(value, 0, level.MaxCoordinate)
 		case "angle":
 			lamp.Angle = d.number(value, 0, 90)
 		default:
 			d.unknown(value, "a light", "type", "color", "intensity", "range", "angle")
 		}
 	}
-	if lamp.Type != Spot {
+	if lamp.Type != level.Spot {
 		lamp.Angle = 0
 	}
 	return lamp
@@ -218,19 +228,19 @@ func (d *decoder) custom(n *node, schema Schema) Custom {
 func (d *decoder) value(n *node, field FieldSpec) Value {
 	v := Value{FieldSpec: field, Line: int(n.line)}
 	switch size := field.Type.Words(); field.Type {
-	case BoolField:
+	case level.BoolField:
 		if d.flag(n) {
 			v.Int = 1
 		}
-	case IntField:
+	case level.IntField:
 		v.Int = d.integer(n, math.MinInt32, math.MaxInt32)
-	case EntityField:
-		v.Int = d.integer(n, 1, MaxEntityID)
-	case FloatField:
+	case level.EntityField:
+		v.Int = d.integer(n, 1, level.MaxEntityID)
+	case level.FloatField:
 		v.Floats[0] = d.number(n, -math.MaxFloat32, math.MaxFloat32)
-	case TextField:
+	case level.TextField:
 		v.Text = d.text(n)
-	case AssetField:
+	case level.AssetField:
 		v.Text = d.ref(n).Name
 	default:
 		v.Floats, _ = d.numbers(n, [...]string{2: "[x, y]", "[x, y, z]", "[x, y, z, w]"}[size], size, size, math.MaxFloat32)

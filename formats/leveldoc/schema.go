@@ -1,8 +1,10 @@
-package level
+package leveldoc
 
 import (
 	"cmp"
 	"slices"
+
+	"github.com/galley/galley/formats/level"
 
 	"github.com/galley/galley/formats/asset"
 )
@@ -17,14 +19,14 @@ type ComponentSpec struct {
 // FieldSpec is one field of a declared component.
 type FieldSpec struct {
 	Name string
-	Type FieldType
+	Type level.FieldType
 	// Kind is what an AssetField must refer to, or zero for any.
 	Kind asset.Kind
 }
 
 // TypeName returns the field's type as cook.toml writes it.
 func (f FieldSpec) TypeName() string {
-	if f.Type == AssetField && f.Kind != 0 {
+	if f.Type == level.AssetField && f.Kind != 0 {
 		return f.Kind.String()
 	}
 	return f.Type.String()
@@ -33,16 +35,19 @@ func (f FieldSpec) TypeName() string {
 // Schema is a project's components, in order of name.
 type Schema []ComponentSpec
 
-var (
-	fieldKinds   = []asset.Kind{asset.Model, asset.Clip, asset.Texture, asset.Table, asset.Level, asset.Shader, asset.Raw}
-	fieldChoices = func() []string {
-		choices := slices.Clone(fieldTypeNames)
-		for _, kind := range fieldKinds {
-			choices = append(choices, kind.String())
-		}
-		return choices
-	}()
-)
+// fieldTypes are the types that a field may be declared with.
+var fieldTypes = []FieldSpec{
+	{Type: level.BoolField}, {Type: level.IntField}, {Type: level.FloatField},
+	{Type: level.Vec2Field}, {Type: level.Vec3Field}, {Type: level.Vec4Field},
+	{Type: level.TextField}, {Type: level.EntityField}, {Type: level.AssetField},
+	{Type: level.AssetField, Kind: asset.Model},
+	{Type: level.AssetField, Kind: asset.Clip},
+	{Type: level.AssetField, Kind: asset.Texture},
+	{Type: level.AssetField, Kind: asset.Table},
+	{Type: level.AssetField, Kind: asset.Level},
+	{Type: level.AssetField, Kind: asset.Shader},
+	{Type: level.AssetField, Kind: asset.Raw},
+}
 
 // ParseSchema reads the [components] table of cook.toml, given as a TOML
 // document of its own. Its error is an Errors.
@@ -57,7 +62,7 @@ func ParseSchema(document []byte) (Schema, error) {
 	d.report(s.failure)
 	var schema Schema
 	for name, fields := range d.table(&t.root) {
-		if name == HeaderComponent || slices.Contains(entityKeys, name) {
+		if name == headerComponent || slices.Contains(entityKeys, name) {
 			d.fail(fields, "%q is built in, so a component cannot have that name", name)
 		}
 		schema = append(schema, ComponentSpec{name, d.fieldSpecs(fields)})
@@ -70,11 +75,8 @@ func (d *decoder) fieldSpecs(n *node) []FieldSpec {
 	var fields []FieldSpec
 	for name, value := range d.table(n) {
 		value.key = n.key + "." + name
-		choice := d.choice(value, fieldChoices)
-		field := FieldSpec{Name: name, Type: FieldType(choice)}
-		if kind := choice - len(fieldTypeNames); kind >= 0 {
-			field.Type, field.Kind = AssetField, fieldKinds[kind]
-		}
+		field := choose(d, value, fieldTypes, FieldSpec.TypeName)
+		field.Name = name
 		fields = append(fields, field)
 	}
 	slices.SortFunc(fields, func(a, b FieldSpec) int { return cmp.Compare(a.Name, b.Name) })

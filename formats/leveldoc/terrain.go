@@ -1,8 +1,10 @@
-package level
+package leveldoc
 
 import (
 	"math"
 	"slices"
+
+	"github.com/galley/galley/formats/level"
 
 	"github.com/galley/galley/formats/grid"
 	"github.com/galley/galley/formats/vec"
@@ -15,7 +17,7 @@ type TerrainSpec struct {
 	// Width and Depth are in cells. With a heightmap they may be zero, for one
 	// corner of a cell to each pixel.
 	Width, Depth int32
-	// Height, Water and MaxSlope are as in Summary.
+	// Height, Water and MaxSlope are as in level.Summary.
 	Height, Water, MaxSlope float32
 
 	// Heightmap is the path or uuid of an image, which is not kept as a reference.
@@ -44,18 +46,18 @@ type Flat struct {
 	Radius, Blend, Height float32
 }
 
-// GroundSpec is a Ground in a source.
+// GroundSpec is a level.Ground in a source.
 type GroundSpec struct {
 	Name     string
 	Below    float32
-	Color    Color
+	Color    level.Color
 	Texture  Ref
 	Walkable bool
 }
 
 const maxFlats = 1024
 
-var grass = GroundSpec{Name: "grass", Below: Topless, Color: Color{0x6a, 0x9a, 0x45, 255}, Walkable: true}
+var grass = GroundSpec{Name: "grass", Below: level.Topless, Color: level.Color{0x6a, 0x9a, 0x45, 255}, Walkable: true}
 
 func (d *decoder) terrain(n *node) *TerrainSpec {
 	t := &TerrainSpec{Line: int(n.line), Height: 10, MaxSlope: 35, Grounds: []GroundSpec{grass}}
@@ -65,9 +67,9 @@ func (d *decoder) terrain(n *node) *TerrainSpec {
 		case "size":
 			t.Width, t.Depth = d.size(value)
 		case "height":
-			t.Height = d.number(value, 0.001, maxCoordinate)
+			t.Height = d.number(value, 0.001, level.MaxCoordinate)
 		case "water":
-			t.Water = d.number(value, 0, maxCoordinate)
+			t.Water = d.number(value, 0, level.MaxCoordinate)
 		case "max_slope":
 			t.MaxSlope = d.number(value, 0, 90)
 		case "heightmap":
@@ -134,7 +136,7 @@ func (d *decoder) noise(n *node) *Noise {
 		case "seed":
 			noise.Seed = d.integer(value, math.MinInt64, math.MaxInt64)
 		case "scale":
-			noise.Scale = d.number(value, 1, maxCoordinate)
+			noise.Scale = d.number(value, 1, level.MaxCoordinate)
 		case "octaves":
 			noise.Octaves = int(d.integer(value, 1, 10))
 		case "symmetric":
@@ -155,9 +157,9 @@ func (d *decoder) flat(n *node, highest float32) Flat {
 		case "to":
 			flat.To = d.place(value)
 		case "radius":
-			flat.Radius = d.number(value, 0, maxCoordinate)
+			flat.Radius = d.number(value, 0, level.MaxCoordinate)
 		case "blend":
-			flat.Blend = d.number(value, 0, maxCoordinate)
+			flat.Blend = d.number(value, 0, level.MaxCoordinate)
 		case "height":
 			flat.Height = d.number(value, 0, highest)
 		default:
@@ -172,11 +174,11 @@ func (d *decoder) flat(n *node, highest float32) Flat {
 
 func (d *decoder) grounds(n *node) []GroundSpec {
 	var grounds []GroundSpec
-	list := d.list(n, MaxGrounds)
+	list := d.list(n, level.MaxGrounds)
 	for i := range list {
 		ground := d.ground(&list[i])
 		switch last := i == len(list)-1; {
-		case last != (ground.Below == Topless):
+		case last != (ground.Below == level.Topless):
 			d.fail(&list[i], `each ground but the last needs "below", the height at which the next begins`)
 		case i > 0 && ground.Below <= grounds[i-1].Below:
 			d.fail(&list[i], "grounds must be listed from lowest to highest")
@@ -198,7 +200,7 @@ func (d *decoder) ground(n *node) GroundSpec {
 		case "name":
 			ground.Name = d.name(value)
 		case "below":
-			ground.Below = d.number(value, 0, maxCoordinate)
+			ground.Below = d.number(value, 0, level.MaxCoordinate)
 		case "color":
 			ground.Color = d.color(value)
 		case "texture":
