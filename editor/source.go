@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/galley/galley/formats/asset"
@@ -14,7 +13,7 @@ import (
 	"github.com/galley/galley/internal/bounded"
 	"github.com/galley/galley/internal/layout"
 	"github.com/galley/galley/internal/suggest"
-	"github.com/galley/galley/internal/tomltree"
+	"github.com/galley/galley/internal/tomldoc"
 	"github.com/galley/galley/vfs"
 )
 
@@ -87,15 +86,11 @@ func (s source) schema() (leveldoc.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	config, err := tomltree.Parse(text)
+	config, err := tomldoc.Parse(text)
 	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(config.Children, func(n *tomltree.Node) bool { return n.Key == "components" })
-	if at < 0 {
-		return nil, nil
-	}
-	document, err := config.Children[at].Document()
+	document, err := config.Table("components")
 	if err != nil {
 		return nil, err
 	}

@@ -7,20 +7,14 @@
 package leveldoc
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"iter"
 	"math"
 	"strings"
 
 	"github.com/galley/galley/formats/level"
-
-	"github.com/pelletier/go-toml/v2/unstable"
-
 	"github.com/galley/galley/formats/vec"
-	"github.com/galley/galley/internal/textfile"
-	"github.com/galley/galley/internal/tomltext"
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // MaxSourceSize is the largest source, in bytes.
@@ -31,7 +25,7 @@ const sourceVersion = 1
 
 // sourceLimits bound the memory that a few bytes of text each can claim. One
 // statement has room for the heights of the largest terrain.
-var sourceLimits = tomltext.Limits{Depth: 10_000, Headers: 4_000_000, Values: 32_000_000, InStatement: 5_000_000}
+var sourceLimits = tomldoc.Limits{Depth: 10_000, Headers: 4_000_000, Values: 32_000_000, InStatement: 5_000_000}
 
 // Document is a parsed source. Its entities change through Apply; the rest is
 // only read. It is not safe for concurrent use.
@@ -45,9 +39,9 @@ type Document struct {
 	records []*record
 	byID    map[level.EntityID]*record
 	highest level.EntityID
-	// The text is mark, each record's lead and text, and tail.
-	mark, tail string
-	newline    string
+	// The text is each record's lead and text, and then tail.
+	tail   string
+	format tomldoc.Format
 }
 
 // TableSpec is a level.Table in a source.
@@ -63,37 +57,28 @@ type PlayerSpec struct {
 	Start vec.Vec2
 }
 
-const byteOrderMark = "\ufeff"
-
 // Parse reads a .level.toml, whose own components are those of schema. Faults
 // in the text come as one Errors. It does not look at what references name.
 func Parse(data []byte, schema Schema) (*Document, error) {
 	if len(data) > MaxSourceSize {
 		return nil, fmt.Errorf("the level is larger than the limit of %d MiB", MaxSourceSize>>20)
 	}
-	decoded, err := textfile.Decode(data)
+	text, format, err := tomldoc.Decode(data)
 	if err != nil {
 		return nil, err
 	}
 	// A shorter text cannot be past these limits, and is spared the pass.
-	if len(decoded) > 2*sourceLimits.InStatement {
-		if past, is := errors.AsType[tomltext.Error](tomltext.Walk(decoded, sourceLimits, nil)); is {
-			return nil, Errors{{past.Line, past.Message}}
+	if len(text) > 2*sourceLimits.InStatement {
+		if err := sourceLimits.Check(text); err != nil {
+			return nil, Errors{*faultOf(err)}
 		}
 	}
-	text := string(decoded)
-	doc := &Document{schema: schema, newline: "\n"}
-	if bytes.HasPrefix(data, []byte(byteOrderMark)) {
-		doc.mark = byteOrderMark
+	doc := &Document{schema: schema, format: format}
+	r := reader{doc: doc, text: text}
+	if fault := r.read(); fault != nil {
+		return nil, Errors{*fault}
 	}
-	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
-		doc.newline = "\r\n"
-	}
-	r := reader{doc: doc, scanner: newScanner(text)}
-	if r.read(); r.failure != nil {
-		return nil, Errors{*r.failure}
-	}
-	if r.header(&r.top.root, doc) {
+	if r.header(&r.top, doc) {
 		r.index()
 	}
 	if err := r.err(); err != nil {
@@ -102,59 +87,59 @@ func Parse(data []byte, schema Schema) (*Document, error) {
 	return doc, nil
 }
 
-// reader cuts a text into entities, and gathers all else into one tree.
+// reader cuts a text into entities, and gathers all else into one table.
 type reader struct {
 	decoder
-	*scanner
-	doc          *Document
-	top, current tree
-	// open is the entity being read, whose text is from begin to taken.
+	doc  *Document
+	text string
+	top  tomldoc.Node
+	// open is the entity being read. Its keys are in current, and its text is from begin to taken.
 	open         *record
+	current      tomldoc.Node
 	begin, taken int
 }
 
-func (r *reader) read() {
-	r.top.reset(1)
-	for len(r.errors) <= maxErrors && r.next() {
-		ofEntity := r.isHeader() && r.keys[0] == headerComponent
+// read returns a fault in the syntax, after which nothing can be read. It reports all others.
+func (r *reader) read() *Error {
+	s := tomldoc.Scan(r.text)
+	defer s.Close()
+	r.top.Line = 1
+	for len(r.errors) <= maxErrors && s.Next() {
+		ofEntity := s.Path[0] == headerComponent
 		switch {
-		case ofEntity && len(r.keys) == 1 && r.kind == unstable.ArrayTable:
+		case ofEntity && s.IsElement && len(s.Path) == 1:
 			r.close()
-			r.begin = r.lead + ownLead(r.scanner.text[r.lead:r.start])
-			if r.lead == 0 && strings.Contains(r.scanner.text[:r.start], "#") {
-				r.begin = r.start // The comment that opens a file may be its title or its licence.
-			}
-			r.open = &record{lead: r.scanner.text[r.taken:r.begin]}
-			r.current.reset(r.scanner.value.line)
-		case r.open != nil && (!r.isHeader() || ofEntity && len(r.keys) > 1):
-			r.report(r.current.add(&r.statement, 1))
+			r.begin = entityStart(s)
+			r.open = &record{lead: r.text[r.taken:r.begin]}
+			r.current = tomldoc.Node{Line: s.Line, Children: r.current.Children[:0]}
+		case ofEntity && r.open != nil && len(s.Path) > 1:
+			r.report(faultOf(s.AddTo(&r.current, 1)))
 		default:
 			r.close()
-			r.report(r.top.add(&r.statement, 0))
+			r.report(faultOf(s.AddTo(&r.top, 0)))
 			continue
 		}
-		r.taken = r.end
+		r.taken = s.Span().End
 	}
 	r.close()
-	r.doc.tail = r.scanner.text[r.taken:]
+	r.doc.tail = r.text[r.taken:]
+	return faultOf(s.Err())
 }
 
-// ownLead returns where the part of the comments before an entity starts that is
-// its own: at the last blank line. What is above that outlives the entity.
-func ownLead(lead string) int {
-	start, at := 0, 0
-	for line := range strings.Lines(lead) {
-		if strings.TrimSpace(line) == "" {
-			start = at
-		}
-		at += len(line)
+// entityStart returns where the text starts that belongs to an [[entity]] line:
+// at the last blank line before it. What is above that outlives the entity.
+func entityStart(s *tomldoc.Scanner) int {
+	start := s.Span().Start
+	if start == 0 && strings.Contains(s.Gap+s.Above, "#") {
+		return len(s.Gap) + len(s.Above) // The comment that opens a file may be its title or its licence.
 	}
-	return start
+	return start + strings.LastIndexByte(strings.TrimSuffix(s.Gap, "\n"), '\n') + 1
 }
 
 func (r *reader) close() {
 	if r.open != nil {
-		r.open.original, r.open.entity = r.scanner.text[r.begin:r.taken], r.entity(&r.current.root, r.doc.schema)
+		r.open.original = r.text[r.begin:r.taken]
+		r.open.entity = r.entity(&r.current, r.doc.schema)
 		r.doc.records = append(r.doc.records, r.open)
 		r.open = nil
 	}
@@ -183,10 +168,10 @@ func (doc *Document) checkOwner(e *Entity) *Error {
 }
 
 // header reads all but the entities, and reports whether the version is known.
-func (d *decoder) header(n *node, doc *Document) bool {
-	if value := n.find("version"); value != nil {
+func (d *decoder) header(n *tomldoc.Node, doc *Document) bool {
+	if value := n.Find("version"); value != nil {
 		if version := d.integer(value, 1, math.MaxInt32); version > sourceVersion {
-			d.errors = Errors{{int(value.line), fmt.Sprintf("the level has version %d, and this program reads up to %d; use a newer release", version, sourceVersion)}}
+			d.errors = Errors{{value.Line, fmt.Sprintf("the level has version %d, and this program reads up to %d; use a newer release", version, sourceVersion)}}
 			return false
 		}
 	}
@@ -217,7 +202,7 @@ var playerColors = [level.MaxPlayers]level.Color{
 	{0x25, 0xb5, 0xa8, 255}, {0xee, 0x82, 0x2a, 255}, {0xe8, 0x7f, 0xb5, 255}, {0xe6, 0xe6, 0xe6, 255},
 }
 
-func (d *decoder) player(n *node, index int) PlayerSpec {
+func (d *decoder) player(n *tomldoc.Node, index int) PlayerSpec {
 	player := PlayerSpec{Name: fmt.Sprintf("Player %d", index+1), Color: playerColors[index]}
 	for key, value := range d.table(n) {
 		switch key {
@@ -263,24 +248,11 @@ func (doc *Document) NextID() level.EntityID { return doc.highest + 1 }
 // Bytes returns the text. All that no change has touched is as it was parsed,
 // byte for byte, except that UTF-16 becomes UTF-8.
 func (doc *Document) Bytes() []byte {
-	out := lines{newline: doc.newline}
+	out := tomldoc.Lines{LineEnd: doc.format.LineEnd}
 	for _, record := range doc.records {
-		out.add(record.lead)
-		out.add(record.text(doc.newline))
+		out.Add(record.lead)
+		out.Add(record.text(doc.format.LineEnd))
 	}
-	out.add(doc.tail)
-	return append([]byte(doc.mark), out.text...)
-}
-
-// lines joins pieces of text so that each starts on a line of its own.
-type lines struct {
-	text    []byte
-	newline string
-}
-
-func (l *lines) add(piece string) {
-	if piece != "" && len(l.text) > 0 && l.text[len(l.text)-1] != '\n' {
-		l.text = append(l.text, l.newline...)
-	}
-	l.text = append(l.text, piece...)
+	out.Add(doc.tail)
+	return append([]byte(doc.format.Marks), out.String()...)
 }

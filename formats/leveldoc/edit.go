@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"github.com/galley/galley/formats/level"
-
-	"github.com/pelletier/go-toml/v2/unstable"
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // headerComponent is the component that an entity's [[entity]] line stands for.
@@ -44,27 +43,24 @@ type record struct {
 // part is the text of a component, or of one of its statements.
 type part struct {
 	component, text string
-	// start and stop bound the statement among its comments.
-	start, stop int
 	// nested marks a statement in a table such as [entity.light].
 	nested bool
 }
 
+// split cuts the text of a whole entity into statements.
 func split(text string) []part {
 	if text == "" {
 		return nil
 	}
-	parts, table, s := make([]part, 0, strings.Count(text, "=")+1), "", newScanner(text)
-	defer s.release()
-	for s.skims = true; s.next(); {
-		component := s.keys[0]
-		if s.isHeader() && len(s.keys) > 1 {
-			table = s.keys[1]
-		}
-		if table != "" {
-			component = table
-		}
-		parts = append(parts, part{component, text[s.lead:s.end], s.start - s.lead, s.stop - s.lead, table != ""})
+	parts := make([]part, 0, strings.Count(text, "=")+1)
+	s := tomldoc.Scan(text)
+	defer s.Close()
+	for s.Next() {
+		// A path is "entity", and then the component unless this is the [[entity]] line.
+		component := s.Path[min(1, len(s.Path)-1)]
+		nested := len(s.Path) > 1 && (s.IsHeader || s.Under > 1)
+		at := s.Span()
+		parts = append(parts, part{component, text[at.Start:at.End], nested})
 	}
 	return parts
 }
@@ -92,32 +88,33 @@ func (r *record) component(original []part, name string) string {
 
 // text puts each edit where its component was. New ones, and those that were
 // tables, go after the last plain key, since a table would swallow what follows.
-func (r *record) text(newline string) string {
+func (r *record) text(lineEnd string) string {
 	if r.edits == nil {
 		return r.original
 	}
-	return r.edited(split(r.original), newline)
+	return r.edited(split(r.original), lineEnd)
 }
 
 // edited is text, given the parts of the original.
-func (r *record) edited(original []part, newline string) string {
-	out := lines{make([]byte, 0, 2*len(r.original)), newline}
+func (r *record) edited(original []part, lineEnd string) string {
+	out := tomldoc.Lines{LineEnd: lineEnd}
+	out.Grow(2 * len(r.original))
 	edits := slices.DeleteFunc(slices.Clone(r.edits), func(e part) bool { return e.text == textOf(original, e.component) })
 	for _, nested := range [...]bool{false, true} {
 		for _, p := range original {
 			if at := indexOf(edits, p.component); p.nested == nested && at < 0 {
-				out.add(p.text)
+				out.Add(p.text)
 			} else if p.nested == nested {
-				out.add(edits[at].text)
+				out.Add(edits[at].text)
 				edits[at].text = ""
 			}
 		}
 		for i := range edits {
-			out.add(edits[i].text)
+			out.Add(edits[i].text)
 			edits[i].text = ""
 		}
 	}
-	return string(out.text)
+	return out.String()
 }
 
 // Changes returns what would give the document e, in place of the entity with
@@ -129,14 +126,14 @@ func (doc *Document) Changes(e *Entity) []Change {
 	var old []assignment
 	if r == nil || r.entity == nil {
 		r = &record{}
-		changes = append(changes, Change{e.ID, headerComponent, "", doc.newline + "[[entity]]" + doc.newline})
+		changes = append(changes, Change{e.ID, headerComponent, "", doc.format.LineEnd + "[[entity]]" + doc.format.LineEnd})
 	} else {
 		old = r.entity.assignments()
 	}
 	original := split(r.original)
 	change := func(key, statement string) {
 		before := r.component(original, key)
-		changes = append(changes, Change{e.ID, key, before, doc.rewrite(before, statement)})
+		changes = append(changes, Change{e.ID, key, before, tomldoc.Rewrite(before, statement, doc.format.LineEnd)})
 	}
 	for _, a := range wanted {
 		if !slices.Contains(old, a) {
@@ -149,60 +146,6 @@ func (doc *Document) Changes(e *Entity) []Change {
 		}
 	}
 	return changes
-}
-
-// rewrite returns a statement, which may be none, among all the comments of the
-// component's text that it replaces. Only the last can stay beside it.
-func (doc *Document) rewrite(text, statement string) string {
-	var above, after string
-	for _, p := range split(text) {
-		inside := commentsIn(p.text[p.start:p.stop])
-		if comment := strings.TrimSpace(after); comment != "" {
-			above += comment + doc.newline
-		}
-		indent := strings.LastIndexByte(p.text[:p.start], '\n') + 1
-		above = above[:strings.LastIndexByte(above, '\n')+1] + p.text[:indent]
-		for _, comment := range inside {
-			above += p.text[indent:p.start] + comment + doc.newline
-		}
-		above, after, text = above+p.text[indent:p.start], p.text[p.stop:], text[len(p.text):]
-	}
-	// What is left of the text is the comments of a key that was removed earlier.
-	above += text
-	if !strings.HasSuffix(after, "\n") {
-		after += doc.newline
-	}
-	if statement != "" {
-		return above + statement + after
-	}
-	if comment := strings.TrimSpace(after); comment != "" {
-		return above + comment + doc.newline
-	}
-	if !strings.Contains(above, "#") {
-		return ""
-	}
-	return strings.TrimRight(above, " \t")
-}
-
-// commentsIn returns those inside a statement, such as between the elements of a list.
-func commentsIn(statement string) (comments []string) {
-	if !strings.Contains(statement, "#") {
-		return nil
-	}
-	var gather func(*unstable.Node)
-	gather = func(n *unstable.Node) {
-		if n.Kind == unstable.Comment {
-			comments = append(comments, strings.TrimSpace(string(n.Data)))
-		}
-		for children := n.Children(); children.Next(); {
-			gather(children.Node())
-		}
-	}
-	parser := unstable.Parser{KeepComments: true}
-	for parser.Reset([]byte(statement)); parser.NextExpression(); {
-		gather(parser.Expression())
-	}
-	return comments
 }
 
 // Removal returns what would remove an entity, or nil if there is none.
@@ -254,7 +197,7 @@ func (doc *Document) Apply(changes []Change) error {
 		if lasts[c.ID] != i {
 			continue
 		}
-		if err := doc.reread(c.ID, draft, draft.edited(original, doc.newline)); err != nil {
+		if err := doc.reread(c.ID, draft, draft.edited(original, doc.format.LineEnd)); err != nil {
 			return fmt.Errorf("entity %d: %s", c.ID, err.Message)
 		}
 	}
@@ -278,15 +221,14 @@ func (doc *Document) reread(id level.EntityID, draft *record, text string) *Erro
 		return nil
 	}
 	alone := &Document{schema: doc.schema}
-	r := reader{doc: alone, scanner: newScanner(text)}
-	r.current.root.children = make([]node, 0, strings.Count(text, "="))
-	defer r.release()
-	switch r.read(); {
-	case r.failure != nil:
-		return r.failure
+	r := reader{doc: alone, text: text}
+	r.current.Children = make([]tomldoc.Node, 0, strings.Count(text, "="))
+	switch fault := r.read(); {
+	case fault != nil:
+		return fault
 	case len(r.errors) > 0:
 		return &r.errors[0]
-	case len(alone.records) != 1 || len(r.top.root.children) > 0 || alone.records[0].entity.ID != id:
+	case len(alone.records) != 1 || len(r.top.Children) > 0 || alone.records[0].entity.ID != id:
 		return &Error{Message: "the text would not be one entity with that id"}
 	}
 	draft.entity = alone.records[0].entity

@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	"github.com/galley/galley/formats/level"
-
-	"github.com/pelletier/go-toml/v2/unstable"
-
 	"github.com/galley/galley/formats/vec"
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // Ref names an asset in a source.
@@ -94,9 +92,9 @@ func turn(axis int, degrees float32) vec.Quat {
 
 var entityKeys = []string{"id", "name", "unit", "building", "deposit", "amount", "owner", "model", "position", "rotation", "scale", "obstacle", "light"}
 
-func (d *decoder) entity(n *node, schema Schema) *Entity {
-	e := &Entity{Line: int(n.line)}
-	n.key = "this entity"
+func (d *decoder) entity(n *tomldoc.Node, schema Schema) *Entity {
+	e := &Entity{Line: n.Line}
+	n.Key = "this entity"
 	for key, value := range d.table(n, "id") {
 		switch key {
 		case "id":
@@ -131,21 +129,21 @@ func (d *decoder) entity(n *node, schema Schema) *Entity {
 	}
 	switch {
 	case e.Amount != 0 && e.Class != level.Deposit:
-		d.fail(n.find("amount"), "only a deposit has an amount")
+		d.fail(n.Find("amount"), "only a deposit has an amount")
 	case e.Owner != 0 && e.Class == level.Deposit:
-		d.fail(n.find("owner"), "a deposit has no owner")
+		d.fail(n.Find("owner"), "a deposit has no owner")
 	}
 	return e
 }
 
-func (d *decoder) piece(n *node, class level.Class, e *Entity) {
+func (d *decoder) piece(n *tomldoc.Node, class level.Class, e *Entity) {
 	if e.Class != level.NoClass {
 		d.fail(n, "an entity cannot be both a %s and a %s", e.Class, class)
 	}
 	e.Class, e.Type = class, d.name(n)
 }
 
-func (d *decoder) position(n *node, e *Entity) {
+func (d *decoder) position(n *tomldoc.Node, e *Entity) {
 	values, count := d.numbers(n, "[x, y, z], or [x, z] to stand on the ground", 2, 3, level.MaxCoordinate)
 	e.Position, e.OnGround = vec.Vec3(values[:3]), count == 2
 	if e.OnGround {
@@ -153,7 +151,7 @@ func (d *decoder) position(n *node, e *Entity) {
 	}
 }
 
-func (d *decoder) rotation(n *node, e *Entity) {
+func (d *decoder) rotation(n *tomldoc.Node, e *Entity) {
 	const tenTurns = 3600
 	values, count := d.numbers(n, "[x, y, z] in degrees, or a quaternion [x, y, z, w]", 3, 4, tenTurns)
 	if count == 3 {
@@ -163,9 +161,9 @@ func (d *decoder) rotation(n *node, e *Entity) {
 	}
 }
 
-func (d *decoder) scale(n *node) vec.Vec3 {
+func (d *decoder) scale(n *tomldoc.Node) vec.Vec3 {
 	var values vec.Vec4
-	if n.kind == unstable.Array {
+	if n.Type == tomldoc.Array {
 		values, _ = d.numbers(n, "a number or [x, y, z]", 3, 3, level.MaxCoordinate)
 	} else {
 		factor := d.number(n, -level.MaxCoordinate, level.MaxCoordinate)
@@ -177,7 +175,7 @@ func (d *decoder) scale(n *node) vec.Vec3 {
 	return vec.Vec3(values[:3])
 }
 
-func (d *decoder) lamp(n *node) *level.Lamp {
+func (d *decoder) lamp(n *tomldoc.Node) *level.Lamp {
 	lamp := &level.Lamp{Color: level.Color{255, 255, 255, 255}, Intensity: 1, Angle: 45}
 	for key, value := range d.table(n, "type") {
 		switch key {
@@ -201,8 +199,8 @@ func (d *decoder) lamp(n *node) *level.Lamp {
 	return lamp
 }
 
-func (d *decoder) custom(n *node, schema Schema) Custom {
-	custom, spec := Custom{Name: n.key}, schema.Find(n.key)
+func (d *decoder) custom(n *tomldoc.Node, schema Schema) Custom {
+	custom, spec := Custom{Name: n.Key}, schema.Find(n.Key)
 	if spec == nil {
 		known := slices.Clone(entityKeys)
 		for _, declared := range schema {
@@ -225,8 +223,8 @@ func (d *decoder) custom(n *node, schema Schema) Custom {
 	return custom
 }
 
-func (d *decoder) value(n *node, field FieldSpec) Value {
-	v := Value{FieldSpec: field, Line: int(n.line)}
+func (d *decoder) value(n *tomldoc.Node, field FieldSpec) Value {
+	v := Value{FieldSpec: field, Line: n.Line}
 	switch size := field.Type.Words(); field.Type {
 	case level.BoolField:
 		if d.flag(n) {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/galley/galley/formats/level"
-
 	"github.com/galley/galley/formats/blob"
+	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/formats/vec"
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // Source returns a .level.toml that cooks to the same level. The level must be
@@ -17,13 +17,13 @@ import (
 // kept, and the terrain comes back as its heights.
 func Source(l *level.Level, name func(level.Slot) string) []byte {
 	var out bytes.Buffer
-	section := func(header string, list assignments) { fmt.Fprintf(&out, "\n%s\n%s\n", header, list.join("\n")) }
+	section := func(header string, list assignments) { fmt.Fprintf(&out, "\n%s\n%s\n", header, list.lines()) }
 	writeDeclarations(l, &out)
 	fmt.Fprintf(&out, "version = %d\n", sourceVersion)
 	if len(l.Tables) > 0 {
 		var list assignments
 		for _, table := range l.Tables {
-			list.add(l.String(table.Name), quote(name(table.Slot)))
+			list.add(l.String(table.Name), tomldoc.Quote(name(table.Slot)))
 		}
 		section("[tables]", list)
 	}
@@ -31,16 +31,16 @@ func Source(l *level.Level, name func(level.Slot) string) []byte {
 		section("[terrain]", terrainAssignments(l))
 	}
 	for _, ground := range l.Grounds {
-		list := assignments{{"name", quote(l.String(ground.Name))}, {"color", quote(ground.Color.String())}}
+		list := assignments{{"name", tomldoc.Quote(l.String(ground.Name))}, {"color", tomldoc.Quote(ground.Color.String())}}
 		list.addIf(ground.Below != level.Topless, "below", number(ground.Below))
 		list.addIf(ground.Walkable == 0, "walk", strconv.FormatBool(false))
 		if ground.Texture != level.None {
-			list.add("texture", quote(name(ground.Texture)))
+			list.add("texture", tomldoc.Quote(name(ground.Texture)))
 		}
 		section("[[terrain.ground]]", list)
 	}
 	for _, p := range l.Players {
-		section("[[player]]", assignments{{"name", quote(l.String(p.Name))}, {"color", quote(p.Color.String())}, {"start", numbers(p.Start[:]...)}})
+		section("[[player]]", assignments{{"name", tomldoc.Quote(l.String(p.Name))}, {"color", tomldoc.Quote(p.Color.String())}, {"start", numbers(p.Start[:]...)}})
 	}
 	for _, e := range sourceEntities(l, name) {
 		section("[[entity]]", e.assignments())
@@ -56,7 +56,7 @@ func writeDeclarations(l *level.Level, out *bytes.Buffer) {
 	for _, c := range l.Components {
 		var fields assignments
 		for _, field := range l.FieldsOf(c) {
-			fields.add(l.String(field.Name), quote(fieldSpec(l, field).TypeName()))
+			fields.add(l.String(field.Name), tomldoc.Quote(fieldSpec(l, field).TypeName()))
 		}
 		fmt.Fprintf(out, "#   %s\n", assignment{l.String(c.Name), fields.inline()})
 	}
@@ -67,11 +67,11 @@ func fieldSpec(l *level.Level, f level.Field) FieldSpec {
 }
 
 func terrainAssignments(l *level.Level) assignments {
-	list := assignments{{"size", array([]int32{l.Width, l.Depth}, whole)}, {"height", number(l.Height)}, {"max_slope", number(l.MaxSlope)}}
+	list := assignments{{"size", tomldoc.List([]int32{l.Width, l.Depth}, whole)}, {"height", number(l.Height)}, {"max_slope", number(l.MaxSlope)}}
 	list.addIf(l.Water != 0, "water", number(l.Water))
 	rows := []byte("[\n")
 	for row := range slices.Chunk(l.Heights, int(l.Width+1)) {
-		rows = fmt.Appendf(rows, "  %s,\n", array(row, whole))
+		rows = fmt.Appendf(rows, "  %s,\n", tomldoc.List(row, whole))
 	}
 	list.add("heights", string(rows)+"]")
 	return list

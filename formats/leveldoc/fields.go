@@ -12,8 +12,7 @@ import (
 	"strings"
 
 	"github.com/galley/galley/formats/level"
-
-	"github.com/pelletier/go-toml/v2/unstable"
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // Fields are an entity's components as JSON, under the keys and in the shapes
@@ -22,14 +21,14 @@ type Fields map[string]json.RawMessage
 
 // Text returns the entity's keys as a source writes them, one to a line and
 // without comments. Entities with equal values have equal text.
-func (e *Entity) Text() string { return e.assignments().join("\n") }
+func (e *Entity) Text() string { return e.assignments().lines() }
 
 // Fields returns the entity as JSON.
 func (e *Entity) Fields() Fields {
 	root, _ := parseKeys(e.Text()) // Text is always well formed.
-	fields := make(Fields, len(root.children))
-	for i := range root.children {
-		fields[root.children[i].key] = root.children[i].appendJSON(nil)
+	fields := make(Fields, len(root.Children))
+	for i := range root.Children {
+		fields[root.Children[i].Key] = appendJSON(nil, &root.Children[i])
 	}
 	return fields
 }
@@ -50,13 +49,13 @@ func (doc *Document) Patched(e *Entity, patch Fields) (*Entity, error) {
 		// Removing a misspelt key would otherwise pass for done.
 		if !slices.Contains(entityKeys, key) && doc.schema.Find(key) == nil {
 			var d decoder
-			d.custom(&node{key: key}, doc.schema)
+			d.custom(&tomldoc.Node{Key: key}, doc.schema)
 			return nil, errors.New(d.errors[0].Message)
 		}
 	}
 	root, err := parseKeys(e.Text())
 	if err == nil {
-		err = root.merge(patch, 0)
+		err = merge(&root, patch, 0)
 	}
 	if err != nil {
 		return nil, err
@@ -64,22 +63,14 @@ func (doc *Document) Patched(e *Entity, patch Fields) (*Entity, error) {
 	return doc.decodeEntity(&root)
 }
 
-func parseKeys(text string) (node, error) {
-	var t tree
+func parseKeys(text string) (tomldoc.Node, error) {
 	var d decoder
-	t.root.children = make([]node, 0, strings.Count(text, "\n")+2)
-	t.reset(1)
-	s := newScanner(text)
-	defer s.release()
-	for s.next() {
-		d.report(t.add(&s.statement, 0))
-	}
-	d.report(s.failure)
-	return t.root, d.err()
+	root := d.parse(text)
+	return root, d.err()
 }
 
 // decodeEntity reports faults without lines, since they are those of no file.
-func (doc *Document) decodeEntity(root *node) (*Entity, error) {
+func (doc *Document) decodeEntity(root *tomldoc.Node) (*Entity, error) {
 	var d decoder
 	e := d.entity(root, doc.schema)
 	e.Line = 0
@@ -93,20 +84,20 @@ func (doc *Document) decodeEntity(root *node) (*Entity, error) {
 	return nil, errors.New(strings.Join(slices.Compact(messages), "; "))
 }
 
-func (n *node) merge(patch Fields, depth int) error {
-	if len(patch) > maxKeys {
-		return fmt.Errorf("an object has at most %d keys", maxKeys)
+func merge(n *tomldoc.Node, patch Fields, depth int) error {
+	if len(patch) > tomldoc.MaxKeys {
+		return fmt.Errorf("an object has at most %d keys", tomldoc.MaxKeys)
 	}
 	for _, key := range slices.Sorted(maps.Keys(patch)) {
 		value := bytes.TrimSpace(patch[key])
 		if string(value) == "null" {
-			n.children = slices.DeleteFunc(n.children, func(child node) bool { return child.key == key })
+			n.Children = slices.DeleteFunc(n.Children, func(child tomldoc.Node) bool { return child.Key == key })
 			continue
 		}
-		if n.find(key) == nil {
-			n.children = append(n.children, node{key: key})
+		if n.Find(key) == nil {
+			n.Children = append(n.Children, tomldoc.Node{Key: key})
 		}
-		if err := n.find(key).assign(value, depth); err != nil {
+		if err := assign(n.Find(key), value, depth); err != nil {
 			return fmt.Errorf("%q: %w", key, err)
 		}
 	}
@@ -114,7 +105,7 @@ func (n *node) merge(patch Fields, depth int) error {
 }
 
 // assign gives n a JSON value.
-func (n *node) assign(value json.RawMessage, depth int) error {
+func assign(n *tomldoc.Node, value json.RawMessage, depth int) error {
 	const deepest, longestVector = 2, 4 // a vector in a component
 	switch {
 	case len(value) == 0 || depth > deepest:
@@ -124,55 +115,55 @@ func (n *node) assign(value json.RawMessage, depth int) error {
 		if err := json.Unmarshal(value, &patch); err != nil {
 			return err
 		}
-		if n.kind != unstable.InlineTable {
-			*n = node{key: n.key, kind: unstable.InlineTable}
+		if n.Type != tomldoc.Table {
+			*n = tomldoc.Node{Key: n.Key, Type: tomldoc.Table}
 		}
-		return n.merge(patch, depth+1)
+		return merge(n, patch, depth+1)
 	case value[0] == '[':
 		var elements []json.RawMessage
 		err := json.Unmarshal(value, &elements)
 		// One more than the longest is enough for the decoder to refuse it.
-		*n = node{key: n.key, kind: unstable.Array, children: make([]node, min(len(elements), longestVector+1))}
-		for i := 0; err == nil && i < len(n.children); i++ {
-			err = n.children[i].assign(elements[i], depth+1)
+		*n = tomldoc.Node{Key: n.Key, Type: tomldoc.Array, Children: make([]tomldoc.Node, min(len(elements), longestVector+1))}
+		for i := 0; err == nil && i < len(n.Children); i++ {
+			err = assign(&n.Children[i], elements[i], depth+1)
 		}
 		return err
 	case value[0] == '"':
-		*n = node{key: n.key, kind: unstable.String}
-		return json.Unmarshal(value, &n.text)
+		*n = tomldoc.Node{Key: n.Key, Type: tomldoc.String}
+		return json.Unmarshal(value, &n.Text)
 	case value[0] == 't' || value[0] == 'f':
-		*n = node{key: n.key, kind: unstable.Bool, text: string(value)}
+		*n = tomldoc.Node{Key: n.Key, Type: tomldoc.Bool, Text: string(value)}
 	default:
-		*n = node{key: n.key, kind: unstable.Float, text: string(value)}
+		*n = tomldoc.Node{Key: n.Key, Type: tomldoc.Float, Text: string(value)}
 		// JSON has one type of number, so 3.0 is whole.
-		if x, err := strconv.ParseFloat(n.text, 64); err == nil && x == math.Trunc(x) && math.Abs(x) <= level.MaxEntityID {
-			n.kind, n.text = unstable.Integer, whole(int64(x))
+		if x, err := strconv.ParseFloat(n.Text, 64); err == nil && x == math.Trunc(x) && math.Abs(x) <= level.MaxEntityID {
+			n.Type, n.Text = tomldoc.Int, whole(int64(x))
 		}
 	}
 	return nil
 }
 
 // appendJSON writes a node of Entity.Text, whose strings and numbers are spelt as in JSON.
-func (n *node) appendJSON(out []byte) []byte {
+func appendJSON(out []byte, n *tomldoc.Node) []byte {
 	brackets := "[]"
-	switch n.kind {
-	case unstable.String:
-		return append(out, quote(n.text)...)
-	case unstable.InlineTable:
+	switch n.Type {
+	case tomldoc.String:
+		return append(out, tomldoc.Quote(n.Text)...)
+	case tomldoc.Table:
 		brackets = "{}"
-	case unstable.Array:
+	case tomldoc.Array:
 	default:
-		return append(out, n.text...)
+		return append(out, n.Text...)
 	}
 	out = append(out, brackets[0])
-	for i := range n.children {
+	for i := range n.Children {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		if n.kind == unstable.InlineTable {
-			out = append(append(out, quote(n.children[i].key)...), ':')
+		if n.Type == tomldoc.Table {
+			out = append(append(out, tomldoc.Quote(n.Children[i].Key)...), ':')
 		}
-		out = n.children[i].appendJSON(out)
+		out = appendJSON(out, &n.Children[i])
 	}
 	return append(out, brackets[1])
 }

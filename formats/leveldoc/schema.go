@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/galley/galley/formats/level"
-
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/level"
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // ComponentSpec is a component that a project declares.
@@ -53,15 +53,9 @@ var fieldTypes = []FieldSpec{
 // document of its own. Its error is an Errors.
 func ParseSchema(document []byte) (Schema, error) {
 	var d decoder
-	var t tree
-	t.reset(1)
-	s := newScanner(string(document))
-	for s.next() {
-		d.report(t.add(&s.statement, 0))
-	}
-	d.report(s.failure)
+	root := d.parse(string(document))
 	var schema Schema
-	for name, fields := range d.table(&t.root) {
+	for name, fields := range d.table(&root) {
 		if name == headerComponent || slices.Contains(entityKeys, name) {
 			d.fail(fields, "%q is built in, so a component cannot have that name", name)
 		}
@@ -71,10 +65,10 @@ func ParseSchema(document []byte) (Schema, error) {
 	return schema, d.err()
 }
 
-func (d *decoder) fieldSpecs(n *node) []FieldSpec {
+func (d *decoder) fieldSpecs(n *tomldoc.Node) []FieldSpec {
 	var fields []FieldSpec
 	for name, value := range d.table(n) {
-		value.key = n.key + "." + name
+		value.Key = n.Key + "." + name
 		field := choose(d, value, fieldTypes, FieldSpec.TypeName)
 		field.Name = name
 		fields = append(fields, field)

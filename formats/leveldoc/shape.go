@@ -7,9 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/galley/galley/formats/level"
-
 	"github.com/galley/galley/formats/grid"
+	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/formats/vec"
 )
 

@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/galley/galley/formats/level"
-
 	"github.com/galley/galley/formats/grid"
+	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/formats/vec"
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // TerrainSpec is the [terrain] of a source. At most one of Heightmap, Noise and
@@ -59,8 +59,8 @@ const maxFlats = 1024
 
 var grass = GroundSpec{Name: "grass", Below: level.Topless, Color: level.Color{0x6a, 0x9a, 0x45, 255}, Walkable: true}
 
-func (d *decoder) terrain(n *node) *TerrainSpec {
-	t := &TerrainSpec{Line: int(n.line), Height: 10, MaxSlope: 35, Grounds: []GroundSpec{grass}}
+func (d *decoder) terrain(n *tomldoc.Node) *TerrainSpec {
+	t := &TerrainSpec{Line: n.Line, Height: 10, MaxSlope: 35, Grounds: []GroundSpec{grass}}
 	sources := 0
 	for key, value := range d.table(n) {
 		switch key {
@@ -87,7 +87,7 @@ func (d *decoder) terrain(n *node) *TerrainSpec {
 			d.unknown(value, "[terrain]", "size", "height", "water", "max_slope", "heightmap", "noise", "heights", "ground", "flat")
 		}
 	}
-	switch rows := n.find("heights"); {
+	switch rows := n.Find("heights"); {
 	case sources > 1:
 		d.fail(n, "the terrain takes only one of heightmap, noise and heights")
 	case t.Width == 0 && t.Heightmap.Line == 0:
@@ -95,7 +95,7 @@ func (d *decoder) terrain(n *node) *TerrainSpec {
 	case rows != nil:
 		t.Heights = d.heights(rows, t)
 	}
-	if flats := n.find("flat"); flats != nil {
+	if flats := n.Find("flat"); flats != nil {
 		for _, flat := range d.list(flats, maxFlats) {
 			t.Flats = append(t.Flats, d.flat(&flat, t.Height))
 		}
@@ -103,15 +103,15 @@ func (d *decoder) terrain(n *node) *TerrainSpec {
 	return t
 }
 
-func (d *decoder) size(n *node) (width, depth int32) {
-	if len(n.children) != 2 || d.list(n, 2) == nil {
+func (d *decoder) size(n *tomldoc.Node) (width, depth int32) {
+	if len(n.Children) != 2 || d.list(n, 2) == nil {
 		d.fail(n, `"size" must be [x, z], in cells`)
 		return 1, 1
 	}
-	return int32(d.integer(&n.children[0], 1, grid.MaxSize)), int32(d.integer(&n.children[1], 1, grid.MaxSize))
+	return int32(d.integer(&n.Children[0], 1, grid.MaxSize)), int32(d.integer(&n.Children[1], 1, grid.MaxSize))
 }
 
-func (d *decoder) heights(n *node, t *TerrainSpec) []uint16 {
+func (d *decoder) heights(n *tomldoc.Node, t *TerrainSpec) []uint16 {
 	var values []uint16
 	rows := d.list(n, grid.MaxSize+1)
 	if len(rows) != int(t.Depth+1) {
@@ -129,7 +129,7 @@ func (d *decoder) heights(n *node, t *TerrainSpec) []uint16 {
 	return values
 }
 
-func (d *decoder) noise(n *node) *Noise {
+func (d *decoder) noise(n *tomldoc.Node) *Noise {
 	noise := &Noise{Scale: 48, Octaves: 4}
 	for key, value := range d.table(n) {
 		switch key {
@@ -148,7 +148,7 @@ func (d *decoder) noise(n *node) *Noise {
 	return noise
 }
 
-func (d *decoder) flat(n *node, highest float32) Flat {
+func (d *decoder) flat(n *tomldoc.Node, highest float32) Flat {
 	flat := Flat{Blend: 8}
 	for key, value := range d.table(n, "at", "radius", "height") {
 		switch key {
@@ -166,13 +166,13 @@ func (d *decoder) flat(n *node, highest float32) Flat {
 			d.unknown(value, "[[terrain.flat]]", "at", "to", "radius", "blend", "height")
 		}
 	}
-	if n.find("to") == nil {
+	if n.Find("to") == nil {
 		flat.To = flat.At
 	}
 	return flat
 }
 
-func (d *decoder) grounds(n *node) []GroundSpec {
+func (d *decoder) grounds(n *tomldoc.Node) []GroundSpec {
 	var grounds []GroundSpec
 	list := d.list(n, level.MaxGrounds)
 	for i := range list {
@@ -193,7 +193,7 @@ func (d *decoder) grounds(n *node) []GroundSpec {
 	return grounds
 }
 
-func (d *decoder) ground(n *node) GroundSpec {
+func (d *decoder) ground(n *tomldoc.Node) GroundSpec {
 	ground := grass
 	for key, value := range d.table(n, "name") {
 		switch key {

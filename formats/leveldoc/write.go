@@ -1,22 +1,17 @@
 package leveldoc
 
 import (
-	"fmt"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/galley/galley/formats/level"
-
 	"github.com/galley/galley/formats/vec"
-	"github.com/galley/galley/internal/tomltext"
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // assignment is a key, and its value as TOML.
 type assignment struct{ key, value string }
 
-func (a assignment) String() string { return bare(a.key) + " = " + a.value }
+func (a assignment) String() string { return tomldoc.Key(a.key) + " = " + a.value }
 
 type assignments []assignment
 
@@ -28,33 +23,29 @@ func (list *assignments) addIf(present bool, key, value string) {
 	}
 }
 
-func (list assignments) join(separator string) string {
+// lines returns the assignments one to a line, with no end after the last.
+func (list assignments) lines() string {
 	text := make([]byte, 0, 256)
 	for i, a := range list {
 		if i > 0 {
-			text = append(text, separator...)
+			text = append(text, '\n')
 		}
-		text = append(append(append(text, bare(a.key)...), " = "...), a.value...)
+		text = append(append(append(text, tomldoc.Key(a.key)...), " = "...), a.value...)
 	}
 	return string(text)
 }
 
-func (list assignments) inline() string {
-	if len(list) == 0 {
-		return "{}"
-	}
-	return "{ " + list.join(", ") + " }"
-}
+func (list assignments) inline() string { return tomldoc.Inline(list, assignment.String) }
 
 // assignments returns the entity as a source writes it.
 func (e *Entity) assignments() assignments {
 	list := make(assignments, 0, 8)
 	list.add("id", whole(e.ID))
-	list.addIf(e.Name != "", "name", quote(e.Name))
-	list.addIf(e.Class != level.NoClass, e.Class.String(), quote(e.Type))
+	list.addIf(e.Name != "", "name", tomldoc.Quote(e.Name))
+	list.addIf(e.Class != level.NoClass, e.Class.String(), tomldoc.Quote(e.Type))
 	list.addIf(e.Amount != 0, "amount", whole(e.Amount))
 	list.addIf(e.Owner != 0, "owner", whole(e.Owner))
-	list.addIf(e.Model.Name != "", "model", quote(e.Model.Name))
+	list.addIf(e.Model.Name != "", "model", tomldoc.Quote(e.Model.Name))
 	if e.OnGround {
 		list.add("position", numbers(e.Position[0], e.Position[2]))
 	} else {
@@ -85,7 +76,7 @@ func (e *Entity) assignments() assignments {
 }
 
 func lampAssignments(l *level.Lamp) assignments {
-	list := assignments{{"type", quote(l.Type.String())}, {"color", quote(l.Color.String())}, {"intensity", number(l.Intensity)}}
+	list := assignments{{"type", tomldoc.Quote(l.Type.String())}, {"color", tomldoc.Quote(l.Color.String())}, {"intensity", number(l.Intensity)}}
 	list.addIf(l.Range != 0, "range", number(l.Range))
 	list.addIf(l.Type == level.Spot, "angle", number(l.Angle))
 	return list
@@ -100,7 +91,7 @@ func (v *Value) toml() string {
 	case level.FloatField:
 		return number(v.Floats[0])
 	case level.TextField, level.AssetField:
-		return quote(v.Text)
+		return tomldoc.Quote(v.Text)
 	}
 	return numbers(v.Floats[:v.Type.Words()]...)
 }
@@ -121,38 +112,4 @@ func numbers(values ...float32) string {
 		text = strconv.AppendFloat(text, float64(x), 'g', -1, 32)
 	}
 	return string(append(text, ']'))
-}
-
-func array[T any](values []T, format func(T) string) string {
-	texts := make([]string, len(values))
-	for i, value := range values {
-		texts[i] = format(value)
-	}
-	return "[" + strings.Join(texts, ", ") + "]"
-}
-
-func quote(text string) string {
-	if text == "" {
-		return `""`
-	}
-	quoted := append(make([]byte, 0, 64), '"')
-	for _, r := range text {
-		switch {
-		case r == '"' || r == '\\':
-			quoted = append(quoted, '\\', byte(r))
-		case unicode.IsControl(r):
-			quoted = append(quoted, fmt.Sprintf(`\u%04X`, r)...)
-		default:
-			quoted = utf8.AppendRune(quoted, r)
-		}
-	}
-	return string(append(quoted, '"'))
-}
-
-// bare returns a key with quotes only if it needs them.
-func bare(key string) string {
-	if !tomltext.IsBareKey(key) {
-		return quote(key)
-	}
-	return key
 }

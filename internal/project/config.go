@@ -1,7 +1,6 @@
 package project
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -13,7 +12,8 @@ import (
 	"github.com/galley/galley/internal/bounded"
 	"github.com/galley/galley/internal/layout"
 	"github.com/galley/galley/internal/suggest"
-	"github.com/galley/galley/internal/tomltree"
+	"github.com/galley/galley/internal/tomldoc"
+	"github.com/galley/galley/internal/tomlsettings"
 )
 
 // MaxConfigSize is the largest cook.toml, in bytes.
@@ -30,39 +30,32 @@ type Config struct {
 	// Mod is nil unless the project is a mod.
 	Mod *Mod
 
-	profiles map[string]*tomltree.Node
-	// tables are those that importers read.
-	tables map[string]*tomltree.Node
+	profiles map[string]tomldoc.Node
+	document *tomldoc.Document
 }
 
 // ParseConfig reads a cook.toml. Its error is a problem.List.
 func ParseConfig(data []byte) (Config, error) {
-	config := Config{CacheSize: defaultCacheSize, profiles: map[string]*tomltree.Node{DefaultProfile: {}}, tables: map[string]*tomltree.Node{}}
+	config := Config{CacheSize: defaultCacheSize, profiles: map[string]tomldoc.Node{DefaultProfile: {}}}
 	if len(data) > MaxConfigSize {
 		return config, problem.From(ConfigName, bounded.TooLarge(MaxConfigSize))
 	}
-	root, err := tomltree.Parse(data)
-	if syntax, ok := errors.AsType[tomltree.Error](err); ok {
-		err = problem.Problem{Line: syntax.Line, Column: syntax.Column, Message: syntax.Message}
-	}
+	document, err := tomldoc.Parse(data)
 	if err != nil {
-		return config, problem.From(ConfigName, err)
+		return config, tomlsettings.Problems(ConfigName, err)
 	}
+	config.document = document
 	var r reader
-	keep := func(node *tomltree.Node) {
-		if r.is(node, tomltree.Table) {
-			config.tables[node.Key] = node
-		}
-	}
-	r.fields(root, fields{
+	forImporters := func(node tomldoc.Node) { r.is(node, tomldoc.Table) }
+	r.fields(document.Root, fields{
 		"version":    r.version,
-		"ignore":     func(node *tomltree.Node) { config.Ignore = r.patterns(node) },
-		"raw":        func(node *tomltree.Node) { config.Raw = r.patterns(node) },
-		"cache_size": func(node *tomltree.Node) { config.CacheSize = r.size(node) },
-		"profiles":   func(node *tomltree.Node) { r.profiles(node, config.profiles) },
-		"mod":        func(node *tomltree.Node) { config.Mod = r.mod(node) },
-		"components": keep,
-		"custom":     keep,
+		"ignore":     func(node tomldoc.Node) { config.Ignore = r.patterns(node) },
+		"raw":        func(node tomldoc.Node) { config.Raw = r.patterns(node) },
+		"cache_size": func(node tomldoc.Node) { config.CacheSize = r.size(node) },
+		"profiles":   func(node tomldoc.Node) { r.profiles(node, config.profiles) },
+		"mod":        func(node tomldoc.Node) { config.Mod = r.mod(node) },
+		"components": forImporters,
+		"custom":     forImporters,
 	})
 	return config, r.problems.Err()
 }
@@ -70,11 +63,10 @@ func ParseConfig(data []byte) (Config, error) {
 // Table returns "components", or "custom" which is for a studio's importers, as
 // a TOML document. It is nil if cook.toml has no such table.
 func (c *Config) Table(name string) ([]byte, error) {
-	if node := c.tables[name]; node != nil {
-		document, err := node.Document()
-		return append([]byte{}, document...), err
+	if c.document == nil || name != "components" && name != "custom" {
+		return nil, nil
 	}
-	return nil, nil
+	return c.document.Table(name)
 }
 
 // reader collects every fault of a file.
@@ -82,13 +74,13 @@ type reader struct {
 	problems problem.List
 }
 
-func (r *reader) fail(node *tomltree.Node, err error) {
-	r.problems = append(r.problems, problem.Problem{Path: ConfigName, Line: node.Line(), Message: err.Error()})
+func (r *reader) fail(node tomldoc.Node, err error) {
+	r.problems = append(r.problems, problem.Problem{Path: ConfigName, Line: node.Line, Message: err.Error()})
 }
 
-var typeNames = map[tomltree.Type]string{tomltree.Table: "a table", tomltree.Array: "a list in [ ]", tomltree.String: "a string in quotes", tomltree.Int: "a whole number"}
+var typeNames = map[tomldoc.Type]string{tomldoc.Table: "a table", tomldoc.Array: "a list in [ ]", tomldoc.String: "a string in quotes", tomldoc.Int: "a whole number"}
 
-func (r *reader) is(node *tomltree.Node, want tomltree.Type) bool {
+func (r *reader) is(node tomldoc.Node, want tomldoc.Type) bool {
 	if node.Type != want && node.Key == "" {
 		r.fail(node, fmt.Errorf("each element must be %s", typeNames[want]))
 	} else if node.Type != want {
@@ -98,10 +90,10 @@ func (r *reader) is(node *tomltree.Node, want tomltree.Type) bool {
 }
 
 // fields says how to read each key that a table may have.
-type fields map[string]func(*tomltree.Node)
+type fields map[string]func(tomldoc.Node)
 
-func (r *reader) fields(table *tomltree.Node, known fields) {
-	if !r.is(table, tomltree.Table) {
+func (r *reader) fields(table tomldoc.Node, known fields) {
+	if !r.is(table, tomldoc.Table) {
 		return
 	}
 	for _, node := range table.Children {
@@ -113,18 +105,18 @@ func (r *reader) fields(table *tomltree.Node, known fields) {
 	}
 }
 
-func (r *reader) text(node *tomltree.Node) string {
-	r.is(node, tomltree.String)
+func (r *reader) text(node tomldoc.Node) string {
+	r.is(node, tomldoc.String)
 	return node.Text
 }
 
 // texts reads a list of strings. A lone string is a list of one.
-func (r *reader) texts(node *tomltree.Node) []string {
-	if node.Type == tomltree.String {
+func (r *reader) texts(node tomldoc.Node) []string {
+	if node.Type == tomldoc.String {
 		return []string{node.Text}
 	}
 	var texts []string
-	if r.is(node, tomltree.Array) {
+	if r.is(node, tomldoc.Array) {
 		for _, element := range node.Children {
 			texts = append(texts, r.text(element))
 		}
@@ -132,13 +124,13 @@ func (r *reader) texts(node *tomltree.Node) []string {
 	return texts
 }
 
-func (r *reader) version(node *tomltree.Node) {
-	if r.is(node, tomltree.Int) && node.Text != "1" {
+func (r *reader) version(node tomldoc.Node) {
+	if r.is(node, tomldoc.Int) && node.Text != "1" {
 		r.fail(node, fmt.Errorf("version %s needs a newer cook; this one reads version 1", node.Text))
 	}
 }
 
-func (r *reader) patterns(node *tomltree.Node) Patterns {
+func (r *reader) patterns(node tomldoc.Node) Patterns {
 	texts := r.texts(node)
 	patterns := make(Patterns, len(texts))
 	for i, text := range texts {
@@ -149,7 +141,7 @@ func (r *reader) patterns(node *tomltree.Node) Patterns {
 	return patterns
 }
 
-func (r *reader) size(node *tomltree.Node) int64 {
+func (r *reader) size(node tomldoc.Node) int64 {
 	size, err := ParseSize(node.Text)
 	if err != nil {
 		r.fail(node, err)

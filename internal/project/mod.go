@@ -5,7 +5,7 @@ import (
 
 	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/internal/layout"
-	"github.com/galley/galley/internal/tomltree"
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // Mod is the [mod] table of a cook.toml.
@@ -20,16 +20,16 @@ type Mod struct {
 	Remove []string
 }
 
-func (r *reader) mod(table *tomltree.Node) *Mod {
+func (r *reader) mod(table tomldoc.Node) *Mod {
 	mod := &Mod{}
 	r.fields(table, fields{
-		"id":        func(node *tomltree.Node) { mod.ID = r.checked(node, pack.CheckModID) },
-		"version":   func(node *tomltree.Node) { mod.Version = r.checked(node, pack.CheckModVersion) },
-		"base":      func(node *tomltree.Node) { mod.Base = r.texts(node) },
-		"requires":  func(node *tomltree.Node) { mod.Requires = r.ranges(node) },
-		"conflicts": func(node *tomltree.Node) { mod.Conflicts = r.ranges(node) },
-		"after":     func(node *tomltree.Node) { mod.After = r.ranges(node) },
-		"remove":    func(node *tomltree.Node) { mod.Remove = r.texts(node) },
+		"id":        func(node tomldoc.Node) { mod.ID = r.checked(node, pack.CheckModID) },
+		"version":   func(node tomldoc.Node) { mod.Version = r.checked(node, pack.CheckModVersion) },
+		"base":      func(node tomldoc.Node) { mod.Base = r.texts(node) },
+		"requires":  func(node tomldoc.Node) { mod.Requires = r.ranges(node) },
+		"conflicts": func(node tomldoc.Node) { mod.Conflicts = r.ranges(node) },
+		"after":     func(node tomldoc.Node) { mod.After = r.ranges(node) },
+		"remove":    func(node tomldoc.Node) { mod.Remove = r.texts(node) },
 	})
 	if len(r.problems) == 0 && (mod.ID == "" || mod.Version == "" || len(mod.Base) == 0) {
 		r.fail(table, errors.New(`[mod] needs an id, a version and a base, such as id = "winter", version = "1.0.0" and base = ["game.pak"]`))
@@ -37,8 +37,8 @@ func (r *reader) mod(table *tomltree.Node) *Mod {
 	return mod
 }
 
-func (r *reader) checked(node *tomltree.Node, check func(string) error) string {
-	if r.is(node, tomltree.String) {
+func (r *reader) checked(node tomldoc.Node, check func(string) error) string {
+	if r.is(node, tomldoc.String) {
 		if err := check(node.Text); err != nil {
 			r.fail(node, err)
 		}
@@ -47,9 +47,9 @@ func (r *reader) checked(node *tomltree.Node, check func(string) error) string {
 }
 
 // ranges reads ["a", "b >=1.2"] or { a = "*", b = ">=1.2" }.
-func (r *reader) ranges(node *tomltree.Node) []string {
+func (r *reader) ranges(node tomldoc.Node) []string {
 	var texts []string
-	if node.Type == tomltree.Table {
+	if node.Type == tomldoc.Table {
 		for _, child := range node.Children {
 			texts = append(texts, child.Key+" "+r.text(child))
 		}

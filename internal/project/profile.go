@@ -10,7 +10,8 @@ import (
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/internal/suggest"
-	"github.com/galley/galley/internal/tomltree"
+	"github.com/galley/galley/internal/tomldoc"
+	"github.com/galley/galley/internal/tomlsettings"
 )
 
 // profileName keeps a profile's folder distinct and inside build/ on every system.
@@ -18,14 +19,14 @@ var profileName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*$`)
 
 const longestProfileName = 64
 
-func (r *reader) profiles(table *tomltree.Node, profiles map[string]*tomltree.Node) {
-	if !r.is(table, tomltree.Table) {
+func (r *reader) profiles(table tomldoc.Node, profiles map[string]tomldoc.Node) {
+	if !r.is(table, tomldoc.Table) {
 		return
 	}
 	for _, node := range table.Children {
 		if !profileName.MatchString(node.Key) || len(node.Key) > longestProfileName {
 			r.fail(node, fmt.Errorf("profile name %q must be up to %d lower-case letters, digits, - and _", node.Key, longestProfileName))
-		} else if r.is(node, tomltree.Table) {
+		} else if r.is(node, tomldoc.Table) {
 			profiles[node.Key] = node
 		}
 	}
@@ -33,7 +34,7 @@ func (r *reader) profiles(table *tomltree.Node, profiles map[string]*tomltree.No
 
 // CheckProfile returns an error unless the project has that profile.
 func (c *Config) CheckProfile(name string) error {
-	if c.profiles[name] != nil {
+	if _, found := c.profiles[name]; found {
 		return nil
 	}
 	return problem.Problem{
@@ -57,7 +58,7 @@ func (c *Config) Profile(name string, schema settings.Schema) (settings.Values, 
 	var written settings.Values
 	var problems problem.List
 	for _, other := range c.Profiles() {
-		values, faults := settings.Read(c.profiles[other].Children, slices.Concat(schema, bare).Check)
+		values, faults := tomlsettings.Read(c.profiles[other].Children, slices.Concat(schema, bare).Check)
 		if problems = append(problems, faults...); other == name {
 			written = values
 		}

@@ -3,6 +3,8 @@ package sidecar
 import (
 	"slices"
 	"strings"
+
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // comment is one comment, and the key of the statement that it goes with.
@@ -13,18 +15,14 @@ type comment struct {
 // comments lists those of a valid file.
 func comments(text string) []comment {
 	var found []comment
-	add := func(lines string, key []string) {
-		for line := range strings.Lines(lines) {
-			if line = strings.TrimSpace(line); line != "" {
-				found = append(found, comment{line, strings.Join(key, "\x00")})
-			}
+	add := func(text string, key []string) {
+		for _, line := range tomldoc.Comments(text) {
+			found = append(found, comment{line, strings.Join(key, "\x00")})
 		}
 	}
-	statements, tail, _ := split(text)
+	statements, tail, _ := tomldoc.Split(text)
 	for _, s := range statements {
-		c := cursor{text: s.text}
-		c.statement()
-		add(s.gap+s.above+strings.Join(c.comments, "\n"), s.path())
+		add(s.Gap+s.Above+s.Text, s.Path)
 	}
 	add(tail, nil)
 	return found
@@ -48,19 +46,16 @@ func keepComments(merged, lineEnd string, base []comment, sides ...[]comment) st
 	if len(lost) == 0 {
 		return merged
 	}
-	var text strings.Builder
-	statements, tail, _ := split(merged)
+	text := tomldoc.Lines{LineEnd: lineEnd}
+	statements, tail, _ := tomldoc.Split(merged)
 	for _, s := range statements {
-		key := strings.Join(s.path(), "\x00")
-		text.WriteString(s.gap + s.above + lost[key] + s.text)
+		key := strings.Join(s.Path, "\x00")
+		text.Add(s.Gap + s.Above + lost[key] + s.Text)
 		delete(lost, key)
 	}
-	text.WriteString(tail)
+	text.Add(tail)
 	for _, key := range keys {
-		if lost[key] != "" && !strings.HasSuffix(text.String(), "\n") {
-			text.WriteString(lineEnd)
-		}
-		text.WriteString(lost[key])
+		text.Add(lost[key])
 		delete(lost, key)
 	}
 	return text.String()

@@ -1,14 +1,13 @@
 package sidecar
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/internal/tomltext"
+	"github.com/galley/galley/internal/tomldoc"
+	"github.com/galley/galley/internal/tomlsettings"
 )
 
 // The keys of an entry that are not settings.
@@ -42,25 +41,25 @@ func (e *Entry) key(table string) string {
 func (e *Entry) fields(table string) []field {
 	fields := make([]field, 0, 2+len(e.Settings))
 	add := func(name, value string) {
-		if value != "" {
+		if value != "[]" && value != "{}" { // An empty list or table is left out.
 			fields = append(fields, field{name, value})
 		}
 	}
 	if table == tombstonesTable && e.Name != "" {
-		add(fileField, quote(e.Name))
+		add(fileField, tomldoc.Quote(e.Name))
 	} else if table == assetsTable && !e.ID.IsZero() {
-		add(uuidField, quote(e.ID.String()))
+		add(uuidField, tomldoc.Quote(e.ID.String()))
 	}
 	if e.Hash != 0 {
-		add(hashField, quote(e.Hash.String()))
+		add(hashField, tomldoc.Quote(e.Hash.String()))
 	}
 	add(earlierField, list(e.Earlier, Hash.String))
 	for _, value := range e.Settings {
-		add(value.Name, literal(value))
+		add(value.Name, tomlsettings.Literal(value))
 	}
-	add(ancestorField, joined("{ ", e.Ancestor, " }", func(v settings.Value) string { return field{v.Name, literal(v)}.assignment("") }))
+	add(ancestorField, tomldoc.Inline(e.Ancestor, func(v settings.Value) string { return field{v.Name, tomlsettings.Literal(v)}.assignment("") }))
 	add(aliasesField, list(e.Aliases, asset.ID.String))
-	add(partsField, joined("{ ", e.Parts, " }", func(part PartAlias) string { return quote(part.Old) + " = " + quote(part.New) }))
+	add(partsField, tomldoc.Inline(e.Parts, func(part PartAlias) string { return tomldoc.Quote(part.Old) + " = " + tomldoc.Quote(part.New) }))
 	add(wasField, list(e.Was, func(path string) string { return path }))
 	add(overridesField, list(e.Overrides, asset.ID.String))
 	return fields
@@ -91,63 +90,11 @@ func (f field) assignment(table string) string {
 	}
 	first, rest, dotted := strings.Cut(name, ".")
 	if dotted {
-		return bareKey(first) + "." + bareKey(rest) + " = " + f.value
+		return tomldoc.Key(first) + "." + tomldoc.Key(rest) + " = " + f.value
 	}
-	return bareKey(name) + " = " + f.value
-}
-
-func literal(value settings.Value) string {
-	switch {
-	case value.Type == settings.String:
-		return quote(value.Text)
-	case value.Type != settings.Number:
-		return value.Text
-	case strings.ContainsAny(value.Text, ".eIN"):
-		return strings.ToLower(value.Text)
-	}
-	return value.Text + ".0"
+	return tomldoc.Key(name) + " = " + f.value
 }
 
 func list[T any](elements []T, text func(T) string) string {
-	return joined("[", elements, "]", func(element T) string { return quote(text(element)) })
-}
-
-// joined returns "" for no elements.
-func joined[T any](open string, elements []T, end string, text func(T) string) string {
-	if len(elements) == 0 {
-		return ""
-	}
-	texts := make([]string, len(elements))
-	for i, element := range elements {
-		texts[i] = text(element)
-	}
-	return open + strings.Join(texts, ", ") + end
-}
-
-func bareKey(key string) string {
-	if !tomltext.IsBareKey(key) {
-		return quote(key)
-	}
-	return key
-}
-
-func needsEscape(r rune) bool { return r == '"' || r == '\\' || unicode.IsControl(r) }
-
-// quote writes a TOML basic string.
-func quote(text string) string {
-	if !strings.ContainsFunc(text, needsEscape) {
-		return `"` + text + `"`
-	}
-	var quoted strings.Builder
-	for _, r := range text {
-		switch {
-		case unicode.IsControl(r):
-			fmt.Fprintf(&quoted, `\u%04X`, r)
-		case needsEscape(r):
-			quoted.WriteString(`\` + string(r))
-		default:
-			quoted.WriteRune(r)
-		}
-	}
-	return `"` + quoted.String() + `"`
+	return tomldoc.List(elements, func(element T) string { return tomldoc.Quote(text(element)) })
 }

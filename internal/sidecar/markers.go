@@ -3,7 +3,7 @@ package sidecar
 import (
 	"strings"
 
-	"github.com/galley/galley/internal/textfile"
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // marker returns the character of the conflict marker that a line is, or 0.
@@ -17,7 +17,11 @@ func marker(line string) byte {
 }
 
 // conflictLine returns the line of the first conflict marker, or 0.
-func conflictLine(text string) int {
+func conflictLine(data []byte) int {
+	text, _, err := tomldoc.Decode(data)
+	if err != nil {
+		return 0
+	}
 	number := 0
 	for line := range strings.Lines(text) {
 		if number++; marker(line) != 0 {
@@ -36,22 +40,19 @@ type Sides struct {
 // Unmark takes the sides out of a file that has conflict markers, and reports
 // whether it had any. It finds a base only in git's diff3 styles.
 func Unmark(data []byte) (Sides, bool) {
-	text, err := textfile.Decode(data)
-	if err != nil || conflictLine(string(text)) == 0 {
+	if conflictLine(data) == 0 {
 		return Sides{}, false
 	}
 	if _, err := Parse(data); err == nil {
 		return Sides{}, false
 	}
-	mark := newDocument(data, text).mark
-	if mark != utf8Mark {
-		mark = ""
-	}
-	sides := Sides{Ours: []byte(mark)}
+	text, format, _ := tomldoc.Decode(data)
+	sides := Sides{Ours: []byte(format.Marks)}
 	within, hasBase := byte('>'), false
-	for line := range strings.Lines(string(text)) {
+	for line := range strings.Lines(text) {
 		// A side may start with the file's byte-order mark.
-		if line = strings.TrimPrefix(line, utf8Mark); marker(line) != 0 {
+		line = strings.TrimPrefix(line, tomldoc.Mark)
+		if marker(line) != 0 {
 			within = marker(line)
 			hasBase = hasBase || within == '|'
 			continue

@@ -8,7 +8,8 @@ import (
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/internal/textfile"
+	"github.com/galley/galley/internal/tomldoc"
+	"github.com/galley/galley/internal/tomlsettings"
 )
 
 // Merge joins two branches' versions of a file, entry by entry and setting by
@@ -35,10 +36,10 @@ func Merge(sides Sides) (merged []byte, conflicts problem.List, err error) {
 		m.preferTheirs = true
 		var other string
 		other, err = m.text()
-		text = mark(text, other, m.ours.document.lineEnd)
+		text = mark(text, other, m.ours.document.LineEnd)
 	}
 	if err == nil {
-		merged, err = m.ours.document.encode(text)
+		merged, err = m.ours.document.Encode(text)
 	}
 	return merged, conflicts, err
 }
@@ -79,9 +80,9 @@ func (m *merger) text() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := textfile.Decode(data)
+	text, _, err := tomldoc.Decode(data)
 	said := func(f *File) []comment { return comments(newWriter(f).text()) }
-	return keepComments(string(text), m.ours.document.lineEnd, said(m.base), said(m.ours), said(m.theirs)), err
+	return keepComments(text, m.ours.document.LineEnd, said(m.base), said(m.ours), said(m.theirs)), err
 }
 
 // pick returns the side that changed, or ours if both did.
@@ -286,7 +287,7 @@ func (m *merger) settings(owner string, base, ours, theirs settings.Values) sett
 			continue
 		}
 		m.conflicts = append(m.conflicts, problem.Problem{
-			Message: fmt.Sprintf("%s: %s is %s on this branch and %s on the other", owner, clash.Ours.Name, literal(clash.Ours), literal(clash.Theirs)),
+			Message: fmt.Sprintf("%s: %s is %s on this branch and %s on the other", owner, clash.Ours.Name, tomlsettings.Literal(clash.Ours), tomlsettings.Literal(clash.Theirs)),
 			Fix:     "keep one of the two lines, and delete the conflict markers",
 		})
 	}

@@ -97,6 +97,22 @@ func TestUnchangedFileIsKeptByteForByte(t *testing.T) {
 	}
 }
 
+// TestStoredSlipsStillOpen has files that are not quite TOML, and that a release has read.
+func TestStoredSlipsStillOpen(t *testing.T) {
+	for _, text := range []string{
+		"[assets]\r\n\"a\" = { uuid = \"U1\", hash = \"H\" }\r",
+		"[assets]\n'a' = { uuid = 'U1', x = \"\"\"\\\\\"\"\"\"\"\" }\n",
+		"[assets]\n'a' = { uuid = 'U1' }\n'a'.mips = false\n",
+		"\ufeff\ufeffversion = 1\n[assets]\n'a' = { uuid = 'U1' }\n",
+	} {
+		file := parse(t, text)
+		file.Assets[0].Hash = 0xbb
+		if again := parse(t, render(t, file)); again.Assets[0].ID != id(1) || again.Assets[0].Hash != 0xbb {
+			t.Errorf("%q became %+v", text, again.Assets)
+		}
+	}
+}
+
 func TestEditsChangeOnlyTheirLines(t *testing.T) {
 	mint := func(f *sidecar.File) { f.Assets[0].ID, f.Assets[0].Hash = id(1), 0xaa }
 	add := func(f *sidecar.File) {
@@ -190,6 +206,7 @@ func TestErrorsNameTheirLine(t *testing.T) {
 		"[assets]\n'é' = {}\n'e\u0301' = {}\n":                  "line 3",
 		"[assets]\n'a' = { uuid = '12' }\n":                     `line 2: "12" is not a uuid`,
 		"[assets]\n'a' = { uuid = 'U0' }\n":                     "is not a uuid",
+		"[assets]\n'a' = {\nhash = 'xyz' }\n":                   "line 3: hash",
 		"[assets.'a']\n\nhash = 'xyz'\n":                        "line 3: hash",
 		"[assets]\nbark.png = { role = 'normal' }\n":            `line 2: put the file's name in quotes, as in "bark.png"`,
 		"[assets.bark.png]\nrole = 'normal'\n":                  "line 1: put the file's name in quotes",

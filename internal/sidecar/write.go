@@ -7,21 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-)
-
-// The byte-order marks.
-const (
-	utf8Mark         = "\xef\xbb\xbf"
-	littleEndianMark = "\xff\xfe"
-	bigEndianMark    = "\xfe\xff"
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // Bytes returns the file's text: what it was read from, with only the lines
 // changed that must change. New entries go in sorted order.
 func (f *File) Bytes() ([]byte, error) {
 	w := newWriter(f)
-	data, err := w.document.encode(w.text())
+	data, err := w.document.Encode(w.text())
 	if err != nil || !w.spliced {
 		return data, err
 	}
@@ -35,7 +28,7 @@ func (f *File) Bytes() ([]byte, error) {
 // IsEmpty reports whether the file would hold nothing that is worth keeping,
 // not even a comment.
 func (f *File) IsEmpty() bool {
-	return len(f.Assets)+len(f.Tombstones)+len(f.Defaults) == 0 && len(comments(newWriter(f).text())) == 0
+	return len(f.Assets)+len(f.Tombstones)+len(f.Defaults) == 0 && len(tomldoc.Comments(newWriter(f).text())) == 0
 }
 
 func (f *File) equal(other *File) bool {
@@ -53,16 +46,6 @@ func (f *File) equal(other *File) bool {
 		same(assetsTable, f.Assets, other.Assets) && same(tombstonesTable, f.Tombstones, other.Tombstones)
 }
 
-func (d *document) encode(text string) ([]byte, error) {
-	switch d.mark {
-	case littleEndianMark:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
-	case bigEndianMark:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
-	}
-	return []byte(d.mark + text), nil
-}
-
 // writer lays a File's entries over the document that it was read from.
 type writer struct {
 	file     *File
@@ -75,7 +58,7 @@ type writer struct {
 	sections []string
 	// spliced says that a person's text was edited, moved or added to.
 	spliced bool
-	out     strings.Builder
+	out     tomldoc.Lines
 }
 
 type addition struct{ key, text string }
@@ -83,9 +66,10 @@ type addition struct{ key, text string }
 func newWriter(f *File) *writer {
 	w := &writer{file: f, document: f.document, kept: map[*written]*written{}, added: map[string][]addition{}, spliced: f.document != nil}
 	if f.document == nil {
-		w.document = &document{lineEnd: "\n"}
+		w.document = &document{Format: tomldoc.Format{LineEnd: "\n"}}
 		w.document.defaults = &written{document: w.document, path: []string{defaultsTable}}
 	}
+	w.out.LineEnd = w.document.LineEnd
 	defaults := w.document.defaults
 	w.kept[defaults] = defaults
 	if changed := changes(defaults.read.fields(defaultsTable), (&Entry{Details: Details{Settings: f.Defaults}}).fields(defaultsTable)); len(changed) > 0 {
@@ -101,8 +85,8 @@ func (w *writer) place(table string, entries []Entry) {
 		entry := &entries[i]
 		key, old := entry.key(table), entry.written
 		if old == nil {
-			value := joined("{ ", entry.fields(table), " }", func(f field) string { return f.assignment("") })
-			w.added[table] = append(w.added[table], addition{key, quote(key) + " = " + cmp.Or(value, "{}") + w.document.lineEnd})
+			value := tomldoc.Inline(entry.fields(table), func(f field) string { return f.assignment("") })
+			w.added[table] = append(w.added[table], addition{key, tomldoc.Quote(key) + " = " + value + w.document.LineEnd})
 			continue
 		}
 		now, path := old, old.path
@@ -128,15 +112,15 @@ func (w *writer) place(table string, entries []Entry) {
 
 // isInPlace reports whether the old text has a place for each part of the new.
 func (w *writer) isInPlace(old, now *written) bool {
-	return old == now || now.part(true, w.document.lineEnd) == "" || old.part(true, w.document.lineEnd) != ""
+	return old == now || now.part(true, w.document.LineEnd) == "" || old.part(true, w.document.LineEnd) != ""
 }
 
 func (w *writer) add(table, key string, text *written) {
 	w.spliced = true
-	if lines := text.part(false, w.document.lineEnd); lines != "" {
+	if lines := text.part(false, w.document.LineEnd); lines != "" {
 		w.added[table] = append(w.added[table], addition{key, lines})
 	}
-	if section := text.part(true, w.document.lineEnd); section != "" {
+	if section := text.part(true, w.document.LineEnd); section != "" {
 		w.sections = append(w.sections, section)
 	}
 }
@@ -144,26 +128,27 @@ func (w *writer) add(table, key string, text *written) {
 func (w *writer) text() string {
 	statements := w.document.statements
 	top := len(statements)
-	if first := slices.IndexFunc(statements, func(s statement) bool { return s.header }); first >= 0 {
+	if first := slices.IndexFunc(statements, func(s statement) bool { return s.IsHeader }); first >= 0 {
 		top = first
 	}
 	w.topLevel(statements[:top])
 	table := ""
 	for i := top; i < len(statements); i++ {
 		s := &statements[i]
-		if s.header {
+		if s.IsHeader {
 			w.flush(table, "")
-			if table = ""; len(s.key) == 1 {
-				table = s.key[0]
+			table = ""
+			if len(s.Path) == 1 {
+				table = s.Path[0]
 			}
 			if table == tombstonesTable && !w.hasHeader(assetsTable) {
 				w.newTable(assetsTable)
 			}
 		}
-		w.statement(s, table)
+		w.statement(s, w.document.owners[i], table)
 	}
 	w.flush(table, "")
-	w.write(w.document.tail)
+	w.out.Add(w.document.tail)
 	w.newTable(assetsTable)
 	w.newTable(tombstonesTable)
 	for _, section := range w.sections {
@@ -173,69 +158,69 @@ func (w *writer) text() string {
 }
 
 func (w *writer) hasHeader(table string) bool {
-	return slices.ContainsFunc(w.document.statements, func(s statement) bool { return s.header && len(s.key) == 1 && s.key[0] == table })
+	return slices.ContainsFunc(w.document.statements, func(s statement) bool { return s.IsHeader && len(s.Path) == 1 && s.Path[0] == table })
 }
 
 // topLevel writes what comes before the first header.
 func (w *writer) topLevel(statements []statement) {
 	d := w.document
 	if w.file.document == nil {
-		w.write(fmt.Sprintf("%s = %d\n", versionKey, Version))
+		w.out.Add(fmt.Sprintf("%s = %d\n", versionKey, Version))
 	}
 	for i := range statements {
 		s := statements[i]
-		if s.key[0] == folderKey && w.file.Folder != d.folder {
-			s.splice(s.value, quote(w.file.Folder))
+		if s.Path[0] == folderKey && w.file.Folder != d.folder {
+			s.Replace(s.Pair().Value, tomldoc.Quote(w.file.Folder))
 		}
-		w.statement(&s, "")
+		w.statement(&s, d.owners[i], "")
 	}
 	if d.folder == "" && w.file.Folder != "" {
-		w.write(folderKey + " = " + quote(w.file.Folder) + d.lineEnd)
-		if len(statements) < len(d.statements) && !strings.HasPrefix(d.statements[len(statements)].gap, d.lineEnd) {
-			w.write(d.lineEnd)
+		w.out.Add(folderKey + " = " + tomldoc.Quote(w.file.Folder) + d.LineEnd)
+		if len(statements) < len(d.statements) && !strings.HasPrefix(d.statements[len(statements)].Gap, d.LineEnd) {
+			w.out.Add(d.LineEnd)
 		}
 	}
 	if !w.isInPlace(d.defaults, w.kept[d.defaults]) {
-		w.paragraph(w.kept[d.defaults].part(true, d.lineEnd))
+		w.paragraph(w.kept[d.defaults].part(true, d.LineEnd))
 	}
 }
 
-func (w *writer) statement(s *statement, table string) {
-	old := s.owner
+// statement writes one of the document's, whose owner is old.
+func (w *writer) statement(s *statement, old *written, table string) {
 	now := w.kept[old]
 	switch {
-	case old == nil && s.header && table == tombstonesTable && len(w.file.Tombstones) == 0 && !strings.Contains(s.gap+s.above+s.text, "#"):
+	case old == nil && s.IsHeader && table == tombstonesTable && len(w.file.Tombstones) == 0 && !strings.Contains(s.Gap+s.Above+s.Text, "#"):
 		return
 	case old != nil && now != old && !old.startsPart(s):
 		return
-	case old != nil && now == nil && s.header && strings.TrimSpace(s.gap) == "":
+	case old != nil && now == nil && s.IsHeader && strings.TrimSpace(s.Gap) == "":
 		return
 	}
 	// A line that is added goes before the gap, and so stays with its neighbour above.
 	if now != nil && !old.inSection(s) && table != "" {
 		w.flush(table, old.read.key(table))
 	}
-	w.write(s.gap)
+	w.out.Add(s.Gap)
 	switch {
 	case now == old:
-		w.write(s.above)
-		w.write(s.text)
+		w.out.Add(s.Above)
+		w.out.Add(s.Text)
 	case now != nil:
-		w.write(now.part(old.inSection(s), w.document.lineEnd))
+		w.out.Add(now.part(old.inSection(s), w.document.LineEnd))
 	}
 }
 
 // startsPart reports whether s is the first of the statements that part would return it with.
 func (w *written) startsPart(s *statement) bool {
 	first := slices.IndexFunc(w.statements, func(own statement) bool { return w.inSection(&own) == w.inSection(s) })
-	return w.statements[first].line == s.line
+	return w.statements[first].Line == s.Line
 }
 
 // flush writes a table's new lines that sort before a key, or all for no key.
 func (w *writer) flush(table, key string) {
 	added := w.added[table]
 	for len(added) > 0 && (key == "" || added[0].key < key) {
-		w.write(added[0].text)
+		w.out.Add(added[0].text)
 		added = added[1:]
 		w.added[table] = added
 	}
@@ -243,23 +228,15 @@ func (w *writer) flush(table, key string) {
 
 func (w *writer) newTable(table string) {
 	if len(w.added[table]) > 0 {
-		w.paragraph("[" + table + "]" + w.document.lineEnd)
+		w.paragraph("[" + table + "]" + w.document.LineEnd)
 		w.flush(table, "")
 	}
 }
 
 // paragraph writes text after a blank line.
 func (w *writer) paragraph(text string) {
-	if out := w.out.String(); out != "" && !strings.HasSuffix(out, "\n"+w.document.lineEnd) {
-		w.write(w.document.lineEnd)
+	if out := w.out.String(); out != "" && !strings.HasSuffix(out, "\n"+w.document.LineEnd) {
+		w.out.Add(w.document.LineEnd)
 	}
-	w.write(text)
-}
-
-// write starts a line, even after a last line that had no end.
-func (w *writer) write(text string) {
-	if out := w.out.String(); text != "" && out != "" && out[len(out)-1] != '\n' {
-		w.out.WriteString(w.document.lineEnd)
-	}
-	w.out.WriteString(text)
+	w.out.Add(text)
 }

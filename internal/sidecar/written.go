@@ -3,6 +3,8 @@ package sidecar
 import (
 	"slices"
 	"strings"
+
+	"github.com/galley/galley/internal/tomldoc"
 )
 
 // written is the text of an entry, or of the defaults, in whichever form a
@@ -20,14 +22,17 @@ func (w *written) line(key string) int {
 	if w == nil || len(w.statements) == 0 {
 		return 0
 	}
-	line := w.statements[0].line
+	line := w.statements[0].Line
 	for i := range w.statements {
-		if s := &w.statements[i]; key != "" && holds(s.within(len(w.path)), key) {
-			line = s.line
+		if s := &w.statements[i]; key != "" && holds(w.name(s), key) {
+			line = s.Line
 		}
 	}
 	return line
 }
+
+// name returns a statement's dotted key within the entry.
+func (w *written) name(s *statement) string { return strings.Join(s.Path[len(w.path):], ".") }
 
 // holds reports whether a dotted name is a table's own or lies inside it.
 func holds(table, name string) bool {
@@ -35,7 +40,7 @@ func holds(table, name string) bool {
 }
 
 // inSection reports whether a statement is, or is under, a header of its owner's.
-func (w *written) inSection(s *statement) bool { return s.header || len(s.table) >= len(w.path) }
+func (w *written) inSection(s *statement) bool { return s.IsHeader || s.Under >= len(w.path) }
 
 // edited returns the text under another key and with changes made.
 func (w *written) edited(path []string, changed []field) *written {
@@ -51,14 +56,13 @@ func (w *written) edited(path []string, changed []field) *written {
 
 func (w *written) rename() {
 	for i := range w.statements {
-		switch s := &w.statements[i]; {
-		case s.header:
-			s.splice(span{s.spans[0].start, s.spans[1].end}, w.heading())
-		case w.inSection(s):
-			s.table = slices.Concat(w.path, s.table[2:])
-		default:
-			s.table = w.path[:1]
-			s.splice(s.spans[0], quote(w.path[1]))
+		s := &w.statements[i]
+		s.Path = slices.Concat(w.path, s.Path[len(w.path):])
+		switch {
+		case s.IsHeader:
+			s.Replace(s.KeySpan(len(w.path)), w.heading())
+		case !w.inSection(s):
+			s.Replace(s.KeySpan(1), tomldoc.Quote(w.path[1]))
 		}
 	}
 }
@@ -68,25 +72,25 @@ func (w *written) heading() string {
 	if len(w.path) == 1 {
 		return w.path[0]
 	}
-	return w.path[0] + "." + quote(w.path[1])
+	return w.path[0] + "." + tomldoc.Quote(w.path[1])
 }
 
 // set changes, adds or removes one field.
 func (w *written) set(f field) {
-	depth := len(w.path)
 	for i := range w.statements {
 		s := &w.statements[i]
-		switch name := s.within(depth); {
-		case s.header:
+		switch name := w.name(s); {
+		case s.IsHeader:
 		case name == f.name && f.value != "":
-			s.splice(s.value, f.value)
+			s.Replace(s.Pair().Value, f.value)
 			return
-		case name != f.name && holds(name, f.name) && s.text[s.value.start] == '{':
-			setInline(s, s.value, name, f)
-			return
+		case name != f.name && holds(name, f.name):
+			if setInline(s, name, f) {
+				return
+			}
 		}
 	}
-	w.statements = slices.DeleteFunc(w.statements, func(s statement) bool { return holds(f.name, s.within(depth)) })
+	w.statements = slices.DeleteFunc(w.statements, func(s statement) bool { return holds(f.name, w.name(&s)) })
 	if f.value != "" || len(w.statements) == 0 {
 		w.add(f)
 	}
@@ -94,35 +98,28 @@ func (w *written) set(f field) {
 
 // add writes a field on a new line, beside those that it belongs with.
 func (w *written) add(f field) {
-	depth := len(w.path)
 	// The innermost header that can hold the field, or else the dotted keys.
 	first, table := slices.IndexFunc(w.statements, func(s statement) bool { return !w.inSection(&s) }), ""
 	for i := range w.statements {
-		if s := &w.statements[i]; s.header && holds(s.within(depth), f.name) && (first < 0 || len(s.within(depth)) > len(table)) {
-			first, table = i, s.within(depth)
+		if s := &w.statements[i]; s.IsHeader && holds(w.name(s), f.name) && (first < 0 || len(w.name(s)) > len(table)) {
+			first, table = i, w.name(s)
 		}
 	}
 	if first < 0 {
-		first, w.statements = 0, slices.Insert(w.statements, 0, w.newStatement(nil, "["+w.heading()+"]"))
+		first, w.statements = 0, slices.Insert(w.statements, 0, tomldoc.NewStatement(nil, "["+w.heading()+"]"+w.document.LineEnd))
 	}
 	if f.value == "" {
 		return
 	}
 	head := &w.statements[first]
-	under, prefix, at := head.key, "", first+1
-	if !head.header {
-		under, prefix, at = head.table, head.text[:head.spans[0].end]+".", first
+	under, prefix, at := head.Path, "", first+1
+	if !head.IsHeader {
+		under, prefix, at = head.Path[:head.Under], head.Text[:head.KeySpan(1).End]+".", first
 	}
-	for at < len(w.statements) && !w.statements[at].header && precedes(w.statements[at].within(depth), f.name) {
+	for at < len(w.statements) && !w.statements[at].IsHeader && precedes(w.name(&w.statements[at]), f.name) {
 		at++
 	}
-	w.statements = slices.Insert(w.statements, at, w.newStatement(under, prefix+f.assignment(table)))
-}
-
-func (w *written) newStatement(table []string, text string) statement {
-	s := statement{table: table}
-	s.splice(span{}, text+w.document.lineEnd)
-	return s
+	w.statements = slices.Insert(w.statements, at, tomldoc.NewStatement(under, prefix+f.assignment(table)+w.document.LineEnd))
 }
 
 // precedes reports whether a new field goes after one that is there.
@@ -131,55 +128,40 @@ func precedes(present, added string) bool {
 	return addedRank < 0 || rank >= 0 && rank < addedRank
 }
 
-// setInline sets a field in the inline table, named table, at a place in a statement.
-func setInline(s *statement, at span, table string, f field) {
-	pairs := inlinePairs(s.text, at)
+// setInline sets a field in a statement of that name, and reports whether its
+// value is an inline table.
+func setInline(s *statement, name string, f field) bool {
+	for table := s.Pair(); table.IsInline; table = s.Pair() {
+		if editInline(s, table, name, f) {
+			return true
+		}
+	}
+	return false
+}
+
+// editInline makes one edit towards setting a field in the inline table of that
+// name, and reports whether it was the last. Pairs that are in the way go first.
+func editInline(s *statement, table tomldoc.Pair, name string, f field) bool {
 	after := 0
-	for i, p := range pairs {
-		name := strings.TrimPrefix(table+"."+strings.Join(p.key, "."), ".")
+	for i, p := range table.Pairs {
+		inner := strings.TrimPrefix(name+"."+strings.Join(p.Key, "."), ".")
 		switch {
-		case name == f.name && f.value != "":
-			s.splice(p.value, f.value)
-			return
-		case holds(f.name, name):
-			cut := extent(s.text, pairs, i)
-			s.splice(cut, "")
-			setInline(s, span{at.start, at.end - (cut.end - cut.start)}, table, f)
-			return
-		case holds(name, f.name) && s.text[p.value.start] == '{':
-			setInline(s, p.value, name, f)
-			return
-		case after == i && precedes(name, f.name):
+		case inner == f.name && f.value != "":
+			s.Replace(p.Value, f.value)
+			return true
+		case holds(f.name, inner):
+			s.Remove(table, i)
+			return false
+		case holds(inner, f.name) && p.IsInline:
+			return editInline(s, p, inner, f)
+		case after == i && precedes(inner, f.name):
 			after++
 		}
 	}
-	switch {
-	case f.value == "":
-	case after > 0:
-		end := pairs[after-1].value.end
-		s.splice(span{end, end}, ", "+f.assignment(table))
-	case len(pairs) > 0:
-		start := pairs[0].spans[0].start
-		s.splice(span{start, start}, f.assignment(table)+", ")
-	case strings.Contains(s.text[at.start:at.end], "#"):
-		s.splice(span{at.start, at.start + 1}, "{ "+f.assignment(table))
-	default:
-		s.splice(at, "{ "+f.assignment(table)+" }")
+	if f.value != "" {
+		s.Insert(table, after, f.assignment(name))
 	}
-}
-
-// extent returns the place of a pair and of one comma beside it, without any comment.
-func extent(text string, pairs []pair, i int) span {
-	own := span{pairs[i].spans[0].start, pairs[i].value.end}
-	if i > 0 && !strings.Contains(text[pairs[i-1].value.end:own.start], "#") {
-		return span{pairs[i-1].value.end, own.end}
-	}
-	c := cursor{text: text, at: own.end}
-	if c.skip(" \t\r\n"); c.peek() == ',' {
-		c.skip(", \t")
-		own.end = c.at
-	}
-	return own
+	return true
 }
 
 // part returns the statements that are in sections, or those that are not, with
@@ -189,20 +171,16 @@ func (w *written) part(sections bool, lineEnd string) string {
 	for i := range w.statements {
 		if s := &w.statements[i]; w.inSection(s) == sections {
 			if text.Len() > 0 {
-				text.WriteString(s.gap)
+				text.WriteString(s.Gap)
 			}
-			text.WriteString(s.above + s.text)
-			if !strings.HasSuffix(s.text, "\n") {
-				text.WriteString(w.document.lineEnd)
+			text.WriteString(s.Above + s.Text)
+			if !strings.HasSuffix(s.Text, "\n") {
+				text.WriteString(w.document.LineEnd)
 			}
 		}
 	}
-	if lineEnd == w.document.lineEnd {
+	if lineEnd == w.document.LineEnd {
 		return text.String()
 	}
-	return withLineEnds(text.String(), lineEnd)
-}
-
-func withLineEnds(text, lineEnd string) string {
-	return strings.NewReplacer("\r\n", lineEnd, "\n", lineEnd).Replace(text)
+	return strings.NewReplacer("\r\n", lineEnd, "\n", lineEnd).Replace(text.String())
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/internal/layout"
-	"github.com/galley/galley/internal/tomltree"
+	"github.com/galley/galley/internal/tomldoc"
 	"github.com/galley/galley/vfs"
 	"github.com/galley/galley/vfs/mods"
 )
@@ -101,25 +101,16 @@ func LocateNearest(profile string) (base []string, build string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	config, err := tomltree.Parse(text)
+	config, err := tomldoc.Parse(text)
 	if err != nil {
 		return nil, "", fmt.Errorf("%s: %w", layout.ConfigName, err)
 	}
-	written := child(child(config, "mod"), "base")
-	for _, node := range append([]*tomltree.Node{written}, written.Children...) {
-		if node.Type == tomltree.String {
-			base = append(base, layout.Place(root, node.Text))
+	if written := config.Root.Find("mod").Find("base"); written != nil {
+		for _, node := range append([]tomldoc.Node{*written}, written.Children...) {
+			if node.Type == tomldoc.String {
+				base = append(base, layout.Place(root, node.Text))
+			}
 		}
 	}
 	return base, layout.BuildDir(root, profile), nil
-}
-
-// child returns a table's value for a key, or an empty table.
-func child(table *tomltree.Node, key string) *tomltree.Node {
-	for _, node := range table.Children {
-		if node.Key == key {
-			return node
-		}
-	}
-	return &tomltree.Node{}
 }

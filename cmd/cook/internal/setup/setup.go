@@ -12,10 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/BurntSushi/toml"
-
 	"github.com/galley/galley/internal/disk"
 	"github.com/galley/galley/internal/project"
+	"github.com/galley/galley/internal/tomldoc"
 	"github.com/galley/galley/vfs"
 )
 
@@ -135,19 +134,24 @@ func (s *setup) config() error {
 	case config.Mod != nil:
 		return fmt.Errorf("%s already has a [mod] table, for %q; edit it there", project.ConfigName, config.Mod.ID)
 	}
-	table, err := toml.Marshal(struct {
-		ID      string   `toml:"id"`
-		Version string   `toml:"version"`
-		Base    []string `toml:"base"`
-	}{s.Mod, "1.0.0", base})
+	data, err = withMod(data, s.Mod, base)
 	if err != nil {
 		return err
 	}
-	data = withLines(data, append([]byte("\n[mod]\n"), table...))
 	if _, err := project.ParseConfig(data); err != nil {
 		return fmt.Errorf("a [mod] table cannot be added to %s: %w", project.ConfigName, err)
 	}
 	return s.write(project.ConfigName, data)
+}
+
+// withMod returns a cook.toml with a [mod] table at its end.
+func withMod(data []byte, id string, base []string) ([]byte, error) {
+	text, format, err := tomldoc.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	table := fmt.Sprintf("\n[mod]\nid = %s\nversion = \"1.0.0\"\nbase = %s\n", tomldoc.Quote(id), tomldoc.List(base, tomldoc.Quote))
+	return format.Encode(string(withLines([]byte(text), []byte(table))))
 }
 
 // basePacks checks that the base can be mounted, and returns it as cook.toml holds it.

@@ -1,11 +1,8 @@
-// Package tomltext looks at TOML text without parsing it: for what would take a
-// parser too much time or memory, for the slip behind a syntax error, and for
-// whether a key needs quotes.
-package tomltext
+package tomldoc
 
 import (
-	"bytes"
 	"fmt"
+	"strings"
 )
 
 // Limits bound a document. Zero sets no bound.
@@ -19,14 +16,6 @@ type Limits struct {
 	// in one statement.
 	Values, InStatement int
 }
-
-// Error is a fault in a document. A column of zero is not known.
-type Error struct {
-	Line, Column int
-	Message      string
-}
-
-func (e Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
 // place measures the whole key of a table, a list or a value.
 type place struct {
@@ -43,9 +32,9 @@ type walker struct {
 	headers, values, inStatement int
 }
 
-// Walk returns an Error at the first thing past the limits. Until then it gives
-// visit, if not nil, the line of each header and each key. It leaves syntax to a parser.
-func Walk(text []byte, limits Limits, visit func(line int)) error {
+// Check returns an Error at the first thing past the limits. It counts punctuation
+// and leaves syntax to a parser, which would take memory before it could tell.
+func (limits Limits) Check(text string) error {
 	w, line := walker{inKey: true}, 1
 	for i := 0; i < len(text); i++ {
 		start := i
@@ -56,19 +45,18 @@ func Walk(text []byte, limits Limits, visit func(line int)) error {
 				i++
 			}
 		case '\n':
-			if line++; len(w.open) == 0 {
+			line++
+			if len(w.open) == 0 {
 				w.at, w.inKey, w.inStatement = w.table, true, 0
 			}
 		case '.', '=', ',', '[', ']', '{', '}':
-			if w.step(c) && visit != nil {
-				visit(line)
-			}
+			w.step(c)
 			if message := w.excess(&limits); message != "" {
 				return Error{Line: line, Message: message}
 			}
 		case '"', '\'':
 			i = endOfString(text, i)
-			line += bytes.Count(text[start:i], []byte("\n"))
+			line += strings.Count(text[start:i], "\n")
 			fallthrough
 		default:
 			if w.inKey {
@@ -79,19 +67,19 @@ func Walk(text []byte, limits Limits, visit func(line int)) error {
 	return nil
 }
 
-// step takes a mark of punctuation, and reports whether it ends a key.
-func (w *walker) step(mark byte) bool {
+// step takes a mark of punctuation.
+func (w *walker) step(mark byte) {
 	switch last := len(w.open) - 1; {
 	case mark == '[' && w.inKey && last < 0:
 		w.at, w.inHeader = place{}, true
 	case mark == ']' && w.inHeader:
 		w.descend()
-		w.table, w.inKey, w.inHeader, w.headers = w.at, false, false, w.headers+1
-		return true
+		w.table = w.at
+		w.inKey, w.inHeader = false, false
+		w.headers++
 	case w.inKey && (mark == '.' || mark == '='):
 		w.descend()
 		w.inKey = mark == '.'
-		return mark == '='
 	case mark == '[' || mark == '{':
 		w.open = append(w.open, place{w.at.depth, w.at.keyBytes, mark == '['})
 		w.nextElement()
@@ -101,16 +89,18 @@ func (w *walker) step(mark byte) bool {
 	case mark == ']' || mark == '}':
 		w.open, w.inKey = w.open[:last], false
 	}
-	return false
 }
 
 func (w *walker) descend() {
-	w.at.depth, w.values, w.inStatement = w.at.depth+1, w.values+1, w.inStatement+1
+	w.at.depth++
+	w.values++
+	w.inStatement++
 }
 
 func (w *walker) nextElement() {
 	w.at = w.open[len(w.open)-1]
-	if w.inKey = !w.at.isList; w.at.isList {
+	w.inKey = !w.at.isList
+	if w.at.isList {
 		w.descend()
 	}
 }
@@ -133,7 +123,7 @@ func (w *walker) excess(limits *Limits) string {
 }
 
 // endOfString returns the place of the last byte of the string that opens at start.
-func endOfString(text []byte, start int) int {
+func endOfString(text string, start int) int {
 	quote := text[start : start+1]
 	if start+2 < len(text) && text[start+1] == quote[0] && text[start+2] == quote[0] {
 		quote = text[start : start+3]
@@ -144,7 +134,7 @@ func endOfString(text []byte, start int) int {
 			i++
 		case c == '\n' && len(quote) == 1:
 			return i - 1
-		case c == quote[0] && bytes.HasPrefix(text[i:], quote):
+		case c == quote[0] && strings.HasPrefix(text[i:], quote):
 			end := i + len(quote) - 1
 			for len(quote) > 1 && end+1 < len(text) && text[end+1] == quote[0] {
 				end++

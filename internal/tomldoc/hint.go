@@ -1,4 +1,4 @@
-package tomltext
+package tomldoc
 
 import (
 	"regexp"
@@ -7,12 +7,12 @@ import (
 	"github.com/galley/galley/internal/textfile"
 )
 
-// Hint explains a syntax error at an offset, for the end of the parser's
+// hint explains a syntax error at an offset, for the end of the parser's
 // message, if a common slip is on that line.
-func Hint(text []byte, offset int) string {
+func hint(text []byte, offset int) string {
 	line := textfile.LineAt(text, offset)
-	if hint := textfile.Hint(text, offset); hint != "" {
-		return hint
+	if unseen := textfile.Hint(text, offset); unseen != "" {
+		return unseen
 	}
 	if strings.Contains(strings.TrimSuffix(line, "\r"), "\r") {
 		return "; save the file with LF or CRLF line ends"
