@@ -1,5 +1,5 @@
 // Package disk is the one way in which Galley changes files, so that each
-// replacement is atomic and a test can fail any single operation.
+// replacement is atomic, and a test can fail or record any single operation.
 package disk
 
 import (
@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -21,33 +20,63 @@ import (
 type Disk struct {
 	// Fault, if set, is asked before each operation, from any goroutine. An
 	// error from it fails the operation.
-	Fault func(operation, name string) error
+	Fault func(verb, name string) error
+	// Observe, if set, is given each operation that Fault allows, and the
+	// function that performs it.
+	Observe func(operation Operation, perform func() error) error
 }
 
-func (d Disk) do(operation, name string, action func() error) error {
+// Operation is one change that a Disk asks of the system.
+type Operation struct {
+	Verb Verb
+	Name string
+	// From is the name that Renaming takes away.
+	From string
+	// Data is what Writing or Appending adds. It is valid only during the call.
+	Data []byte
+}
+
+// Verb says what an Operation does.
+type Verb string
+
+// The verbs. Syncing is of a file's bytes or of a folder's names.
+const (
+	MakingFolder Verb = "mkdir"
+	Creating     Verb = "create"
+	Writing      Verb = "write"
+	Appending    Verb = "append"
+	Syncing      Verb = "sync"
+	Closing      Verb = "close"
+	Renaming     Verb = "rename"
+	Removing     Verb = "remove"
+)
+
+func (d Disk) do(operation Operation, perform func() error) error {
 	if d.Fault != nil {
-		if err := d.Fault(operation, name); err != nil {
-			return &fs.PathError{Op: operation, Path: name, Err: err}
+		if err := d.Fault(string(operation.Verb), operation.Name); err != nil {
+			return &fs.PathError{Op: string(operation.Verb), Path: operation.Name, Err: err}
 		}
 	}
-	return action()
+	if d.Observe != nil {
+		return d.Observe(operation, perform)
+	}
+	return perform()
 }
 
-// MkdirAll makes a folder and its parents.
-func (d Disk) MkdirAll(name string) error {
-	return d.do("mkdir", name, func() error { return os.MkdirAll(name, 0o777) })
+func (d Disk) sync(file *os.File) error {
+	return d.do(Operation{Verb: Syncing, Name: file.Name()}, file.Sync)
 }
 
 // Rename moves a file or folder, over a file that is already there. Windows
 // refuses while a game or a virus scanner has either open, so there it tries for
 // two seconds.
 func (d Disk) Rename(from, to string) error {
-	return d.do("rename", to, func() error { return robustio.Rename(from, to) })
+	return d.do(Operation{Verb: Renaming, Name: to, From: from}, func() error { return robustio.Rename(from, to) })
 }
 
 // Remove deletes a file or an empty folder. One that is absent is no error.
 func (d Disk) Remove(name string) error {
-	err := d.do("remove", name, func() error { return os.Remove(name) })
+	err := d.do(Operation{Verb: Removing, Name: name}, func() error { return os.Remove(name) })
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -56,7 +85,7 @@ func (d Disk) Remove(name string) error {
 
 // Append adds to the end of a file that exists. A failure may leave a part of data.
 func (d Disk) Append(name string, data []byte) error {
-	return d.do("append", name, func() error {
+	return d.do(Operation{Verb: Appending, Name: name, Data: data}, func() error {
 		file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err
@@ -81,7 +110,7 @@ const stretchSize = 1 << 20
 // Create makes a file that must not exist yet.
 func (d Disk) Create(name string) (*File, error) {
 	created := &File{disk: d}
-	err := d.do("create", name, func() (err error) {
+	err := d.do(Operation{Verb: Creating, Name: name}, func() (err error) {
 		created.file, err = os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
 		return err
 	})
@@ -92,10 +121,12 @@ func (d Disk) Create(name string) (*File, error) {
 }
 
 func (f *File) Write(data []byte) (n int, err error) {
-	err = f.disk.do("write", f.file.Name(), func() error {
+	err = f.disk.do(Operation{Verb: Writing, Name: f.file.Name(), Data: data}, func() error {
 		for stretch := range slices.Chunk(data, stretchSize) {
 			wrote, err := f.file.Write(stretch)
-			if n, f.written = n+wrote, f.written+int64(wrote); err != nil {
+			n += wrote
+			f.written += int64(wrote)
+			if err != nil {
 				return err
 			}
 			if whole := f.written - f.written%stretchSize; f.eager && whole > f.started {
@@ -114,7 +145,7 @@ func (f *File) ReadAt(data []byte, offset int64) (int, error) { return f.file.Re
 // Close closes the file, even when it reports a failure.
 func (f *File) Close() error {
 	err := f.file.Close()
-	return f.disk.do("close", f.file.Name(), func() error { return err })
+	return f.disk.do(Operation{Verb: Closing, Name: f.file.Name()}, func() error { return err })
 }
 
 // Durability says whether a write must survive a power cut.
@@ -165,9 +196,10 @@ func (d Disk) Stage(name string, durability Durability, write func(io.Writer) er
 	file.eager = durability == Durable
 	err = write(file)
 	if err == nil && durability == Durable {
-		err = d.do("sync", staged.temporary, file.file.Sync)
+		err = d.sync(file.file)
 	}
-	if err = cmp.Or(err, file.Close()); err != nil {
+	err = cmp.Or(err, file.Close())
+	if err != nil {
 		staged.Discard()
 		return nil, blame(name, err)
 	}
@@ -191,19 +223,6 @@ func (d Disk) WriteFile(name string, durability Durability, data []byte) error {
 	return d.Replace(name, durability, Bytes(data))
 }
 
-// MakeIgnored makes a folder that git ignores, if it is not there yet. A
-// .gitignore that is there stays, since the folder may be a user's own too.
-func (d Disk) MakeIgnored(folder string) error {
-	name := filepath.Join(folder, ".gitignore")
-	if rules, err := os.Stat(name); err == nil && rules.Size() > 0 {
-		return nil
-	}
-	if err := d.MkdirAll(folder); err != nil {
-		return err
-	}
-	return d.WriteFile(name, Volatile, []byte("*\n"))
-}
-
 // blame names the user's file in place of the temporary one.
 func blame(name string, err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok && IsTemporary(filepath.Base(failure.Path)) {
@@ -213,18 +232,4 @@ func blame(name string, err error) error {
 		return &fs.PathError{Op: "write", Path: name, Err: failure.Err}
 	}
 	return err
-}
-
-// SyncFolder makes the renames in a folder durable. Windows has no such call for folders.
-func (d Disk) SyncFolder(name string) error {
-	if runtime.GOOS == "windows" {
-		return nil
-	}
-	return d.do("sync", name, func() error {
-		folder, err := os.Open(name)
-		if err != nil {
-			return err
-		}
-		return errors.Join(folder.Sync(), folder.Close())
-	})
 }

@@ -86,7 +86,7 @@ func Open(ctx context.Context, dir string, d disk.Disk) (*Store, error) {
 var errBusy = errors.New("the cache is in use")
 
 func open(dir string, d disk.Disk, take func(*flock.Flock) (bool, error)) (*Store, error) {
-	if err := d.MkdirAll(dir); err != nil {
+	if err := d.MkdirAllVolatile(dir); err != nil {
 		return nil, err
 	}
 	s := &Store{dir: dir, recent: map[asset.Hash][]byte{}, disk: d, lock: flock.New(filepath.Join(dir, "galley.lock"), flock.SetPermissions(0o666))}

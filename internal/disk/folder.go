@@ -1,0 +1,78 @@
+package disk
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// MkdirAll makes a folder and its parents, durably: a file that is synced into
+// a folder is lost with it, if the folder's own name is not on the disk.
+//
+// Each folder's name is synced before anything is put in it. So one that holds
+// something needs nothing more, and an empty one may be what a killed process
+// made and did not sync.
+func (d Disk) MkdirAll(name string) error { return d.mkdirAll(name, Durable) }
+
+// MkdirAllVolatile is MkdirAll without the syncs, for a folder that may be lost.
+func (d Disk) MkdirAllVolatile(name string) error { return d.mkdirAll(name, Volatile) }
+
+func (d Disk) mkdirAll(name string, durability Durability) error {
+	name = filepath.Clean(name)
+	parent := filepath.Dir(name)
+	if parent == name || isInUse(name) {
+		return nil
+	}
+	if err := d.mkdirAll(parent, durability); err != nil {
+		return err
+	}
+	// Unlike Mkdir, this accepts a folder that is there.
+	err := d.do(Operation{Verb: MakingFolder, Name: name}, func() error { return os.MkdirAll(name, 0o777) })
+	if err != nil || durability == Volatile {
+		return err
+	}
+	return d.SyncFolder(parent)
+}
+
+// isInUse reports whether name is a folder that is not known to be empty.
+func isInUse(name string) bool {
+	if info, err := os.Stat(name); err != nil || !info.IsDir() {
+		return false
+	}
+	folder, err := os.Open(name)
+	if err != nil {
+		return true
+	}
+	defer func() { _ = folder.Close() }()
+	_, err = folder.Readdirnames(1)
+	return !errors.Is(err, io.EOF)
+}
+
+// MakeIgnored makes a folder that git ignores, if it is not there yet. A
+// .gitignore that is there stays, since the folder may be a user's own too.
+func (d Disk) MakeIgnored(folder string) error {
+	name := filepath.Join(folder, ".gitignore")
+	if rules, err := os.Stat(name); err == nil && rules.Size() > 0 {
+		return nil
+	}
+	if err := d.MkdirAll(folder); err != nil {
+		return err
+	}
+	return d.WriteFile(name, Volatile, []byte("*\n"))
+}
+
+// SyncFolder makes the renames and removals in a folder durable. Windows has no
+// such call for folders.
+func (d Disk) SyncFolder(name string) error {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+	folder, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(d.sync(folder), folder.Close())
+}
