@@ -40,10 +40,13 @@ type Splitter func(count, size int, body func(first, end int))
 
 const runSize = 512
 
+// ClockName is the file that Now writes.
+const ClockName = "clock"
+
 // Now reads the file system's own clock, which may be a server's, by writing a
 // file in a folder of local state.
 func Now(folder string, d disk.Disk) (int64, error) {
-	clock := filepath.Join(folder, "clock")
+	clock := filepath.Join(folder, ClockName)
 	if err := d.WriteFile(clock, disk.Volatile, nil); err != nil {
 		return 0, err
 	}

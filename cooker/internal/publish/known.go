@@ -70,7 +70,8 @@ func (k *knownFiles) sweep(d disk.Disk) error {
 		}
 		for key, added := range k.added {
 			var w wire.Writer
-			if added.Settled(now) {
+			// The root is read at every build. Its stamp says only that it was synced.
+			if added.Settled(now) || key == pack.RootName {
 				w.String(k.needed[key])
 				added.Write(&w)
 			}

@@ -103,10 +103,11 @@ func Publish(ctx context.Context, b *Build) (*Folder, error) {
 		return nil, f.lost
 	}
 	var err error
-	if root.Routes, err = f.writeRoutes(ctx, parts, names); err != nil {
+	root.Routes, err = f.writeRoutes(ctx, parts, names)
+	if err != nil {
 		return nil, err
 	}
-	if err := f.swapRoot(ctx, root.Encode()); err != nil {
+	if err := f.writeRoot(ctx, root.Encode()); err != nil {
 		return nil, err
 	}
 	return f, f.known.sweep(b.Disk)
@@ -124,7 +125,7 @@ func (f *Folder) stage(ctx context.Context, name string, write func(io.Writer) e
 	return f.build.Disk.Stage(f.path(name), disk.Durable, write)
 }
 
-// replace writes a file whose name is durable only after swapRoot.
+// replace writes a file whose name is durable only after writeRoot.
 func (f *Folder) replace(ctx context.Context, name string, write func(io.Writer) error) error {
 	staged, err := f.stage(ctx, name, write)
 	if err != nil {
@@ -138,17 +139,31 @@ func (f *Folder) holds(name string, data []byte) bool {
 	return err == nil && bytes.Equal(present, data)
 }
 
-// swapRoot makes the names of all other files durable, and only then the root's.
-func (f *Folder) swapRoot(ctx context.Context, root []byte) error {
-	syncFolder := func() error { return f.build.Disk.SyncFolder(f.build.Dir) }
-	if f.holds(pack.RootName, root) {
-		if f.Changed {
-			return syncFolder()
+// writeRoot makes sure of the root, and that the whole build is on the disk.
+//
+// Only a file that an earlier build has recorded is known to be there. One that
+// merely has the right bytes may be what a killed build named and never synced,
+// and the sweep is about to delete what the root on the disk still needs.
+func (f *Folder) writeRoot(ctx context.Context, root []byte) error {
+	inPlace := f.holds(pack.RootName, root)
+	if !inPlace {
+		if err := f.swapRoot(ctx, root); err != nil {
+			return err
 		}
+	}
+	if !inPlace || f.known.sound(pack.RootName) == "" {
+		f.known.add(pack.RootName, pack.RootName)
+	}
+	if len(f.known.added) == 0 {
 		return nil
 	}
+	return f.syncFolder()
+}
+
+// swapRoot makes the names of all other files durable, and only then gives the root its own.
+func (f *Folder) swapRoot(ctx context.Context, root []byte) error {
 	var others errgroup.Group
-	others.Go(syncFolder)
+	others.Go(f.syncFolder)
 	staged, err := f.stage(ctx, pack.RootName, disk.Bytes(root))
 	if synced := others.Wait(); err != nil {
 		return err
@@ -156,11 +171,10 @@ func (f *Folder) swapRoot(ctx context.Context, root []byte) error {
 		staged.Discard()
 		return synced
 	}
-	if err := staged.Commit(); err != nil {
-		return err
-	}
-	return syncFolder()
+	return staged.Commit()
 }
+
+func (f *Folder) syncFolder() error { return f.build.Disk.SyncFolder(f.build.Dir) }
 
 // Read returns a published blob.
 func (f *Folder) Read(item *pack.Item) ([]byte, error) {
