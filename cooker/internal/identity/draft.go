@@ -103,10 +103,12 @@ func (d *Draft) prepare(outcomes []*match.Outcome) (save func() error, err error
 
 	// The function outlives the plan, which is large, and so must not refer to d.
 	state := d.Survey.State
+	tree := d.Survey.Tree
+	project := d.options.Project
 	disk := d.options.Scan.Disk
 	imagined := d.options.Preview && d.Plan.HasChanges()
 	return func() error {
-		if err := commit.Apply(disk, writes...); err != nil {
+		if err := commit.Save(disk, project, tree, writes); err != nil {
 			return err
 		}
 		if imagined {

@@ -56,10 +56,13 @@ func (r *replacement) write(d disk.Disk) error {
 	if err := readyFolder(d, r.folder.Dir); err != nil {
 		return err
 	}
-	if r.after.Digest.IsZero() {
-		return d.Remove(diskPath(r.folder))
+	if !r.after.Digest.IsZero() {
+		return d.WriteFile(diskPath(r.folder), disk.Durable, r.data)
 	}
-	return d.WriteFile(diskPath(r.folder), disk.Durable, r.data)
+	if err := d.Remove(diskPath(r.folder)); err != nil {
+		return err
+	}
+	return d.SyncFolder(r.folder.Dir)
 }
 
 // readyFolder makes a folder that is not there. From one that is, it removes the
