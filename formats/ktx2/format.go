@@ -23,9 +23,8 @@ const (
 
 // traits is what the container says about a format.
 type traits struct {
-	name   string
-	blocks bcn.Format
-	srgb   bool
+	name string
+	srgb bool
 	// model and channels are the Khronos Data Format's colour model, and its
 	// channel for each equal share of a block's bits.
 	model    uint8
@@ -42,13 +41,13 @@ func (f Format) traits() traits {
 	case RGBA8SRGB:
 		return traits{name: "RGBA8 sRGB", srgb: true, model: 1, channels: "\x00\x01\x02\x0f"}
 	case BC4:
-		return traits{name: "BC4", blocks: bcn.BC4, model: 131, channels: "\x00", swizzle: "rrr1"}
+		return traits{name: "BC4", model: 131, channels: "\x00", swizzle: "rrr1"}
 	case BC5:
-		return traits{name: "BC5", blocks: bcn.BC5, model: 132, channels: "\x00\x01"}
+		return traits{name: "BC5", model: 132, channels: "\x00\x01"}
 	case BC7:
-		return traits{name: "BC7", blocks: bcn.BC7, model: 134, channels: "\x00"}
+		return traits{name: "BC7", model: 134, channels: "\x00"}
 	case BC7SRGB:
-		return traits{name: "BC7 sRGB", blocks: bcn.BC7, srgb: true, model: 134, channels: "\x00"}
+		return traits{name: "BC7 sRGB", srgb: true, model: 134, channels: "\x00"}
 	}
 	return traits{}
 }
@@ -65,15 +64,27 @@ func (f Format) String() string {
 // SRGB reports whether the colour channels are sRGB-encoded.
 func (f Format) SRGB() bool { return f.traits().srgb }
 
-// Blocks returns the block compression, or false for plain RGBA8.
-func (f Format) Blocks() (bcn.Format, bool) {
-	blocks := f.traits().blocks
-	return blocks, blocks != 0
+// Block is the unit that a compressed format stores.
+type Block struct {
+	// Width and Height are in texels.
+	Width, Height int
+	Bytes         int
 }
+
+// Blocks describes the format's blocks, or returns false for plain RGBA8.
+func (f Format) Blocks() (Block, bool) {
+	blocks, compressed := f.compression()
+	if !compressed {
+		return Block{}, false
+	}
+	return Block{Width: bcn.BlockSide, Height: bcn.BlockSide, Bytes: blocks.BlockSize()}, true
+}
+
+func (f Format) compression() (bcn.Format, bool) { return bcn.OfVulkan(uint32(f)) }
 
 // Channels returns how many colour channels the format keeps, alpha aside.
 func (f Format) Channels() int {
-	if blocks, compressed := f.Blocks(); compressed {
+	if blocks, compressed := f.compression(); compressed {
 		return blocks.Channels()
 	}
 	return 3
@@ -81,7 +92,7 @@ func (f Format) Channels() int {
 
 // Size returns the bytes in an image, whose rows have no padding.
 func (f Format) Size(width, height int) int {
-	if blocks, compressed := f.Blocks(); compressed {
+	if blocks, compressed := f.compression(); compressed {
 		return blocks.Size(width, height)
 	}
 	return 4 * width * height
@@ -96,8 +107,8 @@ func (f Format) appendDescriptor(data []byte) []byte {
 		primaries, transfer = 1, 2 // BT.709, sRGB
 	}
 	upper := uint32(math.MaxUint8)
-	if t.blocks != 0 {
-		lastTexel, upper = bcn.BlockSide-1, math.MaxUint32
+	if block, compressed := f.Blocks(); compressed {
+		lastTexel, upper = uint8(block.Width-1), math.MaxUint32
 	}
 	size, blockBytes := uint32(24+16*len(t.channels)), f.Size(1, 1)
 	data = appendWords(data, 4+size, 0, version|size<<16)

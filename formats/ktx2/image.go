@@ -39,7 +39,7 @@ func (t Texture) Rows(pixels []byte, level, y int) error {
 		return fmt.Errorf("%d bytes from row %d are not whole rows from the top of a block, in a mip of %dx%d", len(pixels), y, width, height)
 	}
 	stored := t.Level(level)[t.Format.Size(width, y):]
-	blocks, compressed := t.Format.Blocks()
+	blocks, compressed := t.Format.compression()
 	if !compressed {
 		copy(pixels, stored)
 		return nil

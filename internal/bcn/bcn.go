@@ -18,6 +18,19 @@ const (
 	BC7 Format = 7 // red, green, blue and alpha
 )
 
+// OfVulkan returns the format of the blocks in a VkFormat, or false if it has none of these.
+func OfVulkan(vkFormat uint32) (Format, bool) {
+	switch vkFormat {
+	case 139: // VK_FORMAT_BC4_UNORM_BLOCK
+		return BC4, true
+	case 141: // VK_FORMAT_BC5_UNORM_BLOCK
+		return BC5, true
+	case 145, 146: // VK_FORMAT_BC7_UNORM_BLOCK and _SRGB_BLOCK
+		return BC7, true
+	}
+	return 0, false
+}
+
 // BlockSide is the width and height of a block in texels.
 const BlockSide = 4
 

@@ -17,6 +17,7 @@ import (
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/ktx2"
+	"github.com/galley/galley/internal/bcn"
 )
 
 // Importer cooks an image for the recipe in Source.Variant. No role means colour.
@@ -154,7 +155,7 @@ func (j job) encode(ctx context.Context, read func(pixels []byte) error) ([]byte
 // encodeBand writes a band to its place in a level.
 func (j job) encodeBand(level []byte, band mip.Band) bc.Loss {
 	place := level[j.format.Size(band.Width, band.Y):]
-	blocks, compressed := j.format.Blocks()
+	blocks, compressed := bcn.OfVulkan(uint32(j.format))
 	if !compressed {
 		copy(place, band.Pixels)
 		return bc.Loss{}
