@@ -367,7 +367,58 @@ static_assert(sizeof(galley_model_light) == 40 && offsetof(galley_model_light, o
 #define GALLEY_MODEL_SECTION_INDICES 17 /* uint8_t */
 #define GALLEY_MODEL_SECTION_VERTICES 18 /* uint8_t */
 
+typedef struct galley_clip_skeleton {
+	uint32_t nodes;
+	uint32_t weights;
+	uint64_t hierarchy;
+} galley_clip_skeleton;
+static_assert(sizeof(galley_clip_skeleton) == 16 && offsetof(galley_clip_skeleton, hierarchy) == 8, "layout");
+
+typedef struct galley_clip_header {
+	galley_clip_skeleton skeleton;
+	float duration;
+	uint32_t frames;
+	uint32_t row_size;
+	uint32_t moving;
+	float error;
+	uint32_t padding6;
+} galley_clip_header;
+static_assert(sizeof(galley_clip_header) == 40 && offsetof(galley_clip_header, padding6) == 36, "layout");
+
+typedef uint8_t galley_clip_property;
+#define GALLEY_CLIP_PROPERTY_ROTATION 0
+#define GALLEY_CLIP_PROPERTY_TRANSLATION 1
+#define GALLEY_CLIP_PROPERTY_SCALE 2
+#define GALLEY_CLIP_PROPERTY_WEIGHT 3
+
+typedef uint8_t galley_clip_width;
+#define GALLEY_CLIP_WIDTH_FOLDED 0
+#define GALLEY_CLIP_WIDTH_NARROW 2
+#define GALLEY_CLIP_WIDTH_WIDE 4
+
+typedef uint8_t galley_clip_mode;
+#define GALLEY_CLIP_MODE_LINEAR 0
+#define GALLEY_CLIP_MODE_STEPPED 1
+
+typedef struct galley_clip_track {
+	galley_vec_vec4 origin;
+	galley_vec_vec4 step;
+	uint32_t target;
+	uint32_t offset;
+	galley_clip_property property;
+	galley_clip_width width;
+	galley_clip_mode mode;
+	uint8_t padding7;
+} galley_clip_track;
+static_assert(sizeof(galley_clip_track) == 44 && offsetof(galley_clip_track, padding7) == 43, "layout");
+
+typedef uint32_t galley_clip_velocity;
+
 #define GALLEY_CLIP_VERSION 1
+#define GALLEY_CLIP_SECTION_HEADER 0 /* galley_clip_header */
+#define GALLEY_CLIP_SECTION_TRACKS 1 /* galley_clip_track */
+#define GALLEY_CLIP_SECTION_ROWS 2 /* uint8_t */
+#define GALLEY_CLIP_SECTION_VELOCITIES 3 /* galley_clip_velocity */
 
 typedef uint32_t galley_table_type;
 #define GALLEY_TABLE_TYPE_TEXT 0
@@ -397,13 +448,244 @@ typedef uint8_t galley_table_action;
 #define GALLEY_TABLE_SECTION_ACTIONS 5 /* galley_table_action */
 #define GALLEY_TABLE_SECTION_FORMER 6 /* galley_asset_id */
 
+typedef struct galley_level_summary {
+	int32_t width;
+	int32_t depth;
+	float height;
+	float water;
+	float max_slope;
+	galley_vec_vec3 min;
+	galley_vec_vec3 max;
+	int32_t slots;
+} galley_level_summary;
+static_assert(sizeof(galley_level_summary) == 48 && offsetof(galley_level_summary, slots) == 44, "layout");
+
+typedef int32_t galley_level_slot;
+
+typedef struct galley_level_table {
+	galley_blob_text name;
+	galley_level_slot slot;
+} galley_level_table;
+static_assert(sizeof(galley_level_table) == 12 && offsetof(galley_level_table, slot) == 8, "layout");
+
+typedef uint8_t galley_level_color[4];
+
+typedef struct galley_level_player {
+	galley_blob_text name;
+	galley_level_color color;
+	galley_vec_vec2 start;
+} galley_level_player;
+static_assert(sizeof(galley_level_player) == 20 && offsetof(galley_level_player, start) == 12, "layout");
+
+typedef struct galley_level_ground {
+	galley_blob_text name;
+	float below;
+	galley_level_color color;
+	galley_level_slot texture;
+	uint32_t walkable;
+} galley_level_ground;
+static_assert(sizeof(galley_level_ground) == 24 && offsetof(galley_level_ground, walkable) == 20, "layout");
+
+typedef uint16_t galley_level_cell;
+#define GALLEY_LEVEL_CELL_OCCUPIED 256
+#define GALLEY_LEVEL_CELL_STEEP 512
+#define GALLEY_LEVEL_CELL_FLOODED 1024
+
+typedef struct galley_level_chunk {
+	galley_vec_vec3 min;
+	galley_vec_vec3 max;
+	uint32_t first_vertex;
+	uint32_t vertices;
+	uint32_t first_index;
+	uint32_t indices;
+} galley_level_chunk;
+static_assert(sizeof(galley_level_chunk) == 40 && offsetof(galley_level_chunk, indices) == 36, "layout");
+
+typedef struct galley_level_vertex {
+	uint16_t x;
+	uint16_t y;
+	uint16_t z;
+	uint16_t ground;
+	int8_t normal[4];
+} galley_level_vertex;
+static_assert(sizeof(galley_level_vertex) == 12 && offsetof(galley_level_vertex, normal) == 8, "layout");
+
+typedef uint64_t galley_level_entity_id;
+
+typedef uint32_t galley_level_class;
+#define GALLEY_LEVEL_CLASS_NO_CLASS 0
+#define GALLEY_LEVEL_CLASS_UNIT 1
+#define GALLEY_LEVEL_CLASS_BUILDING 2
+#define GALLEY_LEVEL_CLASS_DEPOSIT 3
+
+typedef struct galley_level_piece {
+	uint32_t entity;
+	galley_level_class class_;
+	galley_blob_text type;
+	int32_t amount;
+} galley_level_piece;
+static_assert(sizeof(galley_level_piece) == 20 && offsetof(galley_level_piece, amount) == 16, "layout");
+
+typedef struct galley_level_obstacle {
+	uint32_t entity;
+	int32_t size;
+} galley_level_obstacle;
+static_assert(sizeof(galley_level_obstacle) == 8 && offsetof(galley_level_obstacle, size) == 4, "layout");
+
+typedef uint32_t galley_level_light_type;
+#define GALLEY_LEVEL_LIGHT_TYPE_SUN 0
+#define GALLEY_LEVEL_LIGHT_TYPE_POINT 1
+#define GALLEY_LEVEL_LIGHT_TYPE_SPOT 2
+
+typedef struct galley_level_lamp {
+	galley_level_light_type type;
+	galley_level_color color;
+	float intensity;
+	float range;
+	float angle;
+} galley_level_lamp;
+static_assert(sizeof(galley_level_lamp) == 20 && offsetof(galley_level_lamp, angle) == 16, "layout");
+
+typedef struct galley_level_light {
+	uint32_t entity;
+	galley_level_lamp lamp;
+} galley_level_light;
+static_assert(sizeof(galley_level_light) == 24 && offsetof(galley_level_light, lamp) == 4, "layout");
+
+typedef struct galley_level_component {
+	galley_blob_text name;
+	uint32_t entities;
+	uint32_t count;
+	uint32_t first_field;
+	uint32_t fields;
+} galley_level_component;
+static_assert(sizeof(galley_level_component) == 24 && offsetof(galley_level_component, fields) == 20, "layout");
+
+typedef uint32_t galley_level_field_type;
+#define GALLEY_LEVEL_FIELD_TYPE_BOOL_FIELD 0
+#define GALLEY_LEVEL_FIELD_TYPE_INT_FIELD 1
+#define GALLEY_LEVEL_FIELD_TYPE_FLOAT_FIELD 2
+#define GALLEY_LEVEL_FIELD_TYPE_VEC2_FIELD 3
+#define GALLEY_LEVEL_FIELD_TYPE_VEC3_FIELD 4
+#define GALLEY_LEVEL_FIELD_TYPE_VEC4_FIELD 5
+#define GALLEY_LEVEL_FIELD_TYPE_TEXT_FIELD 6
+#define GALLEY_LEVEL_FIELD_TYPE_ENTITY_FIELD 7
+#define GALLEY_LEVEL_FIELD_TYPE_ASSET_FIELD 8
+
+typedef struct galley_level_field {
+	galley_asset_kind kind;
+	galley_blob_text name;
+	galley_level_field_type type;
+	uint32_t values;
+} galley_level_field;
+static_assert(sizeof(galley_level_field) == 24 && offsetof(galley_level_field, values) == 20, "layout");
+
 #define GALLEY_LEVEL_VERSION 1
+#define GALLEY_LEVEL_SECTION_SUMMARY 0 /* galley_level_summary */
+#define GALLEY_LEVEL_SECTION_TEXT 1 /* uint8_t */
+#define GALLEY_LEVEL_SECTION_TABLES 2 /* galley_level_table */
+#define GALLEY_LEVEL_SECTION_PLAYERS 3 /* galley_level_player */
+#define GALLEY_LEVEL_SECTION_GROUNDS 4 /* galley_level_ground */
+#define GALLEY_LEVEL_SECTION_HEIGHTS 5 /* uint16_t */
+#define GALLEY_LEVEL_SECTION_CELLS 6 /* galley_level_cell */
+#define GALLEY_LEVEL_SECTION_COLLISION 7 /* uint64_t */
+#define GALLEY_LEVEL_SECTION_REGIONS 8 /* uint64_t */
+#define GALLEY_LEVEL_SECTION_FIRST_REGIONS 9 /* uint32_t */
+#define GALLEY_LEVEL_SECTION_CHUNKS 10 /* galley_level_chunk */
+#define GALLEY_LEVEL_SECTION_VERTICES 11 /* galley_level_vertex */
+#define GALLEY_LEVEL_SECTION_INDICES 12 /* uint16_t */
+#define GALLEY_LEVEL_SECTION_RESOURCES 13 /* galley_blob_text */
+#define GALLEY_LEVEL_SECTION_IDS 14 /* galley_level_entity_id */
+#define GALLEY_LEVEL_SECTION_NAMES 15 /* galley_blob_text */
+#define GALLEY_LEVEL_SECTION_TRANSFORMS 16 /* galley_vec_transform */
+#define GALLEY_LEVEL_SECTION_MODELS 17 /* galley_level_slot */
+#define GALLEY_LEVEL_SECTION_OWNERS 18 /* uint8_t */
+#define GALLEY_LEVEL_SECTION_PIECES 19 /* galley_level_piece */
+#define GALLEY_LEVEL_SECTION_OBSTACLES 20 /* galley_level_obstacle */
+#define GALLEY_LEVEL_SECTION_LIGHTS 21 /* galley_level_light */
+#define GALLEY_LEVEL_SECTION_COMPONENTS 22 /* galley_level_component */
+#define GALLEY_LEVEL_SECTION_FIELDS 23 /* galley_level_field */
+#define GALLEY_LEVEL_SECTION_WORDS 24 /* uint32_t */
+
+typedef struct galley_shader_range {
+	uint32_t first;
+	uint32_t count;
+} galley_shader_range;
+static_assert(sizeof(galley_shader_range) == 8 && offsetof(galley_shader_range, count) == 4, "layout");
+
+typedef uint32_t galley_shader_stage;
+#define GALLEY_SHADER_STAGE_VERTEX 0
+#define GALLEY_SHADER_STAGE_FRAGMENT 1
+#define GALLEY_SHADER_STAGE_COMPUTE 2
+
+typedef struct galley_shader_counts {
+	uint8_t samplers;
+	uint8_t storage_textures;
+	uint8_t storage_buffers;
+	uint8_t writable_textures;
+	uint8_t writable_buffers;
+	uint8_t uniforms;
+	uint8_t padding6[2];
+} galley_shader_counts;
+static_assert(sizeof(galley_shader_counts) == 8 && offsetof(galley_shader_counts, padding6) == 6, "layout");
+
+typedef uint8_t galley_shader_port;
+#define GALLEY_SHADER_PORT_FLOAT 16
+#define GALLEY_SHADER_PORT_SIGNED 32
+#define GALLEY_SHADER_PORT_UNSIGNED 48
+
+typedef struct galley_shader_ports {
+	galley_shader_port inputs[16];
+	galley_shader_port outputs[16];
+} galley_shader_ports;
+static_assert(sizeof(galley_shader_ports) == 32 && offsetof(galley_shader_ports, outputs) == 16, "layout");
+
+typedef struct galley_shader_entry {
+	galley_blob_text name;
+	galley_blob_text metal;
+	galley_blob_text metal_name;
+	galley_shader_range code;
+	galley_shader_range resources;
+	galley_shader_stage stage;
+	uint32_t workgroup[3];
+	galley_shader_counts counts;
+	galley_shader_ports ports;
+} galley_shader_entry;
+static_assert(sizeof(galley_shader_entry) == 96 && offsetof(galley_shader_entry, ports) == 64, "layout");
+
+typedef uint8_t galley_shader_kind;
+#define GALLEY_SHADER_KIND_TEXTURE 0
+#define GALLEY_SHADER_KIND_DEPTH_TEXTURE 1
+#define GALLEY_SHADER_KIND_OTHER_TEXTURE 2
+#define GALLEY_SHADER_KIND_SAMPLER 3
+#define GALLEY_SHADER_KIND_COMPARISON_SAMPLER 4
+#define GALLEY_SHADER_KIND_STORAGE_TEXTURE 5
+#define GALLEY_SHADER_KIND_STORAGE_BUFFER 6
+#define GALLEY_SHADER_KIND_WRITABLE_TEXTURE 7
+#define GALLEY_SHADER_KIND_WRITABLE_BUFFER 8
+#define GALLEY_SHADER_KIND_UNIFORM 9
+
+typedef struct galley_shader_resource {
+	uint32_t group;
+	uint32_t binding;
+	galley_shader_kind kind;
+	uint8_t slot;
+	uint16_t padding4;
+} galley_shader_resource;
+static_assert(sizeof(galley_shader_resource) == 12 && offsetof(galley_shader_resource, padding4) == 10, "layout");
 
 #define GALLEY_SHADER_VERSION 1
+#define GALLEY_SHADER_SECTION_ENTRIES 0 /* galley_shader_entry */
+#define GALLEY_SHADER_SECTION_RESOURCES 1 /* galley_shader_resource */
+#define GALLEY_SHADER_SECTION_WORDS 2 /* uint32_t */
+#define GALLEY_SHADER_SECTION_TEXT 3 /* uint8_t */
 
-/* The records of one section of a blob, as a pointer and as a count. */
+/* The records of one section of a blob, as a pointer and as a count. A blob may
+ * have more sections than are named here, and may lack optional ones, which then
+ * are NULL and 0. A blob of another version has other records: check that first. */
+#define GALLEY_HAS(blob, section) ((section) < ((const galley_blob_header *)(blob))->sections)
 #define GALLEY_SPAN(blob, section) ((const galley_blob_span *)((const galley_blob_header *)(blob) + 1) + (section))
-#define GALLEY_SECTION(type, blob, section) ((const type *)((const uint8_t *)(blob) + GALLEY_SPAN(blob, section)->offset))
-#define GALLEY_COUNT(type, blob, section) ((size_t)(GALLEY_SPAN(blob, section)->size / sizeof(type)))
+#define GALLEY_SECTION(type, blob, section) ((const type *)(GALLEY_HAS(blob, section) ? (const uint8_t *)(blob) + GALLEY_SPAN(blob, section)->offset : NULL))
+#define GALLEY_COUNT(type, blob, section) ((size_t)(GALLEY_HAS(blob, section) ? GALLEY_SPAN(blob, section)->size / sizeof(type) : 0))
 
 #endif

@@ -3,6 +3,10 @@
 //
 // A blob is a 32-byte header, a table of sections, and the sections, each
 // aligned to 16 bytes. Everything is little-endian, and padding is zero.
+//
+// A layout grows in two ways. It may gain optional sections at its end, which
+// programs that do not know them ignore. Any other change takes a new version,
+// which names the one that it replaces in [Layout.Older].
 package blob
 
 import (
@@ -48,6 +52,11 @@ type Layout struct {
 	Kind     asset.Kind
 	Version  uint16
 	Sections int
+	// Optional counts the last of those sections that a blob may lack. One that
+	// is absent reads as empty, so empty must mean what its absence did.
+	Optional int
+	// Older, if set, lets Open take the version before this one.
+	Older *Older
 }
 
 // View is an opened blob. It remembers any failure of Section, so that
@@ -60,7 +69,8 @@ type View struct {
 }
 
 // Open checks the header and the bounds of each section. It neither copies
-// nor allocates. Bytes past the header's Size are ignored.
+// nor allocates, unless the blob is of an older version. Sections that the layout
+// does not have, and bytes past the header's Size, are ignored.
 func (l Layout) Open(data []byte) (View, error) {
 	if len(data) < headerSize || string(data[:len(Magic)]) != Magic {
 		return View{}, fmt.Errorf("%w: not a cooked %s", ErrMalformed, l.Kind)
@@ -69,24 +79,32 @@ func (l Layout) Open(data []byte) (View, error) {
 		return View{}, fmt.Errorf("%s blob does not start at a multiple of 8 bytes in memory; copy it with blob.Clone", l.Kind)
 	}
 	header := &Cast[Header](data)[0]
-	tableEnd := uint64(headerSize + l.Sections*spanSize)
-	switch {
-	case header.Kind != l.Kind:
+	if header.Kind != l.Kind {
 		return View{}, fmt.Errorf("%w: a cooked %q, not a %s", ErrMalformed, header.Kind, l.Kind)
-	case header.Version != l.Version:
-		return View{}, fmt.Errorf("%s has format version %d, and this program reads version %d", l.Kind, header.Version, l.Version)
+	}
+	if header.Version != l.Version {
+		upgraded, err := l.upgrade(data, header.Version)
+		if err != nil {
+			return View{}, err
+		}
+		data = upgraded
+		header = &Cast[Header](data)[0]
+	}
+	tableEnd := headerSize + uint64(header.Sections)*spanSize
+	switch {
 	case header.Size > uint64(len(data)):
 		return View{}, fmt.Errorf("%w: %s is cut short, at %d of %d bytes", ErrMalformed, l.Kind, len(data), header.Size)
-	case int(header.Sections) != l.Sections || tableEnd > header.Size:
+	case int(header.Sections) < l.Sections-l.Optional || tableEnd > header.Size:
 		return View{}, fmt.Errorf("%w: %s has a bad section table", ErrMalformed, l.Kind)
 	}
 	spans := Cast[Span](data[headerSize:tableEnd])
+	size := header.Size
 	for i, span := range spans {
-		if span.Offset%Alignment != 0 || span.Offset < tableEnd || span.Offset > header.Size || span.Size > header.Size-span.Offset {
+		if span.Offset%Alignment != 0 || span.Offset < tableEnd || span.Offset > size || span.Size > size-span.Offset {
 			return View{}, fmt.Errorf("%w: section %d of a %s is out of bounds", ErrMalformed, i, l.Kind)
 		}
 	}
-	return View{data: data[:header.Size], spans: spans}, nil
+	return View{data: data[:size], spans: spans}, nil
 }
 
 // Err reports whether Section or Record has failed.
@@ -99,20 +117,25 @@ func (v *View) Err() error {
 
 var errRecords = fmt.Errorf("%w: a section has the wrong size for its records", ErrMalformed)
 
-// Section returns section i as a slice of T over the blob's own bytes.
+// Section returns section i as a slice of T over the blob's own bytes. It is
+// empty if the blob lacks that optional section.
 func Section[T Plain](v *View, i int) []T {
+	if uint(i) >= uint(len(v.spans)) || v.spans[i].Size == 0 {
+		return nil
+	}
 	span := v.spans[i]
 	var value T
-	count, spare := span.Size/uint64(unsafe.Sizeof(value)), span.Size%uint64(unsafe.Sizeof(value))
-	if count == 0 || spare != 0 {
-		v.spare |= spare
+	size := uint64(unsafe.Sizeof(value))
+	if span.Size%size != 0 {
+		v.spare = 1
 		return nil
 	}
 	// Open checked the span, so the records lie inside the blob.
-	return unsafe.Slice((*T)(unsafe.Pointer(&v.data[span.Offset])), count)
+	return unsafe.Slice((*T)(unsafe.Pointer(&v.data[span.Offset])), span.Size/size)
 }
 
-// Record returns the one T that section i holds, or nil after a failure.
+// Record returns the one T that section i holds, or nil after a failure. An
+// optional section may hold none, so take that with Section.
 func Record[T Plain](v *View, i int) *T {
 	records := Section[T](v, i)
 	if len(records) != 1 {
@@ -120,34 +143,6 @@ func Record[T Plain](v *View, i int) *T {
 		return nil
 	}
 	return &records[0]
-}
-
-// Encode joins sections, which Bytes makes from typed slices, into a blob.
-func (l Layout) Encode(sections ...[]byte) []byte { return l.EncodeWithRoom(sections) }
-
-// EncodeWithRoom is Encode for a writer that fills its last sections in place.
-// Those are zeros, of the sizes in room.
-func (l Layout) EncodeWithRoom(sections [][]byte, room ...int) []byte {
-	if len(sections)+len(room) != l.Sections {
-		panic(fmt.Sprintf("blob: a %s has %d sections, not %d", l.Kind, l.Sections, len(sections)+len(room)))
-	}
-	spans := make([]Span, l.Sections)
-	size := uint64(headerSize + l.Sections*spanSize)
-	for i := range spans {
-		if i < len(sections) {
-			spans[i] = Span{Offset: size, Size: uint64(len(sections[i]))}
-		} else {
-			spans[i] = Span{Offset: size, Size: uint64(room[i-len(sections)])}
-		}
-		size = Align(size + spans[i].Size)
-	}
-	data := make([]byte, size)
-	Cast[Header](data)[0] = Header{Magic: [4]byte([]byte(Magic)), Version: l.Version, Sections: uint16(l.Sections), Kind: l.Kind, Size: size}
-	copy(data[headerSize:], Bytes(spans))
-	for i, section := range sections {
-		copy(data[spans[i].Offset:], section)
-	}
-	return data
 }
 
 // Align rounds an offset up to a multiple of Alignment.

@@ -16,7 +16,15 @@ import (
 )
 
 // Layout is the version that this package reads and writes.
-var Layout = blob.Layout{Kind: asset.Clip, Version: 1, Sections: 4}
+var Layout = blob.Layout{Kind: asset.Clip, Version: 1, Sections: sectionCount}
+
+const (
+	sectionHeader = iota
+	sectionTracks
+	sectionRows
+	sectionVelocities
+	sectionCount
+)
 
 const (
 	// Rate is the number of frames in a second.
@@ -146,7 +154,7 @@ func Blank(header Header, tracks []Track) []byte {
 // SetError changes Header.Error in a blob that Blank made.
 func SetError(data []byte, metres float32) {
 	view, _ := Layout.Open(data)
-	blob.Record[Header](&view, 0).Error = metres
+	blob.Record[Header](&view, sectionHeader).Error = metres
 }
 
 // Open views a blob. It checks the header and the sizes of the sections, and
@@ -156,8 +164,12 @@ func Open(data []byte) (Clip, error) {
 	if err != nil {
 		return Clip{}, err
 	}
-	header := blob.Record[Header](&view, 0)
-	c := Clip{Tracks: blob.Section[Track](&view, 1), Rows: blob.Section[byte](&view, 2), Velocities: blob.Section[Velocity](&view, 3)}
+	header := blob.Record[Header](&view, sectionHeader)
+	c := Clip{
+		Tracks:     blob.Section[Track](&view, sectionTracks),
+		Rows:       blob.Section[byte](&view, sectionRows),
+		Velocities: blob.Section[Velocity](&view, sectionVelocities),
+	}
 	if err := view.Err(); err != nil {
 		return Clip{}, err
 	}

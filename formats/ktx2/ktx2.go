@@ -97,12 +97,13 @@ func Open(data []byte) (Texture, error) {
 
 // Validate checks that everything before the levels is exactly what New writes
 // for the texture's shape, so that another KTX reader may be given the bytes.
-// Any texel data is valid.
+// Only the keys that start with "galley." may be more or fewer, which is how the
+// format grows. Any texel data is valid.
 func (t Texture) Validate() error {
 	if err := t.check(); err != nil {
 		return fmt.Errorf("%w: %w", blob.ErrMalformed, err)
 	}
-	if head, _ := t.head(t.Loss()); !bytes.HasPrefix(t.data, head) {
+	if head, _ := t.head(t.ownPairs()); !bytes.HasPrefix(t.data, head) {
 		return fmt.Errorf("%w: texture's header, descriptor or level order is not that of %s at %dx%d", blob.ErrMalformed, t.Format, t.Width, t.Height)
 	}
 	return nil
@@ -122,36 +123,4 @@ func (t Texture) word(at int) uint32 { return binary.LittleEndian.Uint32(t.data[
 func (t Texture) place(level int) (offset, length uint64) {
 	entry := t.data[headerSize:][:t.Levels*entrySize][level*entrySize:]
 	return binary.LittleEndian.Uint64(entry), binary.LittleEndian.Uint64(entry[8:])
-}
-
-// Loss is what block compression cost level 0: sums of squared differences,
-// on the scale of 0 to 255.
-type Loss struct {
-	// Color covers the Format's Channels.
-	Color uint64
-	Alpha uint64
-}
-
-// The loss is the last value of the key/value data.
-const (
-	lossKey  = "galley.loss\x00"
-	lossSize = 16
-)
-
-// Loss returns what the cooker measured, or zero if the file does not say.
-func (t Texture) Loss() Loss {
-	value := t.lossValue()
-	if value == nil {
-		return Loss{}
-	}
-	return Loss{Color: binary.LittleEndian.Uint64(value), Alpha: binary.LittleEndian.Uint64(value[8:])}
-}
-
-func (t Texture) lossValue() []byte {
-	keys := t.data[t.word(keysAt):][:t.word(keysAt+4)]
-	at := len(keys) - lossSize
-	if at < 0 || !bytes.HasSuffix(keys[:at], []byte(lossKey)) {
-		return nil
-	}
-	return keys[at:]
 }

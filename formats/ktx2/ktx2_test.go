@@ -10,6 +10,7 @@ import (
 
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/ktx2"
+	"github.com/galley/galley/internal/packtest"
 )
 
 // specified is each format by the KTX 2.0 and Khronos Data Format 1.3
@@ -140,6 +141,35 @@ func TestDamageIsFound(t *testing.T) {
 	}
 }
 
+func TestKeysOfALaterReleaseAreIgnored(t *testing.T) {
+	for format := range specified {
+		w := create(t, format, 8, 4, 4)
+		w.SetLoss(ktx2.Loss{Color: 5})
+		copy(w.Level(1), "texels")
+		grown, err := ktx2.Open(packtest.AddKey(w.Bytes(), "galley.new"))
+		if err != nil || grown.Validate() != nil || grown.Loss() != w.Loss() || !bytes.Equal(grown.Level(1), w.Level(1)) {
+			t.Errorf("%s with another key: %v, %v", format, err, grown.Validate())
+		}
+		// These would change what another reader shows, or break KTX's rules.
+		for _, key := range []string{"KTXorientation", "other", "galley.loss", "galley.early", "galley.z\xff"} {
+			if err := use(packtest.AddKey(w.Bytes(), key)); !errors.Is(err, blob.ErrMalformed) {
+				t.Errorf("%s with the key %q: %v", format, key, err)
+			}
+		}
+	}
+}
+
+func TestEachFormatDescribesItsBlocks(t *testing.T) {
+	wide := ktx2.Block{Width: 4, Height: 4, Bytes: 16}
+	for format, want := range map[ktx2.Format]ktx2.Block{
+		ktx2.RGBA8: {}, ktx2.RGBA8SRGB: {}, ktx2.BC4: {Width: 4, Height: 4, Bytes: 8}, ktx2.BC5: wide, ktx2.BC7: wide, ktx2.BC7SRGB: wide,
+	} {
+		if got, compressed := format.Blocks(); got != want || compressed != (want.Bytes > 0) {
+			t.Errorf("%s has the blocks %v, %t", format, got, compressed)
+		}
+	}
+}
+
 func TestImageCompletesMissingChannels(t *testing.T) {
 	for _, c := range []struct {
 		format ktx2.Format
@@ -163,6 +193,7 @@ func TestImageCompletesMissingChannels(t *testing.T) {
 func FuzzOpen(f *testing.F) {
 	for format := range specified {
 		f.Add(create(f, format, 5, 3, 3).Bytes())
+		f.Add(packtest.Grow(create(f, format, 5, 3, 3).Bytes()))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if err := use(data); err != nil && !errors.Is(err, blob.ErrMalformed) {

@@ -10,7 +10,7 @@ func New(shape Shape) (Writer, error) {
 	if err := shape.check(); err != nil {
 		return Writer{}, err
 	}
-	head, size := shape.head(Loss{})
+	head, size := shape.head(appendPair(nil, Loss{}.append([]byte(lossKey))))
 	data := make([]byte, size)
 	copy(data, head)
 	return Writer{Texture{Shape: shape, data: data}}, nil
@@ -23,8 +23,9 @@ func (l Loss) append(data []byte) []byte {
 	return binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(data, l.Color), l.Alpha)
 }
 
-// head returns all that precedes the levels, and the size of the file.
-func (s Shape) head(loss Loss) (head []byte, size int) {
+// head returns all that precedes the levels, and the size of the file. It
+// is given Galley's own key/value pairs, encoded.
+func (s Shape) head(ownPairs []byte) (head []byte, size int) {
 	descriptorAt := headerSize + s.Levels*entrySize
 	head = s.Format.appendDescriptor(make([]byte, descriptorAt, descriptorAt+256))
 	pairsAt := len(head)
@@ -32,7 +33,7 @@ func (s Shape) head(loss Loss) (head []byte, size int) {
 		head = appendPair(head, []byte("KTXswizzle\x00"+swizzle+"\x00"))
 	}
 	head = appendPair(head, []byte("KTXwriter\x00Galley\x00"))
-	head = appendPair(head, loss.append([]byte(lossKey)))
+	head = append(head, ownPairs...)
 
 	const typeSize, depth, layers, faces, supercompression = 1, 0, 0, 1, 0
 	appendWords(append(head[:0], identifier...),

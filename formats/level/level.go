@@ -15,7 +15,36 @@ import (
 )
 
 // Layout names this version of the format.
-var Layout = blob.Layout{Kind: asset.Level, Version: 1, Sections: 25}
+var Layout = blob.Layout{Kind: asset.Level, Version: 1, Sections: sectionCount}
+
+const (
+	sectionSummary = iota
+	sectionText
+	sectionTables
+	sectionPlayers
+	sectionGrounds
+	sectionHeights
+	sectionCells
+	sectionCollision
+	sectionRegions
+	sectionFirstRegions
+	sectionChunks
+	sectionVertices
+	sectionIndices
+	sectionResources
+	sectionIDs
+	sectionNames
+	sectionTransforms
+	sectionModels
+	sectionOwners
+	sectionPieces
+	sectionObstacles
+	sectionLights
+	sectionComponents
+	sectionFields
+	sectionWords
+	sectionCount
+)
 
 // Level is a cooked level. An entity is an index into the arrays from IDs to
 // Owners. The lists after those are in order of entity.
@@ -180,18 +209,34 @@ func Open(data []byte) (Level, error) {
 	if err != nil {
 		return Level{}, err
 	}
-	v := &view
 	l := Level{
-		Summary: blob.Record[Summary](v, 0), Text: blob.Section[byte](v, 1),
-		Tables: blob.Section[Table](v, 2), Players: blob.Section[Player](v, 3), Grounds: blob.Section[Ground](v, 4),
-		Heights: blob.Section[uint16](v, 5), Cells: blob.Section[Cell](v, 6),
-		Grid:   grid.Grid{Open: blob.Section[uint64](v, 7), Regions: blob.Section[uint64](v, 8), First: blob.Section[uint32](v, 9)},
-		Chunks: blob.Section[Chunk](v, 10), Vertices: blob.Section[Vertex](v, 11), Indices: blob.Section[uint16](v, 12),
-		Resources: blob.Section[blob.Text](v, 13),
-		IDs:       blob.Section[EntityID](v, 14), Names: blob.Section[blob.Text](v, 15), Transforms: blob.Section[vec.Transform](v, 16),
-		Models: blob.Section[Slot](v, 17), Owners: blob.Section[uint8](v, 18),
-		Pieces: blob.Section[Piece](v, 19), Obstacles: blob.Section[Obstacle](v, 20), Lights: blob.Section[Light](v, 21),
-		Components: blob.Section[Component](v, 22), Fields: blob.Section[Field](v, 23), Words: blob.Section[uint32](v, 24),
+		Summary: blob.Record[Summary](&view, sectionSummary),
+		Text:    blob.Section[byte](&view, sectionText),
+		Tables:  blob.Section[Table](&view, sectionTables),
+		Players: blob.Section[Player](&view, sectionPlayers),
+		Grounds: blob.Section[Ground](&view, sectionGrounds),
+		Heights: blob.Section[uint16](&view, sectionHeights),
+		Cells:   blob.Section[Cell](&view, sectionCells),
+		Grid: grid.Grid{
+			Open:    blob.Section[uint64](&view, sectionCollision),
+			Regions: blob.Section[uint64](&view, sectionRegions),
+			First:   blob.Section[uint32](&view, sectionFirstRegions),
+		},
+		Chunks:     blob.Section[Chunk](&view, sectionChunks),
+		Vertices:   blob.Section[Vertex](&view, sectionVertices),
+		Indices:    blob.Section[uint16](&view, sectionIndices),
+		Resources:  blob.Section[blob.Text](&view, sectionResources),
+		IDs:        blob.Section[EntityID](&view, sectionIDs),
+		Names:      blob.Section[blob.Text](&view, sectionNames),
+		Transforms: blob.Section[vec.Transform](&view, sectionTransforms),
+		Models:     blob.Section[Slot](&view, sectionModels),
+		Owners:     blob.Section[uint8](&view, sectionOwners),
+		Pieces:     blob.Section[Piece](&view, sectionPieces),
+		Obstacles:  blob.Section[Obstacle](&view, sectionObstacles),
+		Lights:     blob.Section[Light](&view, sectionLights),
+		Components: blob.Section[Component](&view, sectionComponents),
+		Fields:     blob.Section[Field](&view, sectionFields),
+		Words:      blob.Section[uint32](&view, sectionWords),
 	}
 	if err := view.Err(); err != nil {
 		return Level{}, err

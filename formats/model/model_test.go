@@ -13,6 +13,7 @@ import (
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
+	"github.com/galley/galley/internal/packtest"
 )
 
 // flagBlob is a cooked model with something in every section: a skinned triangle
@@ -140,6 +141,7 @@ func TestNoDamagedByteCausesAPanic(t *testing.T) {
 
 func FuzzOpen(f *testing.F) {
 	f.Add(sample())
+	f.Add(packtest.Grow(sample()))
 	f.Fuzz(func(_ *testing.T, data []byte) { draw(data) })
 }
 

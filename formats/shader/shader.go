@@ -12,7 +12,15 @@ import (
 )
 
 // Layout names this version of the format.
-var Layout = blob.Layout{Kind: asset.Shader, Version: 1, Sections: 4}
+var Layout = blob.Layout{Kind: asset.Shader, Version: 1, Sections: sectionCount}
+
+const (
+	sectionEntries = iota
+	sectionResources
+	sectionWords
+	sectionText
+	sectionCount
+)
 
 // MaxLocations is the number of inputs, and of outputs, that an entry point may have.
 const MaxLocations = 16
@@ -132,8 +140,10 @@ func Open(data []byte) (Shader, error) {
 		return Shader{}, err
 	}
 	return Shader{
-		Entries: blob.Section[Entry](&view, 0), Resources: blob.Section[Resource](&view, 1),
-		Words: blob.Section[uint32](&view, 2), Text: blob.Section[byte](&view, 3),
+		Entries:   blob.Section[Entry](&view, sectionEntries),
+		Resources: blob.Section[Resource](&view, sectionResources),
+		Words:     blob.Section[uint32](&view, sectionWords),
+		Text:      blob.Section[byte](&view, sectionText),
 	}, view.Err()
 }
 

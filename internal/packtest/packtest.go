@@ -73,6 +73,10 @@ func Mod(id string) pack.Header {
 // Pack writes a pack, which is compressed if a blob has over 1000 bytes.
 func Pack(header pack.Header, records ...Record) []byte {
 	compress := slices.ContainsFunc(records, func(record Record) bool { return len(record.Data) > 1000 })
+	return write(header, records, compress)
+}
+
+func write(header pack.Header, records []Record, compress bool) []byte {
 	var packed bytes.Buffer
 	must(pack.Write(&packed, header, itemsOf(records), func(i int) ([]byte, error) { return records[i].Data, nil }, pack.Options{Compress: compress, Jobs: 1}))
 	return packed.Bytes()
@@ -108,7 +112,8 @@ func Build(header pack.Header, lists ...[]Record) map[string][]byte {
 func itemsOf(records []Record) []pack.Item {
 	items := make([]pack.Item, len(records))
 	for i, record := range records {
-		if items[i] = record.Item; record.Record.HasBlob() {
+		items[i] = record.Item
+		if record.Record.HasBlob() {
 			items[i].Hash, items[i].Size = asset.Sum(record.Data), uint64(len(record.Data))
 		}
 	}

@@ -6,10 +6,12 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"image"
 
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/clip"
 	"github.com/galley/galley/formats/ktx2"
 	"github.com/galley/galley/formats/model"
@@ -123,11 +125,19 @@ func openEntry[View any](entry vfs.Entry, kind asset.Kind, opener func([]byte) (
 	if err != nil {
 		return view, err
 	}
-	if entry.Kind() != kind {
+	if entry.Kind() != kind && !ofUnknownVersion(data, opener) {
 		return view, fmt.Errorf("%s: %s is of kind %s, not a cooked %s", entry.Layer().Name, entry.Path(), entry.Kind(), kind)
 	}
-	if view, err = opener(data); err != nil {
+	view, err = opener(data)
+	if err != nil {
 		return view, fmt.Errorf("%s: %s: %w", entry.Layer().Name, entry.Path(), err)
 	}
 	return view, nil
+}
+
+// ofUnknownVersion tells why a plain file counts as raw, where that is the better message.
+func ofUnknownVersion[View any](data []byte, opener func([]byte) (View, error)) bool {
+	_, err := opener(data)
+	_, unknown := errors.AsType[*blob.VersionError](err)
+	return unknown
 }

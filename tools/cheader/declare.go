@@ -53,8 +53,11 @@ func (h *header) declareNamed(name string, t *types.Named) {
 	var body, checks string
 	for i, field := range fields {
 		member := snake(field.Name())
-		if field.Name() == "_" {
+		switch member {
+		case "_":
 			member = fmt.Sprint("padding", i)
+		case "class": // C++ reserves it.
+			member += "_"
 		}
 		base, dimensions := h.declare(field.Type())
 		body += fmt.Sprintf("\t%s %s%s;\n", base, member, dimensions)
