@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -38,14 +37,14 @@ func (h *harness) meshSets() ([]meshSet, error) {
 	sets := []meshSet{{"generated scan", []*mesh.Mesh{meshtest.Scan(scanTriangles)}}}
 	for _, root := range append([]string{kit}, filepath.SplitList(os.Getenv("GALLEY_MESHES"))...) {
 		set := meshSet{name: filepath.Base(root)}
-		err := filepath.WalkDir(root, func(name string, _ fs.DirEntry, err error) error {
-			if err != nil || filepath.Ext(name) != ".obj" {
-				return err
-			}
-			return set.read(name)
-		})
+		files, err := findFiles(root, ".obj")
 		if err != nil {
 			return nil, err
+		}
+		for _, name := range files {
+			if err := set.read(name); err != nil {
+				return nil, err
+			}
 		}
 		sets = append(sets, set)
 	}
@@ -63,7 +62,8 @@ func (set *meshSet) read(name string) error {
 	}
 	for _, shape := range raw.Meshes {
 		for _, primitive := range shape.Primitives {
-			if primitive.Weld(); primitive.Topology == mesh.Triangles && len(primitive.Indices) > 0 {
+			primitive.Weld()
+			if primitive.Topology == mesh.Triangles && len(primitive.Indices) > 0 {
 				set.meshes = append(set.meshes, &primitive.Mesh)
 			}
 		}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/galley/galley/internal/corpus"
 )
 
 func init() {
@@ -64,15 +65,12 @@ func cookKit(h *harness, kit, sidecar string, args ...string) (timing, error) {
 	return timeCommand(command)
 }
 
-func findFiles(folder, extension string) (files []string, err error) {
-	err = filepath.WalkDir(folder, func(name string, _ fs.DirEntry, err error) error {
-		if filepath.Ext(name) == extension {
-			files = append(files, name)
-		}
-		return err
-	})
-	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("found no %s files in %s", extension, folder)
+// findFiles returns the files at or below a place that have an extension. None is an error.
+func findFiles(place, extension string) ([]string, error) {
+	parent := filepath.Dir(filepath.Clean(place))
+	files, err := corpus.Find(os.DirFS(parent), filepath.Base(place), extension)
+	for i := range files {
+		files[i] = filepath.Join(parent, files[i])
 	}
 	return files, err
 }

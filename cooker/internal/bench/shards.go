@@ -18,7 +18,7 @@ func benchShards(h *harness) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range []string{"kits", "textures/game"} {
+	for _, name := range []string{"kits/kaykit-adventurers", "kits/kaykit-hexagon", "kits/kenney-city", "kits/kenney-platformer", "textures/game"} {
 		source, err := h.corpus(name)
 		if err == nil {
 			err = os.CopyFS(filepath.Join(project, "assets", name), os.DirFS(source))

@@ -1,11 +1,7 @@
 package buildtest
 
 import (
-	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/galley/galley/internal/corpus"
@@ -25,12 +21,13 @@ func TestKitsCookWithNoConfiguration(t *testing.T) {
 				t.Errorf("the first build: %+v", report)
 			}
 			blobs := f.published()
-			f.must(fs.WalkDir(sources, ".", func(name string, _ fs.DirEntry, err error) error {
-				if slices.Contains([]string{".gltf", ".glb", ".obj", ".png"}, strings.ToLower(filepath.Ext(name))) && blobs[name] == "" {
+			names, err := corpus.Find(sources, ".", ".gltf", ".glb", ".obj", ".png")
+			f.must(err)
+			for _, name := range names {
+				if blobs[name] == "" {
 					t.Errorf("%s was not cooked", name)
 				}
-				return err
-			}))
+			}
 			if report := f.build(); report.Cooked != 0 || report.Changed {
 				t.Errorf("the second build: %+v", report)
 			}

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"os/exec"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -19,9 +18,12 @@ import (
 
 func TestTangentsAgainstMikkTSpace(t *testing.T) {
 	arguments := []string{"testdata/mikktspace.cjs"}
-	for _, pattern := range []string{"gltf/khronos-samples/*/glTF/*.gltf", "gltf/khronos-samples/*/glTF-Binary/*.glb", "kits/*/models/*.glb", "kits/*/Characters/gltf/*.glb", "kits/*/Assets/gltf/buildings/red/*.gltf"} {
-		files, _ := filepath.Glob(corpus.Path(t, pattern))
-		arguments = append(arguments, files...)
+	for _, name := range corpus.Glob(t,
+		"gltf/khronos-samples/*/glTF/*.gltf", "gltf/khronos-samples/*/glTF-Binary/*.glb",
+		"kits/kenney-city/models/*.glb", "kits/kenney-platformer/models/*.glb",
+		"kits/kaykit-adventurers/Characters/gltf/*.glb", "kits/kaykit-hexagon/Assets/gltf/buildings/red/*.gltf",
+	) {
+		arguments = append(arguments, corpus.Path(t, name))
 	}
 	output, err := exec.Command("node", arguments...).Output()
 	if err != nil {
@@ -47,12 +49,14 @@ func TestTangentsAgainstMikkTSpace(t *testing.T) {
 				continue
 			}
 			const cosineOfOneDegree = 0.99985
-			if compared++; direction.Dot(vec.Vec3(got[:3])) < cosineOfOneDegree || got[3] != -want[3] {
+			compared++
+			if direction.Dot(vec.Vec3(got[:3])) < cosineOfOneDegree || got[3] != -want[3] {
 				wrong++
 			}
 		}
 		// The two may link triangles differently where those overlap or are slivers.
-		if differing += wrong; wrong > len(m.Indices)/100 {
+		differing += wrong
+		if wrong > len(m.Indices)/100 {
 			t.Errorf("%s: %d of %d corners differ", p.File, wrong, len(m.Indices))
 		}
 	}

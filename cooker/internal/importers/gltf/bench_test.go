@@ -3,7 +3,6 @@ package gltf_test
 import (
 	"io/fs"
 	"os"
-	"path"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -18,19 +17,17 @@ import (
 func BenchmarkImport(b *testing.B) {
 	for _, folder := range []string{"kits/kaykit-hexagon/Assets/gltf", "kits/kaykit-adventurers/Characters", "gltf/khronos-samples/ToyCar"} {
 		b.Run(strings.Split(folder, "/")[1], func(b *testing.B) {
-			disk, files := os.DirFS(corpus.Path(b, folder)), fstest.MapFS{}
-			_ = fs.WalkDir(disk, ".", func(name string, _ fs.DirEntry, _ error) error {
+			disk, files := os.DirFS(corpus.Path(b, ".")), fstest.MapFS{}
+			_ = fs.WalkDir(disk, folder, func(name string, _ fs.DirEntry, _ error) error {
 				if data, err := fs.ReadFile(disk, name); err == nil {
 					files[name] = &fstest.MapFile{Data: data}
 				}
 				return nil
 			})
+			models := corpus.Files(b, folder, ".gltf", ".glb")
 			b.ReportAllocs()
 			for b.Loop() {
-				for name := range files {
-					if extension := path.Ext(name); extension != ".gltf" && extension != ".glb" {
-						continue
-					}
+				for _, name := range models {
 					source, _ := importertest.Source(gltf.Importer{}, files, name, settings.Value{Name: "lods", Type: settings.Int, Text: "0"})
 					if _, _, err := importertest.Cook(b.Context(), gltf.Importer{}, source); err != nil {
 						b.Fatal(err)

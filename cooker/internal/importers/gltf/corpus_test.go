@@ -58,7 +58,7 @@ func TestGeneratorModelsLoadAsTheirManifestSays(t *testing.T) {
 
 // The generator draws one square, or its outline or a row of points, in every mode.
 func TestEveryModeBecomesAList(t *testing.T) {
-	names, _ := fs.Glob(os.DirFS(corpus.Path(t, ".")), "gltf/khronos-generator/Positive/Mesh_PrimitiveMode/*.gltf")
+	names := corpus.Glob(t, "gltf/khronos-generator/Positive/Mesh_PrimitiveMode/*.gltf")
 	topologies := map[model.Topology]int{}
 	for _, name := range names {
 		c := mustCook(t, name)
@@ -76,7 +76,8 @@ func TestEveryModeBecomesAList(t *testing.T) {
 				size += edge(1).Length()
 			}
 		}
-		if topologies[p.Topology]++; p.Topology == model.Triangles && size != 1 || p.Topology == model.Lines && (size < 3 || size > 4) {
+		topologies[p.Topology]++
+		if p.Topology == model.Triangles && size != 1 || p.Topology == model.Lines && (size < 3 || size > 4) {
 			t.Errorf("%s: its area or length is %v", name, size)
 		}
 	}
@@ -93,7 +94,8 @@ func TestVertexSizes(t *testing.T) {
 	} {
 		var strides []uint32
 		for _, p := range mustCook(t, name).Primitives {
-			if strides = append(strides, p.Vertices.Stride); p.IndexSize != 2 {
+			strides = append(strides, p.Vertices.Stride)
+			if p.IndexSize != 2 {
 				t.Errorf("%s has 32-bit indices", name)
 			}
 		}
@@ -105,8 +107,7 @@ func TestVertexSizes(t *testing.T) {
 
 // Sources are read here by another library than ours.
 func TestEqualCornersOfHexagonTilesStayEqual(t *testing.T) {
-	root := corpus.Path(t, ".")
-	names, _ := fs.Glob(os.DirFS(root), "kits/kaykit-hexagon/Assets/gltf/tiles/*/*.gltf")
+	names := corpus.Glob(t, "kits/kaykit-hexagon/Assets/gltf/tiles/*/*.gltf")
 	landed, shared := map[vec.Vec3]vec.Vec3{}, 0
 	for _, name := range names {
 		c := mustCook(t, name)

@@ -8,8 +8,6 @@ import (
 	"image/color"
 	"image/png"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/galley/galley/internal/corpus"
@@ -48,16 +46,12 @@ func checkAgainstStandardPNG(t *testing.T, name string, data []byte) {
 }
 
 func TestPNGCorpusAgreesWithImagePNG(t *testing.T) {
-	names, _ := filepath.Glob(filepath.Join(corpus.Path(t, "textures/pngsuite"), "*.png"))
+	names := corpus.Glob(t, "textures/pngsuite/*.png")
 	if len(names) < 100 {
 		t.Fatalf("only %d files in pngsuite", len(names))
 	}
-	for _, name := range append(names, corpus.Path(t, "textures/game/alpha_scifi_4_albedo.png")) {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		checkAgainstStandardPNG(t, filepath.Base(name), data)
+	for _, name := range append(names, "textures/game/alpha_scifi_4_albedo.png") {
+		checkAgainstStandardPNG(t, name, corpus.Read(t, name))
 	}
 }
 

@@ -19,13 +19,12 @@ import (
 // Fuzzing bytes seldom gets past the JSON, so this changes the numbers in real
 // files. Whatever still cooks must be a valid blob that can be exported.
 func TestCorpusWithWrongNumbers(t *testing.T) {
-	root := os.DirFS(corpus.Path(t, "gltf"))
-	names, _ := fs.Glob(root, "khronos-generator/Positive/*/*_0[036].gltf")
-	samples, _ := fs.Glob(root, "khronos-samples/*[Sp][ih]*/glTF/*.gltf")
+	root := os.DirFS(corpus.Path(t, "."))
+	names := corpus.Glob(t, "gltf/khronos-generator/Positive/*/*_0[036].gltf", "gltf/khronos-samples/*[Sp][ih]*/glTF/*.gltf")
 	number := regexp.MustCompile(`[:,\[]\s*(-?[\d.]+(e-?\d+)?)`)
 	wrong := []string{"0", "1", "2", "3", "4", "5", "-1", "0.5", "5120", "5123", "5126", "65535", "2147483647", "1e38", "-3e38", "1e-40", "null"}
 	random, cooked, tried := rand.New(rand.NewPCG(1, 2)), 0, 0
-	for _, name := range slices.Concat(names, samples) {
+	for _, name := range names {
 		files := folderOf(t, root, name)
 		source := files[path.Base(name)]
 		original := source.Data
@@ -46,7 +45,8 @@ func TestCorpusWithWrongNumbers(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d of %d still cooked", cooked, tried); cooked == 0 || cooked == tried {
+	t.Logf("%d of %d still cooked", cooked, tried)
+	if cooked == 0 || cooked == tried {
 		t.Error("some should cook, and some be refused")
 	}
 }

@@ -5,10 +5,8 @@ package roundtrip
 import (
 	"bytes"
 	"encoding/json"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -28,6 +26,11 @@ type exported struct {
 	Bounds   model.Box `json:"bounds"`
 }
 
+var modelFolders = []string{
+	"gltf/khronos-generator", "gltf/khronos-samples", "gltf/meshopt-compressed",
+	"kits/kaykit-adventurers", "kits/kaykit-hexagon", "kits/kenney-city", "kits/kenney-platformer",
+}
+
 var (
 	mustFail = regexp.MustCompile(`Draco|Compatibility_0[45]`)
 	mayFail  = regexp.MustCompile(`/Negative/`)
@@ -37,9 +40,13 @@ func TestCorpusAgainstReference(t *testing.T) {
 	root, scratch := corpus.Path(t, "."), t.TempDir()
 	only := regexp.MustCompile(os.Getenv("GALLEY_MODELS"))
 	var list []exported
-	err := fs.WalkDir(os.DirFS(root), ".", func(name string, _ fs.DirEntry, err error) error {
-		if extension := path.Ext(name); err != nil || extension != ".gltf" && extension != ".glb" || !only.MatchString(name) {
-			return err
+	var names []string
+	for _, folder := range modelFolders {
+		names = append(names, corpus.Files(t, folder, ".gltf", ".glb")...)
+	}
+	for _, name := range names {
+		if !only.MatchString(name) {
+			continue
 		}
 		data, options, err := cook(t, os.DirFS(root), name)
 		if (err != nil) != mustFail.MatchString(name) && !mayFail.MatchString(name) {
@@ -48,10 +55,9 @@ func TestCorpusAgainstReference(t *testing.T) {
 		if err == nil {
 			list = append(list, export(t, data, options, filepath.Join(root, name), filepath.Join(scratch, strconv.Itoa(len(list)))))
 		}
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
+	}
+	if len(list) == 0 {
+		t.Fatal("no model was cooked")
 	}
 	input, err := json.Marshal(list)
 	if err != nil {
@@ -84,7 +90,8 @@ func export(t *testing.T, data []byte, options glb.Options, source, prefix strin
 		return name
 	}
 	result := exported{Source: source, Export: write(0), Reported: cooked.PositionError, Bounds: cooked.Bounds}
-	if options.Clips = nil; cooked.Levels() > 1 {
+	options.Clips = nil
+	if cooked.Levels() > 1 {
 		result.Coarsest = write(cooked.Levels() - 1)
 	}
 	return result

@@ -10,8 +10,11 @@ from PIL import Image
 
 corpus, out = map(pathlib.Path, sys.argv[1:])
 
-for path in sorted(corpus.rglob("*")):
-    if path.suffix.lower() in (".png", ".jpg", ".jpeg", ".tga"):
+for folder in "gltf", "kits", "sprites", "textures/formats", "textures/game", "textures/pngsuite":
+    paths = [path for path in sorted((corpus / folder).rglob("*")) if path.suffix.lower() in (".png", ".jpg", ".jpeg", ".tga")]
+    if not paths:
+        sys.exit(f"the corpus has no image in {folder}")
+    for path in paths:
         data = path.read_bytes()
         (out / f"{hashlib.sha1(data).hexdigest()[:8]}{path.suffix}").write_bytes(data)
 
