@@ -1,5 +1,5 @@
 #!/bin/sh
-# The block encoders' assembly must be current, and every build must give the
+# All assembly must be current, and every build must give the
 # same blocks: AVX2, NEON, and portable, also where the compiler may fuse a*b+c.
 # Each test run compares its vector kernels with its portable ones.
 set -eu
@@ -8,6 +8,10 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 go -C tools run -tags lanetrace ./lanegen -check
+assembly() { git ls-files -z '*.s' | xargs -0 sha256sum; }
+assembly >"$work/committed"
+go generate -run 'tools run \./' ./...
+assembly | diff "$work/committed" - || { echo "that assembly was stale"; exit 1; }
 go test -tags ci -count=1 -run 'TestEveryBandOfGameTextures|TestManyRandomBands' ./cooker/internal/texture/bc
 
 mkdir "$work/native" "$work/v3" "$work/arm64"

@@ -3,23 +3,42 @@
 package main
 
 import (
+	"math"
+
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // avo's instructions read as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // as above
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/galley/galley/tools/internal/source"
 )
 
-// The layouts of clip.Track and vec.Transform, and the constants of package clip.
-const (
-	trackOrigin, trackStep, trackTarget, trackOffset = 0, 16, 32, 36
-	trackProperty, trackWidth, trackMode, trackSize  = 40, 41, 42, 44
+var (
+	clip = source.Load("formats/clip")
+	vec  = source.Load("formats/vec")
 
-	nodeTranslation, nodeRotation, nodeScale, nodeSize = 0, 12, 28, 40
+	trackOrigin   = clip.Offset("Track", "Origin")
+	trackStep     = clip.Offset("Track", "Step")
+	trackTarget   = clip.Offset("Track", "Target")
+	trackOffset   = clip.Offset("Track", "Offset")
+	trackProperty = clip.Offset("Track", "Property")
+	trackWidth    = clip.Offset("Track", "Width")
+	trackMode     = clip.Offset("Track", "Mode")
+	trackSize     = clip.Size("Track")
 
-	rotation, translation, weight = 0, 1, 3
-	linear, floatOne              = 0, 0x3f800000
-	folded, narrow                = 0, 2
-	slack                         = 32
-	stepTimeSize                  = 4
+	nodeTranslation = vec.Offset("Transform", "Translation")
+	nodeRotation    = vec.Offset("Transform", "Rotation")
+	nodeScale       = vec.Offset("Transform", "Scale")
+	nodeSize        = vec.Size("Transform")
+
+	rotation     = clip.Int("Rotation")
+	translation  = clip.Int("Translation")
+	scale        = clip.Int("Scale")
+	weight       = clip.Int("Weight")
+	linear       = clip.Int("Linear")
+	folded       = clip.Int("Folded")
+	narrow       = clip.Int("Narrow")
+	slack        = clip.Int("Slack")
+	stepTimeSize = clip.Int("StepTimeSize")
 )
 
 // kernel holds the registers that live for the whole loop.
@@ -31,6 +50,9 @@ type kernel struct {
 }
 
 func main() {
+	source.Require(trackMode == trackWidth+1, "a track's Mode is the byte after its Width")
+	source.Require(rotation < translation && translation < scale && scale < weight, "the properties are in the order rotation, translation, scale, weight")
+	source.Require(nodeTranslation < nodeScale, "a Transform's Translation is before its Scale")
 	ConstraintExpr("!purego")
 	// Package clip declares the function with its real element types.
 	TEXT("applyTracksAVX", NOSPLIT, "func(nodes, weights, tracks, from, to []byte, share, seconds float32)")
@@ -77,7 +99,7 @@ func (k *kernel) decode() {
 	CMPQ(k.offset, k.rowSize)
 	JA(LabelRef("next"))
 	Comment("One comparison finds the usual track: narrow and linear.")
-	CMPW(k.field(trackWidth), U16(narrow))
+	CMPW(k.field(trackWidth), U16(narrow|linear<<8))
 	JNE(LabelRef("unusual"))
 	k.widen(k.from, k.value)
 	k.widen(k.to, k.next)
@@ -137,7 +159,7 @@ func (k *kernel) decodeUnusual() {
 
 	Label("identity")
 	one := GP32()
-	MOVL(U32(floatOne), one)
+	MOVL(U32(math.Float32bits(1)), one)
 	VMOVD(one, k.value)
 	VPSLLDQ(U8(12), k.value, k.value)
 	JMP(LabelRef("store"))

@@ -8,13 +8,23 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // avo's instructions read as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // as above
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/galley/galley/tools/internal/source"
 )
 
-// The layouts of vec.Transform and vec.Mat4.
-const (
-	translation, rotation, scale, transformSize = 0, 12, 28, 40
-	columnSize, matrixShift                     = 16, 6
+var (
+	vec = source.Load("formats/vec")
+
+	translation   = vec.Offset("Transform", "Translation")
+	rotation      = vec.Offset("Transform", "Rotation")
+	scale         = vec.Offset("Transform", "Scale")
+	transformSize = vec.Size("Transform")
+	columnSize    = vec.Size("Mat4") / 4
+	matrixShift   = vec.Shift("Mat4")
 )
+
+// vectorSize is that of an XMM register.
+const vectorSize = 16
 
 // The lanes of a quaternion.
 const x, y, z, w = 0, 1, 2, 3
@@ -22,6 +32,7 @@ const x, y, z, w = 0, 1, 2, 3
 const lastLane = U8(1 << w)
 
 func main() {
+	source.Require(translation+vectorSize <= transformSize, "a whole vector can be read at a Transform's Translation")
 	ConstraintExpr("!purego")
 	compose()
 	product()
@@ -88,7 +99,7 @@ func compose() {
 	Label("store")
 	for i, column := range columns {
 		if i == w {
-			VBLENDPS(lastLane, ones.Offset(w*columnSize), column, column)
+			VBLENDPS(lastLane, ones.Offset(w*vectorSize), column, column)
 		} else {
 			VBLENDPS(lastLane, bottom, column, column)
 		}
@@ -115,10 +126,10 @@ func localColumns(local, signs, ones Mem) (columns [4]reg.VecVirtual) {
 	}
 	for i, a := range axes {
 		column, second, factor := multiply(a.first), multiply(a.second), XMM()
-		VXORPS(signs.Offset(a.subtracted*columnSize), second, second)
+		VXORPS(signs.Offset(a.subtracted*vectorSize), second, second)
 		VADDPS(second, column, column)
-		VXORPS(signs.Offset(i*columnSize), column, column)
-		VADDPS(ones.Offset(i*columnSize), column, column)
+		VXORPS(signs.Offset(i*vectorSize), column, column)
+		VADDPS(ones.Offset(i*vectorSize), column, column)
 		VBROADCASTSS(local.Offset(scale+4*i), factor)
 		VMULPS(factor, column, column)
 		columns[i] = column

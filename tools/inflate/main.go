@@ -1,27 +1,34 @@
 // Command inflate generates the inner loop of cooker/internal/texture/decode/internal/inflate.
-// Its twin there is decodePortable, and the constants are that package's.
+// Its twin there is decodePortable.
 package main
 
 import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // avo's instructions read as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // as above
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/galley/galley/tools/internal/source"
 )
 
-const (
-	longestCode, literalRoot, distanceRoot       = 15, 11, 8
-	isLiteral, isSpecial, isSubtable, isBlockEnd = 1 << 15, 1 << 14, 1 << 7, 1 << 6
-	atLimit, atBlockEnd, atBadCode               = 0, 1, 2
-)
+var (
+	inflate = source.Load("cooker/internal/texture/decode/internal/inflate")
 
-// The layout of state.
-const (
-	bitAt, inputLimitAt, writtenAt, windowLimitAt = 0, 8, 16, 24
+	longestCode  = inflate.Int("longestCode")
+	literalRoot  = inflate.Int("literalRoot")
+	distanceRoot = inflate.Int("distanceRoot")
+	isLiteral    = inflate.Int("isLiteral")
+	isSpecial    = inflate.Int("isSpecial")
+	isSubtable   = inflate.Int("isSubtable")
+	isBlockEnd   = inflate.Int("isBlockEnd")
 
-	literalsAt  = 32
-	distancesAt = literalsAt + 4*(1<<literalRoot+144<<(longestCode-literalRoot))
-	inputAt     = distancesAt + 4*(1<<distanceRoot+16<<(longestCode-distanceRoot))
-	windowAt    = inputAt + 33<<10
+	bitAt         = inflate.Offset("state", "bit")
+	inputLimitAt  = inflate.Offset("state", "inputLimit")
+	writtenAt     = inflate.Offset("state", "written")
+	windowLimitAt = inflate.Offset("state", "windowLimit")
+	literalsAt    = inflate.Offset("state", "literals")
+	distancesAt   = inflate.Offset("state", "distances")
+	inputAt       = inflate.Offset("state", "input")
+	windowAt      = inflate.Offset("state", "window")
 )
 
 // loop holds the registers that live throughout. In and out are offsets into
@@ -101,9 +108,9 @@ func (l loop) enter() {
 
 func (l loop) leave() {
 	stop := GP64()
-	for code, label := range []string{atLimit: "limit", atBlockEnd: "blockEnd", atBadCode: "badCode"} {
-		Label(label)
-		MOVQ(U32(code), stop)
+	for _, exit := range []struct{ label, code string }{{"limit", "atLimit"}, {"blockEnd", "atBlockEnd"}, {"badCode", "atBadCode"}} {
+		Label(exit.label)
+		MOVQ(U32(inflate.Int(exit.code)), stop)
 		JMP(LabelRef("leave"))
 	}
 	Label("leave")

@@ -1,5 +1,5 @@
 // Command mip generates the AVX2 kernels of cooker/internal/texture/mip. Each rounds in the
-// order of its twin in that package's kernels.go, whose constants these are.
+// order of its twin in that package's kernels.go.
 //
 // A vector holds two texels. Rows are never empty, and have slack for the
 // surplus of a loop's last turn.
@@ -9,21 +9,32 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // avo's instructions read as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // as above
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/galley/galley/tools/internal/source"
 )
 
-const (
-	normalRadius, leastZ, softBelow, linearSteps = 127.5, 0x1p-6, 0.5, 1<<14 - 1
+var (
+	mip  = source.Load("cooker/internal/texture/mip")
+	srgb = source.Load("internal/srgb")
 
-	// The layout of tables.
-	weightAt, linearAt, srgbAt = 0, 1024, 2048
+	normalRadius = mip.Float("normalRadius")
+	leastZ       = mip.Float("leastZ")
+	softBelow    = mip.Float("softBelow")
+	linearSteps  = srgb.Float("Steps")
 
-	texelSize, sliceSize = 16, 24
+	weightAt   = mip.Offset("tables", "weight")
+	linearAt   = mip.Offset("tables", "Table") + srgb.Offset("Table", "Linear")
+	srgbAt     = mip.Offset("tables", "Table") + srgb.Offset("Table", "Encoded")
+	texelSize  = mip.Size("texel")
+	texelShift = mip.Shift("texel")
+	sliceSize  = source.SliceSize()
 )
 
 // The lanes of both texels, for a blend.
 const zLanes, alphaLanes = U8(0x44), U8(0x88)
 
 func main() {
+	source.Require(linearAt >= 8, "two floats can be read before tables.Linear")
 	ConstraintExpr("!purego")
 	loadColor()
 	loadData()
@@ -222,7 +233,7 @@ func across() {
 	each(length("result"), 1, func() {
 		from, tap, sum, odd := GP64(), GP64(), zero(), XMM()
 		MOVL(starts, from.As32())
-		SHLQ(U8(4), from)
+		SHLQ(U8(texelShift), from)
 		ADDQ(line.Base, from)
 		XORQ(tap, tap)
 		Label("pair")

@@ -38,7 +38,7 @@ const (
 	lookAhead = 1 << 10
 )
 
-// state is what the inner loop reads and changes. The generated loop knows its layout.
+// state is what the inner loop reads and changes. After a change, run go generate.
 type state struct {
 	// bit is the place in input, and written the place in window. The loop
 	// stops once it has passed inputLimit, in bytes, or reached windowLimit.
