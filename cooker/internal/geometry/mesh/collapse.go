@@ -1,10 +1,5 @@
 package mesh
 
-import (
-	"cmp"
-	"math"
-)
-
 // edge is a possible collapse of a hub onto a neighbour.
 type edge struct {
 	target uint32
@@ -33,29 +28,45 @@ func (w *sweeper) visit(hub uint32, threshold float32) {
 	}
 	nodes, q := s.nodes, &s.quadrics[hub]
 	origin, perWeight := nodes[hub].position, 1/q.weight
-	lowest, farthest, allowed := none, uint32(0), ^uint64(0)
+	// A hub on a seam may move only along it.
+	var seams spokeSet
 	if s.wedges.charts[hub] > 1 {
-		allowed = cmp.Or(s.seamEdges(ring), allowed)
+		seams = s.seamEdges(ring)
 	}
+	lowest := unranked
 	for i := range ring {
 		sp := &ring[i]
 		move := nodes[sp.after].position.sub(origin)
-		// A spoke that would leave a seam gets the highest rank.
-		cost := magnitude((q.slope(move).dot(move)+q.constant)*perWeight) | uint32(allowed&1-1)>>1
-		sp.toAfter, sp.rank, allowed = move, cost&^63|uint32(i), allowed>>1
-		lowest, farthest = min(lowest, sp.rank), max(farthest, sp.after-w.first, sp.before-w.first)
+		ranked := rankOf((q.slope(move).dot(move)+q.constant)*perWeight, i)
+		if seams != 0 && !seams.has(i) {
+			ranked = unranked
+		}
+		sp.toAfter, sp.rank = move, ranked
+		lowest = min(lowest, ranked)
 	}
-	if cost := capped(math.Float32frombits(lowest)); cost > threshold {
+	switch cost := capped(lowest.cost()); {
+	case cost > threshold:
 		s.costs[hub] = cost
-	} else if farthest >= w.end-w.first {
+	case !w.owns(ring):
 		w.deferred = append(w.deferred, hub)
-	} else {
+	default:
 		w.choose(hub, ring, lowest, threshold)
 	}
 }
 
+// owns reports whether all of a hub's neighbours are in the sweeper's run.
+func (w *sweeper) owns(ring []spoke) bool {
+	for i := range ring {
+		sp := &ring[i]
+		if min(sp.after, sp.before) < w.first || max(sp.after, sp.before) >= w.end {
+			return false
+		}
+	}
+	return true
+}
+
 // choose finds the true costs of spokes, from the one with the lowest bound on.
-func (w *sweeper) choose(hub uint32, ring []spoke, rank uint32, threshold float32) {
+func (w *sweeper) choose(hub uint32, ring []spoke, next rank, threshold float32) {
 	s := w.simplifier
 	var best edge
 	bestCost, measured, sharp := float32(blocked), false, false
@@ -63,8 +74,8 @@ func (w *sweeper) choose(hub uint32, ring []spoke, rank uint32, threshold float3
 	for i := range ring {
 		ring[i].toBefore = s.nodes[ring[i].before].position.sub(origin)
 	}
-	for ; ; rank = cheapest(ring) {
-		cost := math.Float32frombits(rank)
+	for ; ; next = cheapest(ring) {
+		cost := next.cost()
 		if !(cost*nearEnough < bestCost) {
 			break
 		}
@@ -72,9 +83,9 @@ func (w *sweeper) choose(hub uint32, ring []spoke, rank uint32, threshold float3
 			bestCost = cost
 			break
 		}
-		sp := &ring[rank&63]
-		sp.rank = none
-		e := edge{target: sp.after, move: sp.toAfter, out: sp, in: across(ring, sp), plan: best.plan ^ 1}
+		sp := &ring[next.place()]
+		sp.rank = unranked
+		e := edge{target: sp.after, move: sp.toAfter, out: sp, in: across(ring, sp), plan: 1 - best.plan}
 		// Nothing would be left of two faces that lie back to back.
 		if e.in == nil || e.in.after == sp.before {
 			continue
@@ -84,7 +95,8 @@ func (w *sweeper) choose(hub uint32, ring []spoke, rank uint32, threshold float3
 		}
 		if cost <= threshold && cost < bestCost {
 			if !measured {
-				measured, sharp = true, measureRing(ring)
+				sharp = measureRing(ring)
+				measured = true
 			}
 			if flips(ring, &e) {
 				continue
@@ -108,29 +120,28 @@ func (w *sweeper) choose(hub uint32, ring []spoke, rank uint32, threshold float3
 	w.collapse(hub, ring, &best, bestCost)
 }
 
-func cheapest(ring []spoke) (rank uint32) {
-	rank = none
+func cheapest(ring []spoke) rank {
+	lowest := unranked
 	for i := range ring {
-		rank = min(rank, ring[i].rank)
+		lowest = min(lowest, ring[i].rank)
 	}
-	return rank
+	return lowest
 }
 
 // across returns the face on the other side of the edge from the hub to
 // out.after, or nil unless exactly two faces share that edge.
 func across(ring []spoke, out *spoke) *spoke {
-	target, found := out.after, 0
+	place, count := 0, 0
 	for i := range ring {
-		var match int
-		if ring[i].before == target {
-			match = 1<<16 | i
+		if ring[i].before == out.after {
+			place = i
+			count++
 		}
-		found += match
 	}
-	if found>>16 != 1 {
+	if count != 1 {
 		return nil
 	}
-	return &ring[found&0xffff]
+	return &ring[place]
 }
 
 // measureRing fills in the spokes' normals, and reports whether the hub is
@@ -185,7 +196,7 @@ func (w *sweeper) collapse(hub uint32, ring []spoke, e *edge, cost float32) {
 	s := w.simplifier
 	for i := range ring {
 		if s.plain {
-			ring[i].to[e.plan&1] = s.faces[e.out.corner>>2][e.out.corner.after()].vertex
+			ring[i].to[e.plan] = s.faces[e.out.corner.face()][e.out.corner.after()].vertex
 		}
 		if neighbour := &s.costs[ring[i].after]; *neighbour == blocked {
 			*neighbour = cost
@@ -200,7 +211,9 @@ func (w *sweeper) collapse(hub uint32, ring []spoke, e *edge, cost float32) {
 			*target += cost
 		}
 	}
-	s.costs[hub], s.joined[hub], s.grown[e.target] = fixed, e.target, s.sweeps
+	s.costs[hub] = fixed
+	s.joined[hub] = e.target
+	s.grown[e.target] = s.sweeps
 	if cost > w.worst {
 		w.worst = cost
 	}

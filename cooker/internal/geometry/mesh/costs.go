@@ -2,7 +2,6 @@ package mesh
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/vec"
@@ -17,7 +16,7 @@ func (s *simplifier) startNodes(first, end int) {
 	balance := blob.Cast[uint64](blob.Bytes(s.lists)) // idle until the first sweep
 	clear(balance[first:end])
 	s.addFacePlanes(uint32(first), s.quadrics[first:end], balance[first:end])
-	// The bits of floats that are not negative sort as the floats do.
+	// Until they are all found, the costs are magnitudes.
 	cheapest := words(s.costs[first:end])
 	for i := range cheapest {
 		q := &s.quadrics[first+i]
@@ -48,11 +47,12 @@ const evenness = 1e-6
 // of zero at inner nodes. There each neighbour comes once after the node and
 // once before it, so their hashes cancel.
 func (s *surface) addFacePlanes(first uint32, quadrics []quadric, balance []uint64) {
-	nodes, count := s.nodes, uint32(len(quadrics))
+	nodes, end := s.nodes, first+uint32(len(quadrics))
+	own := func(n uint32) bool { return n >= first && n < end }
 	for i := range s.faces {
 		f := &s.faces[i]
 		a, b, c := f[0].node, f[1].node, f[2].node
-		if min(a-first, b-first, c-first) >= count {
+		if !own(a) && !own(b) && !own(c) {
 			continue
 		}
 		origin := nodes[a].position
@@ -63,29 +63,31 @@ func (s *surface) addFacePlanes(first uint32, quadrics []quadric, balance []uint
 		squares, products := perSquare.times(normal).scale(weight), perSquare.rolled().times(normal.rolled().rolled()).scale(weight)
 		hashA, hashB, hashC := scramble(a), scramble(b), scramble(c)
 		add := func(n uint32, hashes uint64) {
-			if n < count {
-				q := &quadrics[n]
+			if own(n) {
+				q := &quadrics[n-first]
 				q.squares, q.products, q.weight = q.squares.add(squares), q.products.add(products), q.weight+weight
-				balance[n] += hashes
+				balance[n-first] += hashes
 			}
 		}
-		add(a-first, hashB-hashC)
-		add(b-first, hashC-hashA)
-		add(c-first, hashA-hashB)
+		add(a, hashB-hashC)
+		add(b, hashC-hashA)
+		add(c, hashA-hashB)
 	}
 }
 
+// scramble hashes a number, so that sums of different ones differ.
 func scramble(n uint32) uint64 {
 	hash := (uint64(n) + 1) * golden
 	return (hash ^ hash>>29) * 0xbf58476d1ce4e5b9
 }
 
 func (s *surface) findCheapest(first uint32, quadrics []quadric, cheapest []uint32) {
-	nodes, count := s.nodes, uint32(len(quadrics))
+	nodes, end := s.nodes, first+uint32(len(quadrics))
 	for i := range s.faces {
 		f := &s.faces[i]
 		try := func(from, to uint32) {
-			if n := from - first; n < count {
+			if from >= first && from < end {
+				n := from - first
 				move := nodes[to].position.sub(nodes[from].position)
 				cheapest[n] = min(cheapest[n], magnitude(quadrics[n].slope(move).dot(move)))
 			}
@@ -108,37 +110,49 @@ func (s *simplifier) startSeam(hub uint32, room []spoke) float32 {
 	if seams == 0 {
 		return capped(s.costs[hub] / q.weight)
 	}
-	for rest := seams; rest != 0; rest &= rest - 1 {
-		sp := &ring[bits.TrailingZeros64(rest)]
-		sp.toAfter = s.nodes[sp.after].position.sub(origin)
-		q.addPlane(sp.toAfter.cross(sp.toAfter.cross(s.nodes[sp.before].position.sub(origin))).unit(), q.weight/2)
+	for i := range ring {
+		if sp := &ring[i]; seams.has(i) {
+			sp.toAfter = s.nodes[sp.after].position.sub(origin)
+			q.addPlane(sp.toAfter.cross(sp.toAfter.cross(s.nodes[sp.before].position.sub(origin))).unit(), q.weight/2)
+		}
 	}
-	for rest := seams; rest != 0; rest &= rest - 1 {
-		move := ring[bits.TrailingZeros64(rest)].toAfter
-		lowest = min(lowest, magnitude(q.slope(move).dot(move)))
+	for i := range ring {
+		if move := ring[i].toAfter; seams.has(i) {
+			lowest = min(lowest, magnitude(q.slope(move).dot(move)))
+		}
 	}
 	return capped(math.Float32frombits(lowest) / q.weight)
 }
 
-// seamEdges returns a bit for each spoke whose edge to its after lies between
-// a hub's two charts, if its faces have two. It tells nodes apart by six
-// bits of a hash, so now and then it sets a bit too many.
-func (s *simplifier) seamEdges(ring []spoke) (edges uint64) {
-	var second, inFirst, inSecond uint64
+// spokeSet has a bit for each place in a ring.
+type spokeSet uint64
+
+func (set spokeSet) has(place int) bool { return set&(1<<place) != 0 }
+
+// nodeBit stands for a node in a set that is one word. It is picked by six bits
+// of a hash, so now and then two nodes pass for each other.
+func nodeBit(n uint32) uint64 { return 1 << (uint64(n) * golden >> 58) }
+
+// seamEdges returns the spokes whose edge to their after lies between a hub's
+// two charts, if its faces have two. The face across that edge has the same node
+// for its before, so these are the spokes whose after is a before in the other
+// chart. A spoke too many, from nodeBit, tears no seam: wedges.plan checks each.
+func (s *simplifier) seamEdges(ring []spoke) (edges spokeSet) {
+	var sides [maxValence + 1]uint8
+	var befores [2]uint64
 	first := s.wedges.chart[s.vertex(ring[0].corner)]
 	for i := range ring {
-		side := uint64(min(s.wedges.chart[s.vertex(ring[i].corner)]^first, 1))
-		bit := uint64(1) << (uint64(ring[i].before) * golden >> 58)
-		second, inFirst, inSecond = second|side<<(i&63), inFirst|bit&(side-1), inSecond|bit&-side
+		var side uint8
+		if s.wedges.chart[s.vertex(ring[i].corner)] != first {
+			side = 1
+		}
+		sides[i] = side
+		befores[side] |= nodeBit(ring[i].before)
 	}
 	for i := range ring {
-		opposite := inSecond ^ (inFirst^inSecond)&-(second>>(i&63)&1)
-		edges |= opposite >> (uint64(ring[i].after) * golden >> 58) & 1 << (i & 63)
+		if befores[1-sides[i]]&nodeBit(ring[i].after) != 0 {
+			edges |= 1 << i
+		}
 	}
 	return edges
-}
-
-// capped returns the size of a cost, or blocked if that is less or it is not a number.
-func capped(cost float32) float32 {
-	return math.Float32frombits(min(magnitude(cost), magnitude(blocked)))
 }

@@ -1,7 +1,5 @@
 package mesh
 
-import "math"
-
 // The bounds of the search for the face nearest to one node. Past them the
 // distance is overstated, never understated.
 const (
@@ -61,14 +59,15 @@ func (s *surface) plainlyWithin(p point, hub uint32, limit float32) bool {
 		return true
 	}
 	for tries := 0; c != noCorner && tries < mostFaces; tries++ {
-		f := &s.faces[c>>2]
+		f := &s.faces[c.face()]
 		after, before := &nodes[f[c.after()].node], &nodes[f[c.before()].node]
 		offset, toAfter, toBefore := p.sub(origin), after.position.sub(origin), before.position.sub(origin)
 		normal := toAfter.cross(toBefore)
 		side := offset.cross(normal)
 		// These are two barycentric coordinates, times square.
 		u, v := -side.dot(toBefore), side.dot(toAfter)
-		if c = f[c&3].next; int32(math.Float32bits(u)|math.Float32bits(v)) < 0 {
+		c = f[c.own()].next
+		if eitherNegative(u, v) {
 			continue
 		}
 		if height, square := offset.dot(normal), normal.square(); u+v < square {
@@ -102,8 +101,8 @@ func (search *faceSearch) descend(s *surface) {
 func (search *faceSearch) around(s *surface, hub uint32) {
 	c := s.nodes[hub].first
 	for tries := 0; c != noCorner && search.distance > search.enough && tries < maxSearchValence; tries++ {
-		f := &s.faces[c>>2]
-		c = f[c&3].next
+		f := &s.faces[c.face()]
+		c = f[c.own()].next
 		offset := func(k int) point { return s.nodes[f[k].node].position.sub(search.from) }
 		if distance := squareToTriangle(offset(0), offset(1), offset(2)); distance < search.distance {
 			search.distance, search.nearest = distance, f

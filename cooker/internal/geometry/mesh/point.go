@@ -62,11 +62,6 @@ func (a point) extremeUnit() point {
 // across returns the part of a that is perpendicular to a unit normal.
 func (a point) across(normal point) point { return a.sub(normal.scale(normal.dot(a))) }
 
-// magnitude returns the bits of x without its sign, which sort as such floats do.
-func magnitude(x float32) uint32 { return math.Float32bits(x) &^ (1 << 31) }
-
-func abs(x float32) float32 { return math.Float32frombits(magnitude(x)) }
-
 func finite(x float32) bool { return x-x == 0 }
 
 // squareToTriangle returns the squared distance from the origin to a triangle.

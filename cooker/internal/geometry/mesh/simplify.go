@@ -67,7 +67,8 @@ func newSimplifier(m *Mesh) *simplifier {
 	s := simplifiers.Get().(*simplifier)
 	s.load(m.space, m.Indices, m.Positions)
 	reset(&s.wedges.charts, len(s.nodes))
-	if s.plain = len(m.streams()) <= 1; !s.plain {
+	s.plain = len(m.streams()) <= 1
+	if !s.plain {
 		s.wedges.load(m, &s.surface)
 	}
 	count := len(s.nodes)
@@ -87,7 +88,8 @@ func newSimplifier(m *Mesh) *simplifier {
 
 func (s *simplifier) release() {
 	s.wedges.forget()
-	if s.pool = nil; len(s.sweepers) <= 4 {
+	s.pool = nil
+	if len(s.sweepers) <= 4 {
 		simplifiers.Put(s)
 	}
 }

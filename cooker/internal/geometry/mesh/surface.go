@@ -47,12 +47,17 @@ type face [3]struct {
 
 func (f *face) removed() bool { return f[0].node == none }
 
-// after and before return where in its face a corner's neighbours are.
-func (c corner) after() corner  { return 0b00_10_01 >> (c & 3 * 2) & 3 }
-func (c corner) before() corner { return 0b01_00_10 >> (c & 3 * 2) & 3 }
+func (c corner) face() corner { return c / 4 }
+
+// own returns where in its face a corner is, and after and before where its neighbours are.
+func (c corner) own() corner    { return c % 4 }
+func (c corner) after() corner  { return placeAfter[c.own()] }
+func (c corner) before() corner { return placeBefore[c.own()] }
+
+var placeAfter, placeBefore = [4]corner{1, 2, 0}, [4]corner{2, 0, 1}
 
 // vertex returns the vertex at a corner.
-func (s *surface) vertex(c corner) uint32 { return s.faces[c>>2][c&3].vertex }
+func (s *surface) vertex(c corner) uint32 { return s.faces[c.face()][c.own()].vertex }
 
 // load leaves out the triangles that have two corners in one place.
 func (s *surface) load(w *workspace, indices []uint32, positions []vec.Vec3) {
@@ -87,7 +92,9 @@ func (s *surface) compact() {
 	faces, nodes, live := s.faces, s.nodes, 0
 	for i := range faces {
 		faces[live] = faces[i]
-		live += int(1 - faces[i][0].node>>31)
+		if !faces[i].removed() {
+			live++
+		}
 	}
 	for n := range nodes {
 		nodes[n].first = noCorner
@@ -101,7 +108,8 @@ func (s *surface) compact() {
 // numberNodes gives the nodes of each region a run of numbers.
 func (s *surface) numberNodes(w *workspace, r regions, positions []vec.Vec3) {
 	s.nodeOf, s.vertexOf = numberFirsts(w, firstEqual(w, []stream{floatStream(positions)}, len(positions)))
-	if s.starts = append(s.starts[:0], 0, len(s.vertexOf)); len(r) == 1 {
+	s.starts = append(s.starts[:0], 0, len(s.vertexOf))
+	if len(r) == 1 {
 		return
 	}
 	numbers := s.vertexOf
@@ -144,9 +152,8 @@ type spoke struct {
 	corner corner
 	// after and before are the face's other nodes.
 	after, before uint32
-	// rank is the bits of the least that moving the hub to after can cost, with
-	// the spoke's place in its ring for the last six. It is none once that is tried.
-	rank uint32
+	// rank is that of moving the hub to after.
+	rank rank
 	// toAfter and toBefore are offsets from the hub, and normal is their cross product.
 	toAfter, toBefore, normal point
 	// to is the vertex that the corner would get, in each of two plans.
@@ -162,34 +169,42 @@ func (s *surface) gather(hub uint32, ring []spoke) ([]spoke, bool) {
 	faces, count, met := s.faces, 0, 0
 	c := s.nodes[hub].first
 	for ; c != noCorner && count < len(ring); met++ {
-		f, sp := &faces[c>>2], &ring[count]
+		f, sp := &faces[c.face()], &ring[count]
 		after := f[c.after()].node
 		sp.corner, sp.after, sp.before = c, after, f[c.before()].node
-		count += int(1 - after>>31)
-		c = f[c&3].next
+		count += oneUnlessNone(after)
+		c = f[c.own()].next
 	}
 	if met > count {
 		for i := count - 1; i >= 0; i-- {
 			at := ring[i].corner
-			faces[at>>2][at&3].next, c = c, at
+			faces[at.face()][at.own()].next, c = c, at
 		}
 		s.nodes[hub].first = c
 	}
 	return ring[:count], count < len(ring)
 }
 
+// oneUnlessNone counts a face by one of its nodes. Only none has the top bit set.
+//
+// Removed faces lie anywhere in a list, so a branch on each would often be
+// guessed wrong, and the compiler does not avoid one for a count that leads to a
+// load. This is the simplifier's innermost loop.
+func oneUnlessNone(n uint32) int { return int(1 - n>>31) }
+
 // join moves a hub's faces along an edge, and returns how many that removes.
 func (s *surface) join(ring []spoke, e *edge) (removed int) {
 	first := s.nodes[e.target].first
 	for i := range ring {
 		sp := &ring[i]
-		f := &s.faces[sp.corner>>2]
+		f := &s.faces[sp.corner.face()]
 		if sp.touches(e.target) {
 			f[0].node, f[1].node, f[2].node = none, none, none
 			removed++
 		} else {
-			own := &f[sp.corner&3]
-			own.node, own.vertex, own.next, first = e.target, sp.to[e.plan&1], first, sp.corner
+			own := &f[sp.corner.own()]
+			own.node, own.vertex, own.next = e.target, sp.to[e.plan], first
+			first = sp.corner
 		}
 	}
 	s.nodes[e.target].first = first
@@ -219,7 +234,7 @@ func (s *surface) warm(hubs []uint32) (sum uint32) {
 	for range 6 {
 		for i, c := range at[:len(hubs)] {
 			if c != noCorner {
-				at[i] = s.faces[c>>2][c&3].next
+				at[i] = s.faces[c.face()][c.own()].next
 			}
 		}
 	}

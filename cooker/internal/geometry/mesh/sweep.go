@@ -23,12 +23,6 @@ type sweeper struct {
 	warmth uint32
 }
 
-// Costs fall into four buckets for each power of two.
-const (
-	bucketShift = 21
-	buckets     = 1 << (31 - bucketShift)
-)
-
 func (w *sweeper) start(s *simplifier, first, end int) {
 	w.simplifier, w.first, w.end, w.worst = s, uint32(first), uint32(end), 0
 	w.movable, w.due = s.lists[first:end], s.lists[len(s.nodes)+first:][:0]
@@ -58,16 +52,30 @@ func (s *simplifier) reduce(faces int, limit float32) {
 
 func (w *sweeper) countCosts() {
 	clear(w.histogram[:])
-	costs, movable, kept, lowest := w.simplifier.costs, w.movable, 0, magnitude(fixed)
+	costs, movable := w.simplifier.costs, w.movable
+	kept, lowest := 0, bucketOf(fixed)
 	for _, n := range movable {
-		bits := math.Float32bits(costs[n])
-		w.histogram[bits>>bucketShift%buckets]++
-		movable[kept], lowest = n, min(lowest, bits)
-		if bits != magnitude(fixed) {
-			kept++
-		}
+		cost := costs[n]
+		w.histogram[bucketOf(cost)]++
+		lowest = min(lowest, bucketOf(cost))
+		kept = keepIf(magnitude(cost) != magnitude(fixed), movable, kept, n)
 	}
-	w.movable, w.lowest = movable[:kept], lowest>>bucketShift
+	w.movable, w.lowest = movable[:kept], lowest
+}
+
+// keepIf adds a node to a list of some length if it is wanted, and returns the
+// new length. The list has room either way.
+//
+// Which nodes are wanted follows no pattern, so a branch would often be guessed
+// wrong. With the node written regardless, all that is left to choose is a
+// number, and for a condition on integers the compiler does that without one.
+// A branch makes a whole simplification up to a tenth slower.
+func keepIf(wanted bool, list []uint32, length int, n uint32) int {
+	list[length] = n
+	if wanted {
+		length++
+	}
+	return length
 }
 
 // nextThreshold returns a cost under which enough nodes lie to make a sweep
@@ -78,10 +86,11 @@ func (s *simplifier) nextThreshold(collapses int, limit float32) (threshold floa
 		movable, lowest = movable+len(s.sweepers[i].movable), min(lowest, s.sweepers[i].lowest)
 	}
 	wanted := min(movable/3, collapses*3/5+movable/64) + 1
-	for bucket := lowest; bucket < magnitude(min(limit, blocked/2))>>bucketShift && due < wanted; bucket++ {
+	for bucket := lowest; bucket < bucketOf(min(limit, blocked/2)) && due < wanted; bucket++ {
 		for i := range s.sweepers {
 			if count := s.sweepers[i].histogram[bucket]; count > 0 {
-				threshold, due = math.Float32frombits((bucket+1)<<bucketShift-1), due+int(count)
+				threshold = topOf(bucket)
+				due += int(count)
 			}
 		}
 	}
@@ -111,9 +120,7 @@ func (s *simplifier) account(w *sweeper) { s.live, s.worst = s.live-w.removed, m
 func (w *sweeper) listDue(threshold float32) {
 	costs, due, count := w.simplifier.costs, w.due[:len(w.movable)], 0
 	for _, n := range w.movable {
-		if due[count] = n; math.Float32bits(costs[n]) <= math.Float32bits(threshold) {
-			count++
-		}
+		count = keepIf(magnitude(costs[n]) <= magnitude(threshold), due, count, n)
 	}
 	w.due = due[:count]
 }

@@ -93,9 +93,9 @@ func (m *Mesh) chartStreams() []stream {
 // the face that shows it. To go by area, as drift does, is too little where
 // slivers lie side by side, as in a flat plate around a dome.
 func (w *wedges) plan(faces []face, ring []spoke, e *edge) float32 {
-	outFace, inFace := &faces[e.out.corner>>2], &faces[e.in.corner>>2]
-	out, outTo := outFace[e.out.corner&3].vertex, outFace[e.out.corner.after()].vertex
-	in, inTo := inFace[e.in.corner&3].vertex, inFace[e.in.corner.before()].vertex
+	outFace, inFace := &faces[e.out.corner.face()], &faces[e.in.corner.face()]
+	out, outTo := outFace[e.out.corner.own()].vertex, outFace[e.out.corner.after()].vertex
+	in, inTo := inFace[e.in.corner.own()].vertex, inFace[e.in.corner.before()].vertex
 	if outTo != inTo && w.chart[out] == w.chart[in] && w.chart[outTo] != w.chart[inTo] {
 		return blocked
 	}
@@ -106,8 +106,9 @@ func (w *wedges) plan(faces []face, ring []spoke, e *edge) float32 {
 		if sp.touches(e.target) {
 			continue
 		}
-		if from := faces[sp.corner>>2][sp.corner&3].vertex; from != last {
-			switch last = from; {
+		if from := faces[sp.corner.face()][sp.corner.own()].vertex; from != last {
+			last = from
+			switch {
 			case from == out && (out != in || outTo == inTo):
 				to = outTo
 			case from == in && out != in:
@@ -123,7 +124,7 @@ func (w *wedges) plan(faces []face, ring []spoke, e *edge) float32 {
 				change = pointOf(&w.normals[to]).sub(pointOf(&w.normals[from])).square()
 			}
 		}
-		sp.to[e.plan&1] = to
+		sp.to[e.plan] = to
 		worst = max(worst, magnitude(change*sp.toAfter.square()), magnitude(change*sp.toBefore.square()))
 	}
 	return float32(math.Float32frombits(worst) * (normalWeight * normalWeight))
@@ -135,11 +136,14 @@ func (w *wedges) shadedLike(from, to uint32) uint32 {
 		return to
 	}
 	wanted := pointOf(&w.normals[from])
-	nearest := uint64(magnitude(pointOf(&w.normals[to]).sub(wanted).square()))<<32 | uint64(to)
+	miss := func(v uint32) uint32 { return magnitude(pointOf(&w.normals[v]).sub(wanted).square()) }
+	nearest, least := to, miss(to)
 	for v, tries := w.chart[to], 0; v != none && tries < maxValence; v, tries = w.sibling[v], tries+1 {
-		nearest = min(nearest, uint64(magnitude(pointOf(&w.normals[v]).sub(wanted).square()))<<32|uint64(v))
+		if own := miss(v); own < least || own == least && v < nearest {
+			nearest, least = v, own
+		}
 	}
-	return uint32(nearest)
+	return nearest
 }
 
 // drift returns how far a planned collapse would move the attributes, as a
@@ -158,8 +162,8 @@ func (w *wedges) drift(faces []face, ring []spoke, e *edge) float32 {
 		side, perWas := e.move.cross(sp.normal), 1/was
 		u, v := float32(-side.dot(sp.toBefore)*perWas), float32(side.dot(sp.toAfter)*perWas)
 		rest := 1 - u - v
-		f := &faces[sp.corner>>2]
-		hub, after, before, to := int(f[sp.corner&3].vertex), int(f[sp.corner.after()].vertex), int(f[sp.corner.before()].vertex), int(sp.to[e.plan&1])
+		f := &faces[sp.corner.face()]
+		hub, after, before, to := int(f[sp.corner.own()].vertex), int(f[sp.corner.after()].vertex), int(f[sp.corner.before()].vertex), int(sp.to[e.plan])
 		var square float32
 		if n := w.normals; len(n) > 0 {
 			own := pointOf(&n[hub])
