@@ -9,6 +9,10 @@ import (
 // A look-up's time is one wait for memory, and the processor overlaps as many
 // such waits as fit in its window of instructions. So find and findPath make no
 // call on the way to a usual answer, and leave all else to a last call.
+//
+// That is why findPath has a short way, for names of 16 to 39 bytes, whose hash
+// and comparison come in pieces that are small enough to be inlined. It does what
+// findSpelled does, in two thirds of the time.
 
 // emptyPart has no entries.
 var emptyPart = func() *part {

@@ -16,7 +16,8 @@ import (
 // that a look-up waits on one cache line before it reaches the blob.
 type quickTable[Slot idSlot | pathSlot] struct {
 	// filter is a Bloom filter that sets two bits of one word for each key. Being
-	// small, it stays in the cache, and turns away the keys of the floor.
+	// small, it stays in the cache, and turns away the keys of the floor. Its no
+	// is also what proves that no other spelling of a path shadows the floor's.
 	filter []uint64
 	pilots []uint16
 	slots  []Slot
@@ -71,13 +72,24 @@ func (t *quickTable[Slot]) mayHave(hash uint64) bool {
 	if len(t.filter) == 0 {
 		return false
 	}
-	word := t.filter[int(hash>>32)&(len(t.filter)-1)]
-	return word&(1<<(hash%64)) != 0 && word&(1<<(hash>>6%64)) != 0
+	first, second := filterBits(hash)
+	word := *t.filterWord(hash)
+	return word&first != 0 && word&second != 0
 }
 
 func (t *quickTable[Slot]) admit(hash uint64) {
-	t.filter[int(hash>>32)&(len(t.filter)-1)] |= 1<<(hash%64) | 1<<(hash>>6%64)
+	first, second := filterBits(hash)
+	*t.filterWord(hash) |= first | second
 }
+
+// filterWord picks a word by a hash's high half. The filter's length is a power
+// of two, so the mask gives the remainder.
+func (t *quickTable[Slot]) filterWord(hash uint64) *uint64 {
+	return &t.filter[int(hash>>32)&(len(t.filter)-1)]
+}
+
+// filterBits picks two bits of that word by the hash's lowest twelve.
+func filterBits(hash uint64) (first, second uint64) { return 1 << (hash % 64), 1 << (hash / 64 % 64) }
 
 // slot returns the one slot that a hash can be in, if mayHave says yes.
 func (t *quickTable[Slot]) slot(hash uint64) *Slot {
@@ -89,7 +101,8 @@ func (t *quickTable[Slot]) build(hashes []uint64) (ok bool) {
 	if len(hashes) == 0 {
 		return true
 	}
-	if t.pilots, ok = perfect.Build(hashes); !ok {
+	t.pilots, ok = perfect.Build(hashes)
+	if !ok {
 		return false
 	}
 	t.filter, t.slots = make([]uint64, 1<<bits.Len(uint(len(hashes)/3))), make([]Slot, perfect.Slots(len(hashes)))
@@ -108,7 +121,8 @@ func (o *overlay) freeze() {
 	for !o.freezeIDs() || !o.freezePaths() {
 		o.direct, o.seed = emptyPart, rand.Uint64()
 	}
-	if o.directPaths = o.direct; o.floor != nil && o.floor.prefix != "" {
+	o.directPaths = o.direct
+	if o.floor != nil && o.floor.prefix != "" {
 		o.directPaths = emptyPart
 	}
 }
@@ -124,7 +138,8 @@ func (o *overlay) freezeIDs() bool {
 	for i, id := range ids {
 		slot := o.quickIDs.slot(hashes[i])
 		slot.id = id
-		if slot.set(located(o.follow(bindings[i]))); slot.binding != nil && slot.binding.id == id {
+		slot.set(located(o.follow(bindings[i])))
+		if slot.binding != nil && slot.binding.id == id {
 			slot.binding.answers[0] = &slot.answer
 		}
 	}
@@ -149,10 +164,12 @@ func (o *overlay) freezePaths() bool {
 			name = b.path
 		}
 		slot := o.quickPaths.slot(hashes[i])
-		if slot.set(located(o.follow(bindings[i]))); slot.binding != nil && slot.binding.path == name {
+		slot.set(located(o.follow(bindings[i])))
+		if slot.binding != nil && slot.binding.path == name {
 			slot.binding.answers[1] = &slot.answer
 		}
-		if slot.path = name; len(name) <= len(slot.text) {
+		slot.path = name
+		if len(name) <= len(slot.text) {
 			slot.size = uint8(copy(slot.text[:], name))
 			slot.path = blob.String(slot.text[:slot.size])
 		}

@@ -134,7 +134,8 @@ func TestDamageIsFound(t *testing.T) {
 		}
 		for at := range bytes.Index(data, []byte("galley.loss")) {
 			damaged := bytes.Clone(data)
-			if damaged[at] ^= 0x40; !errors.Is(use(damaged), blob.ErrMalformed) {
+			damaged[at] ^= 0x40
+			if !errors.Is(use(damaged), blob.ErrMalformed) {
 				t.Fatalf("%s: a change at byte %d passes", format, at)
 			}
 		}

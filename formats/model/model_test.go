@@ -79,7 +79,8 @@ func TestValidateRefuses(t *testing.T) {
 		"half-shared geometry":    func(m *model.Model) { m.Primitives[1].Topology = model.Points },
 	} {
 		m, _ := model.Open(sample())
-		if damage(&m); !errors.Is(m.Validate(), blob.ErrMalformed) {
+		damage(&m)
+		if !errors.Is(m.Validate(), blob.ErrMalformed) {
 			t.Errorf("%s passes", name)
 		}
 	}

@@ -12,6 +12,8 @@ const (
 
 	eachByte = 0x0101010101010101
 	highBits = 0x80 * eachByte
+	// caseBits is, in each byte, the one bit by which a lower-case letter differs from its capital.
+	caseBits = 0x20 * eachByte
 )
 
 // mix folds the 128-bit product of two words into one.
@@ -52,9 +54,10 @@ func HashEnd(name []byte, start uint64) uint64 {
 	return absorb((*[16]byte)(name[len(name)-16:]), start) * golden
 }
 
+// absorb mixes two words into a hash. It spells out mix, which would make its
+// callers too large to be inlined.
 func absorb(pair *[16]byte, hash uint64) uint64 {
-	const caseBits = 0x20 * eachByte
-	high, low := bits.Mul64(binary.LittleEndian.Uint64(pair[:])|caseBits^golden, binary.LittleEndian.Uint64(pair[8:])|caseBits^hash)
+	high, low := bits.Mul64((binary.LittleEndian.Uint64(pair[:])|caseBits)^golden, (binary.LittleEndian.Uint64(pair[8:])|caseBits)^hash)
 	return high ^ low
 }
 
@@ -71,9 +74,17 @@ func hashExactly(name []byte, seed uint64) uint64 {
 	return mix(lower(last)^hash, seed) * golden
 }
 
-// lower turns A to Z into a to z in each of eight bytes. The two sums carry
-// into a byte's top bit from 'A' up and from past 'Z' up.
+// lower turns A to Z into a to z in each of eight bytes. A loop over them would
+// make the look-up of a short path over half as slow again.
+//
+// The capitals are the bytes that are at least 'A', not past 'Z', and ASCII. Each
+// is marked by its top bit, which two places down is its case bit.
 func lower(bytes uint64) uint64 {
 	ascii := bytes &^ highBits
-	return bytes | ((ascii+(0x80-'A')*eachByte)^(ascii+(0x7f-'Z')*eachByte))&^bytes&highBits>>2
+	capitals := atLeast(ascii, 'A') &^ atLeast(ascii, 'Z'+1) &^ bytes & highBits
+	return bytes | capitals>>2
 }
+
+// atLeast sets the top bit of each of eight seven-bit bytes that is least or more.
+// Adding 128-least reaches 128 for just those, and never carries into the next byte.
+func atLeast(ascii, least uint64) uint64 { return ascii + (0x80-least)*eachByte }

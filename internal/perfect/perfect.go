@@ -19,11 +19,13 @@ func Slot(hash uint64, pilots []uint16, slots int) int {
 	return move(hash, pilots[scale(hash, len(pilots))], slots)
 }
 
+// move gives a hash another slot for each pilot. Its constants are part of the pack format.
 func move(hash uint64, pilot uint16, slots int) int {
 	return scale((hash^uint64(pilot)*0x2545f491)*stirrer, slots)
 }
 
-// scale maps a 64-bit value onto 0 to n-1.
+// scale maps a 64-bit value onto 0 to n-1. It takes the value for a fraction of
+// 2^64, and returns the whole part of that times n, which needs no division.
 func scale(value uint64, n int) int {
 	high, _ := bits.Mul64(value, uint64(n))
 	return int(high)
@@ -49,7 +51,8 @@ func Build(hashes []uint64) (pilots []uint16, ok bool) {
 	for size := largestBucket; size > 0; size-- {
 		for _, bucket := range bySize[size] {
 			for !claim(taken, grouped[starts[bucket]:][:size], pilots[bucket]) {
-				if tries--; tries < 0 || pilots[bucket] == math.MaxUint16 {
+				tries--
+				if tries < 0 || pilots[bucket] == math.MaxUint16 {
 					return nil, false
 				}
 				pilots[bucket]++

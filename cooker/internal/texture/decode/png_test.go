@@ -122,7 +122,8 @@ func TestPaethForEveryNeighbourhood(t *testing.T) {
 				want[2*left], want[2*left+1] = byte(left), byte(predicted)
 				previous, previousTop = predicted, above
 			}
-			if unfilter(filterPaeth, row, filtered, top, step); !bytes.Equal(row, want) {
+			unfilter(filterPaeth, row, filtered, top, step)
+			if !bytes.Equal(row, want) {
 				t.Fatalf("the kernel is wrong for top %d and corner %d", above, corner)
 			}
 		}
@@ -166,7 +167,8 @@ func TestFlatStretchesUnfilterAlike(t *testing.T) {
 		row := func() []byte { return make([]byte, size, size+rowSlack) }
 		got, want, filtered, top := row(), row(), row(), row()
 		for at := range size {
-			if top[at] = uint8(random.IntN(3)); at >= step && random.IntN(1+i%100) > 0 {
+			top[at] = uint8(random.IntN(3))
+			if at >= step && random.IntN(1+i%100) > 0 {
 				top[at] = top[at-step]
 			}
 			if random.IntN(80) == 0 {
@@ -174,7 +176,8 @@ func TestFlatStretchesUnfilterAlike(t *testing.T) {
 			}
 		}
 		unfilter(filterPaeth, got, filtered, top, step)
-		if unfilterPortable(filterPaeth, want, filtered, top, step); !bytes.Equal(got, want) {
+		unfilterPortable(filterPaeth, want, filtered, top, step)
+		if !bytes.Equal(got, want) {
 			t.Fatalf("with pixels of %d bytes, %v under %v became %v, want %v", step, filtered, top, got, want)
 		}
 	}

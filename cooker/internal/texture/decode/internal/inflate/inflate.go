@@ -123,7 +123,8 @@ func (r *Reader) stage() error {
 	for r.staged < stageSize {
 		if len(r.pending) == 0 {
 			var err error
-			if r.pending, err = r.source(); errors.Is(err, io.EOF) {
+			r.pending, err = r.source()
+			if errors.Is(err, io.EOF) {
 				clear(r.input[r.staged:][:lookAhead])
 				r.drained, r.inputLimit = true, r.staged
 				return nil
@@ -174,7 +175,8 @@ func (r *Reader) startBlock() error {
 	switch r.take(2) {
 	case stored:
 		r.bit = (r.bit + 7) &^ 7
-		if r.stored = r.take(16); r.stored^r.take(16) != 0xffff {
+		r.stored = r.take(16)
+		if r.stored^r.take(16) != 0xffff {
 			return ErrCorrupt
 		}
 		return nil
