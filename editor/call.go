@@ -183,7 +183,8 @@ func textOf(entity *leveldoc.Entity) string {
 func (c *call) unlocked(work func() error) error {
 	c.mutex.Unlock()
 	err := work()
-	if c.mutex.Lock(); c.closed {
+	c.mutex.Lock()
+	if c.closed {
 		return fs.ErrClosed
 	}
 	return err
@@ -196,7 +197,8 @@ func (c *call) checkLinks() error {
 	}
 	suspects := make([]*world.Node, 0, len(c.touched))
 	for _, id := range c.touched {
-		if suspects = append(suspects, c.ByID[id]); c.Doc.Entity(id) == nil {
+		suspects = append(suspects, c.ByID[id])
+		if c.Doc.Entity(id) == nil {
 			suspects = c.Nodes
 			break
 		}

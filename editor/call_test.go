@@ -54,7 +54,8 @@ func TestRebuildSavesAnUndoOfTextAlone(t *testing.T) {
 	s.do("set", `[{"id":1,"position":[1,2]},{"id":1,"position":[44,9,20]}]`)
 	s.do("save", "")
 	s.do("undo", "")
-	if s.do("rebuild", ""); s.onDisk() != handWritten {
+	s.do("rebuild", "")
+	if s.onDisk() != handWritten {
 		t.Errorf("the file is\n%s", s.onDisk())
 	}
 }

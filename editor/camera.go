@@ -57,12 +57,15 @@ func (c *call) aimCamera(item *cameraItem, width, height int) (camera scene.Came
 	}
 	orbit := scene.Orbit{Target: subject.Middle(), Yaw: float32(math.Remainder(float64(param.Or(item.Yaw, 0)), 360)), Pitch: min(max(param.Or(item.Pitch, 45), -90), 90), Distance: 1, FieldOfView: fov}
 	orbit.Distance = cmp.Or(float32(item.Distance), fittingDistance(orbit.Camera().View(width, height), subject))
-	if camera = orbit.Camera(); item.Eye != nil {
-		if camera.Eye = c.Point(*item.Eye); item.Eye.OnGround {
+	camera = orbit.Camera()
+	if item.Eye != nil {
+		camera.Eye = c.Point(*item.Eye)
+		if item.Eye.OnGround {
 			camera.Eye[1] += eyeHeight
 		}
 	}
-	if camera.Eye, camera.Target = space.RoundedVector(camera.Eye), space.RoundedVector(camera.Target); camera.Eye == camera.Target {
+	camera.Eye, camera.Target = space.RoundedVector(camera.Eye), space.RoundedVector(camera.Target)
+	if camera.Eye == camera.Target {
 		return camera, errors.New("the eye is at the target")
 	}
 	if eye := space.Plan(camera.Eye); c.Doc.Terrain != nil && c.Land().Gap(eye) == 0 && camera.Eye[1] < c.HeightAt(eye) {

@@ -35,7 +35,8 @@ func runForest(t *testing.T) (*session, []string) {
 	var results []string
 	for line := range strings.Lines(out.String()) {
 		var response struct{ Result json.RawMessage }
-		if s.check(json.Unmarshal([]byte(line), &response)); response.Result == nil || strings.Contains(line, `"warnings"`) {
+		s.check(json.Unmarshal([]byte(line), &response))
+		if response.Result == nil || strings.Contains(line, `"warnings"`) {
 			t.Fatal(line)
 		}
 		results = append(results, string(response.Result))
@@ -74,7 +75,8 @@ func TestTheForest(t *testing.T) {
 	s.check(err)
 
 	s.do("undo", `{"all":true}`)
-	if s.do("save", ""); s.onDisk() != example(t, "forest.level.toml") {
+	s.do("save", "")
+	if s.onDisk() != example(t, "forest.level.toml") {
 		t.Errorf("undoing all left\n%.2000s", s.onDisk())
 	}
 }
@@ -109,7 +111,8 @@ func TestMCPDrivesTheSameVerbs(t *testing.T) {
 	schemas := map[string]*jsonschema.Resolved{}
 	for _, verb := range help.Verbs {
 		schemas[verb.Name], err = verb.Params.Resolve(nil)
-		if s.check(err); !slices.ContainsFunc(tools.Tools, func(tool *mcp.Tool) bool { return tool.Name == verb.Name }) {
+		s.check(err)
+		if !slices.ContainsFunc(tools.Tools, func(tool *mcp.Tool) bool { return tool.Name == verb.Name }) {
 			t.Errorf("%s is no tool", verb.Name)
 		}
 	}

@@ -77,7 +77,8 @@ func (c *call) ray(item *raycastItem) (ray scene.Ray, reach float32, err error) 
 		ray.Direction = c.Point(*item.To).Sub(ray.Origin)
 		reach = min(reach, ray.Direction.Length()-short)
 	}
-	if ray.Direction = ray.Direction.Normalize(); ray.Direction == (vec.Vec3{}) {
+	ray.Direction = ray.Direction.Normalize()
+	if ray.Direction == (vec.Vec3{}) {
 		return ray, 0, errors.New("the ray has no direction")
 	}
 	return ray, reach, nil

@@ -58,7 +58,8 @@ func (e *Editor) load(ctx context.Context) (*reading, error) {
 		_, err = e.cook(ctx)
 		assets = e.snapshot()
 	}
-	if r.Adopt(assets); r.HasHeightmap() && r.Terrain.Width == 0 {
+	r.Adopt(assets)
+	if r.HasHeightmap() && r.Terrain.Width == 0 {
 		r.Library.Assets.Release()
 		return nil, errors.Join(fmt.Errorf("%s: the heights of a heightmap come from the build, which lacks this level", e.source), err)
 	}

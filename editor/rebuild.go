@@ -95,7 +95,8 @@ type rebuilt struct {
 }
 
 func (c *call) rebuild(item *rebuildItem) (answer rebuilt, err error) {
-	if answer.Saved = param.Or(item.Save, true) && asset.Sum(c.encode()) != c.onDisk; answer.Saved {
+	answer.Saved = param.Or(item.Save, true) && asset.Sum(c.encode()) != c.onDisk
+	if answer.Saved {
 		if _, err := c.save(&saveItem{}); err != nil {
 			return answer, err
 		}

@@ -73,7 +73,8 @@ func (e *Editor) checkDisk() error {
 
 func (c *call) saveCopy(name string, data []byte) (saved, error) {
 	path, err := asset.CleanPath(name)
-	if path = strings.TrimPrefix(path, layout.AssetsName+"/"); err != nil || !hasExtension(path, levelExtension) {
+	path = strings.TrimPrefix(path, layout.AssetsName+"/")
+	if err != nil || !hasExtension(path, levelExtension) {
 		return saved{}, fmt.Errorf("a copy is a path under assets/ that ends in %s", levelExtension)
 	}
 	file := c.source.under(path)

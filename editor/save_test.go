@@ -85,7 +85,8 @@ func TestAnAutosaveHasEveryAnsweredCall(t *testing.T) {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
 	next.refuse("recover", "", "no earlier session")
-	if next.do("save", ""); len(s.autosaves()) != 0 {
+	next.do("save", "")
+	if len(s.autosaves()) != 0 {
 		t.Errorf("a save left %v", s.autosaves())
 	}
 }
@@ -108,7 +109,8 @@ func TestAutosavesRoll(t *testing.T) {
 		next.do("create", `{}`)
 		s.check(next.Close())
 	}
-	if s.do("recover", `{"discard":true}`); len(s.autosaves()) != 19 {
+	s.do("recover", `{"discard":true}`)
+	if len(s.autosaves()) != 19 {
 		t.Errorf("there are %d", len(s.autosaves()))
 	}
 }

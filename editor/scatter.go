@@ -59,7 +59,8 @@ func (c *call) scatter(item *scatterItem) (scattered, error) {
 	for i, entity := range entities {
 		nodes[i] = c.ByID[entity.ID]
 	}
-	if answer.group = c.summary(nodes); len(nodes) > 0 {
+	answer.group = c.summary(nodes)
+	if len(nodes) > 0 {
 		answer.IDRange = []level.EntityID{nodes[0].ID, nodes[len(nodes)-1].ID}
 	}
 	return answer, nil

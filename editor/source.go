@@ -60,7 +60,8 @@ func locate(root string, options Options, stack *vfs.Stack) (source, error) {
 			s.file, err = filepath.EvalSymlinks(s.file)
 		}
 		inside, _ := filepath.Rel(assets, s.file)
-		if s.path = filepath.ToSlash(inside); err == nil && (!filepath.IsLocal(inside) || !hasExtension(inside, levelExtension)) {
+		s.path = filepath.ToSlash(inside)
+		if err == nil && (!filepath.IsLocal(inside) || !hasExtension(inside, levelExtension)) {
 			err = fmt.Errorf("%s is not a %s file under %s", name, levelExtension, assets)
 		}
 		return s, err

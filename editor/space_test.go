@@ -169,7 +169,8 @@ func TestScatterKeepsItsRules(t *testing.T) {
 	for seed, same := range map[int]bool{1: true, 2: false} {
 		again := open(t, hills)
 		again.do("create", `{"building":"hall","owner":1,"position":[44,20]}`)
-		if again.do("scatter", fmt.Sprintf(params, seed)); bytes.Equal(again.Source(), s.Source()) != same {
+		again.do("scatter", fmt.Sprintf(params, seed))
+		if bytes.Equal(again.Source(), s.Source()) != same {
 			t.Errorf("seed %d: the same as seed 1 should be %v", seed, same)
 		}
 	}

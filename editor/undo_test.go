@@ -91,10 +91,12 @@ func TestAudit(t *testing.T) {
 			}
 			last := s.onDisk()
 			s.do("undo", `{"all":true}`)
-			if s.do("save", ""); s.onDisk() != text {
+			s.do("save", "")
+			if s.onDisk() != text {
 				t.Errorf("undoing all gave\n%s", s.onDisk())
 			}
-			if s.do("redo", `{"all":true}`); string(s.Source()) != last {
+			s.do("redo", `{"all":true}`)
+			if string(s.Source()) != last {
 				t.Errorf("redoing all gave\n%s", s.Source())
 			}
 		})
@@ -119,10 +121,12 @@ func audit(s *session, verb string, random *rand.Rand) (changed bool) {
 	if bytes.Equal(before, after) {
 		return false
 	}
-	if s.do("undo", ""); !bytes.Equal(s.Source(), before) || s.do("query", everything) != seenBefore {
+	s.do("undo", "")
+	if !bytes.Equal(s.Source(), before) || s.do("query", everything) != seenBefore {
 		s.t.Fatalf("undo of %s gave\n%s\nwant\n%s", verb, s.Source(), before)
 	}
-	if s.do("redo", ""); !bytes.Equal(s.Source(), after) || s.do("query", everything) != seenAfter {
+	s.do("redo", "")
+	if !bytes.Equal(s.Source(), after) || s.do("query", everything) != seenAfter {
 		s.t.Fatalf("redo of %s gave\n%s\nwant\n%s", verb, s.Source(), after)
 	}
 	schema, _ := leveldoc.ParseSchema([]byte(strings.ReplaceAll(components, "components.", "")))
@@ -138,7 +142,8 @@ func TestAnEditTouchesOnlyItsOwnLine(t *testing.T) {
 		}
 		s := open(t, text)
 		s.do("set", `{"id":1,"model":"assets/Props/Pine.glb"}`)
-		if s.do("save", ""); s.onDisk() != strings.Replace(text, `'props/oak.glb'`, `"props/pine.glb"`, 1) {
+		s.do("save", "")
+		if s.onDisk() != strings.Replace(text, `'props/oak.glb'`, `"props/pine.glb"`, 1) {
 			t.Errorf("%s: got\n%s", name, s.onDisk())
 		}
 	}

@@ -77,7 +77,8 @@ func TestAReloadedBuildSharesWhatDidNotChange(t *testing.T) {
 	if start(before) != start(after) {
 		t.Error("an unchanged segment was mapped again")
 	}
-	if before.Release(); listing(t, after) != "edited=4 new=5 same=1" {
+	before.Release()
+	if listing(t, after) != "edited=4 new=5 same=1" {
 		t.Error(listing(t, after))
 	}
 }

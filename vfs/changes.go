@@ -49,7 +49,8 @@ func (s *Stack) Watch(ctx context.Context, report func(changed []asset.ID, err e
 			now := s.Snapshot()
 			changed := Changed(seen, now)
 			seen.Release()
-			if seen = now; len(changed) > 0 {
+			seen = now
+			if len(changed) > 0 {
 				report(changed, nil)
 			}
 		}
@@ -144,7 +145,8 @@ func sameRecord(a, b Entry) bool {
 // which mounts supply them. Two players with equal fingerprints see the same.
 func (s *Snapshot) Fingerprint(ids ...asset.ID) (asset.Hash, error) {
 	o := s.overlay.Load()
-	if ids = slices.Clone(ids); len(ids) == 0 {
+	ids = slices.Clone(ids)
+	if len(ids) == 0 {
 		for entry := range o.each {
 			ids = append(ids, entry.ID())
 		}

@@ -46,7 +46,8 @@ func (l *layer) addPart(file *storage, offset, size uint64, hash asset.Hash) (*p
 	if p.index, err = pack.OpenIndex(data); err != nil {
 		return nil, err
 	}
-	if l.Header = p.index.Header(); l.Manifest != nil && l.Trusted && l.mount.Trust != Trusted {
+	l.Header = p.index.Header()
+	if l.Manifest != nil && l.Trusted && l.mount.Trust != Trusted {
 		l.Trusted = false
 		return l.addPart(file, offset, size, hash)
 	}
@@ -124,7 +125,8 @@ func (l *layer) openParts(folder string, encodedRoot []byte) error {
 			return err
 		}
 	}
-	if l.Segments = nil; root.Routes.IsZero() {
+	l.Segments = nil
+	if root.Routes.IsZero() {
 		return nil
 	}
 	return l.openRoutes(folder, root.Routes)

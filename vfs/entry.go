@@ -153,7 +153,8 @@ func (e Entry) Item() (pack.Item, error) {
 // checked on first use, and kept while they are mounted.
 func (e Entry) Bytes() (data []byte, err error) {
 	// As written, this is just small enough to be inlined.
-	if data = blob.From(e.first, e.size); data == nil {
+	data = blob.From(e.first, e.size)
+	if data == nil {
 		data, err = e.keep()
 	}
 	return

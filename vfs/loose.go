@@ -148,7 +148,8 @@ func (w *walker) walk(folder string) error {
 	if err != nil {
 		return err
 	}
-	if w.listed += len(children); w.listed > maxListed {
+	w.listed += len(children)
+	if w.listed > maxListed {
 		return fmt.Errorf("it is past the limit of %d files", maxListed)
 	}
 	for _, child := range children {

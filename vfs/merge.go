@@ -211,7 +211,8 @@ func (m *merger) vacate(record Entry) {
 	if b.live() && b.winner.part.layer.prefix != record.part.layer.prefix {
 		prefix := b.winner.part.layer.prefix
 		m.byID[b.id] = &binding{id: b.id}
-		if b.id = b.id.Part("under " + prefix); !b.parent.IsZero() {
+		b.id = b.id.Part("under " + prefix)
+		if !b.parent.IsZero() {
 			b.parent = b.parent.Part("under " + prefix)
 		}
 		m.byID[b.id] = b
@@ -256,7 +257,8 @@ func (m *merger) addAsset(record Entry, folders []string) []string {
 	}
 	b.winner, b.patched, b.lenders = record, nil, m.lenders(record)
 	// A plain file's derived id serves only where it replaces nothing.
-	if m.byPath[key] = b; l.files == nil || b.id == record.ID() {
+	m.byPath[key] = b
+	if l.files == nil || b.id == record.ID() {
 		m.byID[record.ID()] = b
 	}
 	m.claimFolders(key, record)

@@ -87,7 +87,8 @@ func listing(t *testing.T, assets vfs.Assets) string {
 		return err
 	})
 	slices.Sort(paths)
-	if slices.Sort(walked); err != nil || !slices.Equal(walked, paths) {
+	slices.Sort(walked)
+	if err != nil || !slices.Equal(walked, paths) {
 		t.Fatalf("walked %q (%v), listed %q", walked, err, paths)
 	}
 	return strings.Join(lines, " ")

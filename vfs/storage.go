@@ -62,7 +62,8 @@ func (l *layer) openFile(name string) (storage, error) {
 		if !info.Mode().IsRegular() {
 			return storage{}, errors.New("not a regular file") // Opening a pipe would block.
 		}
-		if file = l.inherited[name]; file == nil || !unchanged(file.info, info) {
+		file = l.inherited[name]
+		if file == nil || !unchanged(file.info, info) {
 			if file, err = openShared(name, l.Trusted); err != nil {
 				return storage{}, err
 			}

@@ -23,7 +23,8 @@ func (m *merger) addTablePatch(record Entry) {
 	if !b.live() || b.winner.part.layer.files == nil && b.winner.Kind() != asset.Table {
 		return
 	}
-	if b.note(record); b.patched == nil {
+	b.note(record)
+	if b.patched == nil {
 		b.patched = &patchedTable{merged: sync.OnceValues(func() (*content, error) { return b.entry().mergeTable(nil) })}
 	}
 	b.patched.patches = append(b.patched.patches, record)

@@ -35,7 +35,8 @@ func (l *layer) openZip(file storage) error {
 			continue
 		}
 		// Entries that share their bytes are how a small zip holds a huge content.
-		if packed += min(member.CompressedSize64, file.size); packed > file.size {
+		packed += min(member.CompressedSize64, file.size)
+		if packed > file.size {
 			return fmt.Errorf("entry %q overlaps another, or lies past the end", name)
 		}
 		members = append(members, member)

@@ -69,7 +69,8 @@ func scriptPNG(ts *testscript.TestScript, _ bool, args []string) {
 	picture := image.NewNRGBA(image.Rect(0, 0, side, side))
 	seed := crc32.ChecksumIEEE([]byte(args[1]))
 	for i := range picture.Pix {
-		if picture.Pix[i] = byte(seed>>(i%4*8)) + byte(i/4%side); i%4 == 3 {
+		picture.Pix[i] = byte(seed>>(i%4*8)) + byte(i/4%side)
+		if i%4 == 3 {
 			picture.Pix[i] = 255
 		}
 	}
@@ -114,7 +115,8 @@ func scriptCooks(ts *testscript.TestScript, _ bool, args []string) {
 			cooked = append(cooked, name)
 		}
 	}
-	if slices.Sort(cooked); !slices.Equal(cooked, slices.Sorted(slices.Values(want))) {
+	slices.Sort(cooked)
+	if !slices.Equal(cooked, slices.Sorted(slices.Values(want))) {
 		ts.Fatalf("cooked %q, want %q", cooked, want)
 	}
 }

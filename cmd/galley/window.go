@@ -113,7 +113,8 @@ func announce(assets *vfs.Snapshot, changed []asset.ID) {
 			paths = append(paths, file)
 		}
 	}
-	if paths = slices.Compact(slices.Sorted(slices.Values(paths))); len(paths) > most {
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	if len(paths) > most {
 		paths = append(paths[:most], fmt.Sprintf("and %d more", len(paths)-most))
 	}
 	if len(paths) > 0 {

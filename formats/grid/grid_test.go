@@ -40,7 +40,8 @@ func TestValidate(t *testing.T) {
 		if err := g.Validate(); err != nil {
 			t.Fatal(err)
 		}
-		if damage(&g); g.Validate() == nil {
+		damage(&g)
+		if g.Validate() == nil {
 			t.Errorf("bad %s is accepted", name)
 		}
 	}

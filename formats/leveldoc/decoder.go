@@ -169,7 +169,8 @@ func unquoted(n *tomldoc.Node) string {
 
 // numbers reads a list of one of two lengths, which shapes describes, and returns the length too.
 func (d *decoder) numbers(n *tomldoc.Node, shapes string, short, long int, limit float32) (values vec.Vec4, count int) {
-	if count = len(n.Children); n.Type != tomldoc.Array || count != short && count != long {
+	count = len(n.Children)
+	if n.Type != tomldoc.Array || count != short && count != long {
 		d.fail(n, "%q must be %s", n.Key, shapes)
 		return vec.Vec4{1, 1, 1, 1}, long
 	}

@@ -145,12 +145,14 @@ func TestUndoAndRedoGiveBackTheSameBytes(t *testing.T) {
 			checkText(t, doc)
 		}
 		for i, changes := range slices.Backward(history) {
-			if apply(t, doc, leveldoc.Undo(changes)); string(doc.Bytes()) != texts[i] {
+			apply(t, doc, leveldoc.Undo(changes))
+			if string(doc.Bytes()) != texts[i] {
 				t.Fatalf("seed %d: undoing step %d gives\n%s\nwant\n%s", seed, i, doc.Bytes(), texts[i])
 			}
 		}
 		for i, changes := range history {
-			if apply(t, doc, changes); string(doc.Bytes()) != texts[i+1] {
+			apply(t, doc, changes)
+			if string(doc.Bytes()) != texts[i+1] {
 				t.Fatalf("seed %d: redoing step %d gives\n%s\nwant\n%s", seed, i, doc.Bytes(), texts[i+1])
 			}
 		}
@@ -265,7 +267,8 @@ func FuzzParse(f *testing.F) {
 
 func TestTheOpeningCommentOutlivesTheFirstEntity(t *testing.T) {
 	doc := parse(t, "# A licence.\n[[entity]]\nid = 1\n")
-	if apply(t, doc, doc.Removal(1)); string(doc.Bytes()) != "# A licence.\n" {
+	apply(t, doc, doc.Removal(1))
+	if string(doc.Bytes()) != "# A licence.\n" {
 		t.Errorf("got %q", doc.Bytes())
 	}
 }
@@ -309,7 +312,8 @@ id = 1
 		if got := string(doc.Bytes()); strings.Count(got, "#") != 8 || !strings.Contains(got, "# east"+newline+"rotation = [0, 5, 0]") {
 			t.Errorf("a second edit gives\n%s", got)
 		}
-		if apply(t, doc, doc.Removal(1)); len(doc.Bytes()) > 0 {
+		apply(t, doc, doc.Removal(1))
+		if len(doc.Bytes()) > 0 {
 			t.Errorf("a removal leaves %q", doc.Bytes())
 		}
 	}

@@ -180,7 +180,8 @@ func (doc *Document) Apply(changes []Change) error {
 	var original []part
 	for i, c := range changes {
 		if i == 0 || changes[i-1].ID != c.ID {
-			if draft = drafts[c.ID]; draft == nil {
+			draft = drafts[c.ID]
+			if draft == nil {
 				draft = doc.draft(c.ID)
 				drafts[c.ID], order = draft, append(order, c.ID)
 			}

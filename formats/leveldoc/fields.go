@@ -74,7 +74,8 @@ func (doc *Document) decodeEntity(root *tomldoc.Node) (*Entity, error) {
 	var d decoder
 	e := d.entity(root, doc.schema)
 	e.Line = 0
-	if d.report(doc.checkOwner(e)); len(d.errors) == 0 {
+	d.report(doc.checkOwner(e))
+	if len(d.errors) == 0 {
 		return e, nil
 	}
 	messages := make([]string, len(d.errors))

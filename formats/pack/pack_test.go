@@ -47,7 +47,8 @@ func TestRoundTrip(t *testing.T) {
 		file, encoded := write(t, items, blobs, pack.Options{Compress: count > 2, Jobs: 1})
 		index, err := pack.OpenIndex(encoded)
 		want := header
-		if want.Digest = pack.Digest(items); err != nil || !reflect.DeepEqual(index.Header(), want) {
+		want.Digest = pack.Digest(items)
+		if err != nil || !reflect.DeepEqual(index.Header(), want) {
 			t.Fatal(index.Header(), err)
 		}
 		offsets := map[uint64]bool{}
@@ -61,7 +62,8 @@ func TestRoundTrip(t *testing.T) {
 			if got.Codec == pack.Zstd {
 				data, err = pack.Inflate(file[got.Offset:][:got.Packed], got.Size)
 			}
-			if offsets[got.Offset] = true; err != nil || !got.Same(&item) || asset.Sum(data) != item.Hash || got.Offset%blob.Alignment != 0 || (got.Codec == pack.Zstd) != (count > 2 && item.Size > 0) {
+			offsets[got.Offset] = true
+			if err != nil || !got.Same(&item) || asset.Sum(data) != item.Hash || got.Offset%blob.Alignment != 0 || (got.Codec == pack.Zstd) != (count > 2 && item.Size > 0) {
 				t.Fatalf("%+v, %v", got, err)
 			}
 		}

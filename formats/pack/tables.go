@@ -23,7 +23,8 @@ func buildTables(entries []Entry, text *blob.Texts) (t tables, seed uint64) {
 	var ids, paths []int
 	for i := range entries {
 		if i == 0 || entries[i-1].ID != entries[i].ID {
-			if ids = append(ids, i); entries[i].Record.HasBlob() {
+			ids = append(ids, i)
+			if entries[i].Record.HasBlob() {
 				paths = append(paths, i)
 			}
 		}
@@ -57,10 +58,12 @@ func (t *tables) fill(entries []Entry, text *blob.Texts, ids, paths []int, seed 
 		pathHashes[n] = HashPath(entries[i].Path.In(*text), seed)
 	}
 	var ok bool
-	if t.idPilots, ok = perfect.Build(idHashes); !ok {
+	t.idPilots, ok = perfect.Build(idHashes)
+	if !ok {
 		return false
 	}
-	if t.pathPilots, ok = perfect.Build(pathHashes); !ok {
+	t.pathPilots, ok = perfect.Build(pathHashes)
+	if !ok {
 		return false
 	}
 	empty := Place{Size: Indirect, Entry: Indirect}
@@ -135,7 +138,8 @@ func (x *Index) ValidateTables() error {
 		if *x.IDSlot(HashID(&entry.ID, x.Seed())) != (IDSlot{entry.place(i), entry.ID}) {
 			return fmt.Errorf("%w: the index does not find %s", blob.ErrMalformed, entry.ID)
 		}
-		if unclaimed--; !entry.Record.HasBlob() {
+		unclaimed--
+		if !entry.Record.HasBlob() {
 			continue
 		}
 		hash := HashPath(name, x.Seed())

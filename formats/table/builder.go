@@ -158,7 +158,8 @@ func (t *Table) sortKeys(first int) error {
 	}
 	slices.SortFunc(entries, compare)
 	for i, next := range entries {
-		if t.order[first+i] = next.row; i > 0 && compare(entries[i-1], next) == 0 {
+		t.order[first+i] = next.row
+		if i > 0 && compare(entries[i-1], next) == 0 {
 			return DuplicateKey{First: int(min(entries[i-1].row, next.row)), Second: int(max(entries[i-1].row, next.row))}
 		}
 	}

@@ -31,7 +31,8 @@ func (l *Linked) Cell(column *Column, row int) Cell {
 		cell.Text = column.Text(row)
 	}
 	if slot, filled := column.Slot(row); filled {
-		if cell.Filled = slot < len(l.Refs); cell.Filled {
+		cell.Filled = slot < len(l.Refs)
+		if cell.Filled {
 			cell.Ref = l.Refs[slot]
 		}
 	}

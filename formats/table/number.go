@@ -33,7 +33,8 @@ func (n Number) Scaled(scale int64) int64 {
 	high, low := bits.Mul64(n.magnitude(), uint64(scale))
 	low, carry := bits.Add64(low, divisor/2, 0)
 	scaled := uint64(math.MaxUint64)
-	if high += carry; high < divisor {
+	high += carry
+	if high < divisor {
 		scaled, _ = bits.Div64(high, low, divisor)
 	}
 	if n.Units < 0 {

@@ -134,7 +134,8 @@ func (m *merger) apply(number int, patch *Linked, patchRow int) {
 	}
 	for i := 1; i < patch.Columns(); i++ {
 		column := patch.ColumnAt(i)
-		if edit.New = patch.Cell(&column, patchRow); edit.New.Filled && !patch.repeatsBase(&column, patchRow, edit.New) {
+		edit.New = patch.Cell(&column, patchRow)
+		if edit.New.Filled && !patch.repeatsBase(&column, patchRow, edit.New) {
 			edit.Column = column.Name
 			m.observe(m.set(row, edit))
 		}

@@ -30,7 +30,8 @@ func TestKernelsGiveTheBitsOfTheirTwins(t *testing.T) {
 		if parent >= 0 && int(parent) < i {
 			product := want
 			product.SetProduct(&got[parent], &product)
-			if want = got[parent].Mul(&want); !bytes.Equal(blob.Bytes(product[:]), blob.Bytes(want[:])) {
+			want = got[parent].Mul(&want)
+			if !bytes.Equal(blob.Bytes(product[:]), blob.Bytes(want[:])) {
 				t.Fatalf("SetProduct = %v, and Mul = %v", product, want)
 			}
 		}

@@ -39,7 +39,8 @@ func Resolve(ctx context.Context, root string, d disk.Disk) (resolved []string, 
 			return fs.SkipDir
 		case entry.Type().IsRegular() && strings.EqualFold(path.Base(name), project.SidecarName):
 			marked, err := resolveFile(ctx, filepath.Join(root, project.Display(name)), slices.Contains(unmerged, project.Display(name)), d)
-			if problems = append(problems, problem.From(project.Display(name), err)...); marked && err == nil {
+			problems = append(problems, problem.From(project.Display(name), err)...)
+			if marked && err == nil {
 				resolved = append(resolved, project.Display(name))
 			}
 		}

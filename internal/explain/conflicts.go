@@ -200,7 +200,8 @@ func (s *survey) examineCells(entry vfs.Entry) error {
 				losers, message = append(losers, old.Source), fmt.Sprintf("%s over %q from %s", message, old.Value, old.Source)
 			}
 		}
-		if slices.Reverse(losers); len(losers) > 0 {
+		slices.Reverse(losers)
+		if len(losers) > 0 {
 			add(Clash, cell.Row, cell.Column, message, append(losers, cell.Source)...)
 		}
 	}

@@ -108,7 +108,8 @@ func traceCells(assets *vfs.Snapshot, base Source, edits []table.Edit, patches [
 		}
 		now := Setting{Value: spell(assets, edit.New), Source: sourceOf(patches[edit.Patch]), cell: edit.New, patched: true}
 		if edit.Column == "" {
-			if now.Value = "added"; edit.Action == table.Remove {
+			now.Value = "added"
+			if edit.Action == table.Remove {
 				now.Value, rowEdits[edit.Key] = "removed", len(cells)
 			}
 		}

@@ -23,7 +23,8 @@ func releases() (folder, oldPack, newPack string) {
 		err = errors.Join(err, os.WriteFile(name, packtest.Pack(pack.Header{}, packtest.Raw("news", "news.txt", "version "+version)), 0o666))
 		return name
 	}
-	if oldPack, newPack = write("1.0"), write("1.1"); err != nil {
+	oldPack, newPack = write("1.0"), write("1.1")
+	if err != nil {
 		log.Fatal(err)
 	}
 	return folder, oldPack, newPack

@@ -69,7 +69,8 @@ func observe(t *testing.T, files ...[]byte) string {
 	check(t, err)
 	seen := fingerprint.String()
 	see := func(entry vfs.Entry, found bool) {
-		if seen += "\n"; found {
+		seen += "\n"
+		if found {
 			data, err := entry.Bytes()
 			seen += fmt.Sprint(entry.ID(), entry.Path(), len(entry.Variants()), string(data), err)
 		}

@@ -59,7 +59,8 @@ func (c *Config) Profile(name string, schema settings.Schema) (settings.Values, 
 	var problems problem.List
 	for _, other := range c.Profiles() {
 		values, faults := tomlsettings.Read(c.profiles[other].Children, slices.Concat(schema, bare).Check)
-		if problems = append(problems, faults...); other == name {
+		problems = append(problems, faults...)
+		if other == name {
 			written = values
 		}
 	}

@@ -24,7 +24,8 @@ func conflictLine(data []byte) int {
 	}
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; marker(line) != 0 {
+		number++
+		if marker(line) != 0 {
 			return number
 		}
 	}

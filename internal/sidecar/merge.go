@@ -32,7 +32,8 @@ func Merge(sides Sides) (merged []byte, conflicts problem.List, err error) {
 		m.base, _ = Parse(nil)
 	}
 	text, err := m.text()
-	if conflicts = m.conflicts; err == nil && len(conflicts) > 0 {
+	conflicts = m.conflicts
+	if err == nil && len(conflicts) > 0 {
 		m.preferTheirs = true
 		var other string
 		other, err = m.text()
@@ -183,7 +184,8 @@ func (m *merger) entry(base, ours, theirs *version) []version {
 	var result []version
 	for _, place := range places {
 		v := version{merged, place.dead}
-		if v.Name, v.Earlier = place.Name, place.Earlier; v.dead {
+		v.Name, v.Earlier = place.Name, place.Earlier
+		if v.dead {
 			v.Hash = place.Hash
 			v.Earlier = ours.hashesBut(theirs, place.Hash)
 		}
@@ -312,7 +314,8 @@ func MergeSettings(base, ours, theirs settings.Values) (merged settings.Values, 
 		was, our, their := find(base, either.Name), find(ours, either.Name), find(theirs, either.Name)
 		value := pick(was, our, their)
 		if our != was && their != was {
-			if value = either; our.Type != 0 && their.Type != 0 && our.Text != their.Text {
+			value = either
+			if our.Type != 0 && their.Type != 0 && our.Text != their.Text {
 				clashes = append(clashes, Clash{our, their})
 			}
 		}

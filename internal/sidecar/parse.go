@@ -78,10 +78,12 @@ func (p *parser) parse(data []byte) {
 	}
 	d := p.file.document
 	d.Format, d.statements, d.tail = parsed.Format, parsed.Statements, parsed.Tail
-	if p.version(parsed.Root.Find(versionKey)); len(p.problems) > 0 {
+	p.version(parsed.Root.Find(versionKey))
+	if len(p.problems) > 0 {
 		return
 	}
-	if p.group(); len(p.problems) > 0 {
+	p.group()
+	if len(p.problems) > 0 {
 		return
 	}
 	for _, node := range parsed.Root.Children {

@@ -134,7 +134,8 @@ func TestEditsChangeOnlyTheirLines(t *testing.T) {
 		{"folder = 'a' # c\n", func(f *sidecar.File) { f.Folder = "b" }, "folder = \"b\" # c\n"},
 	} {
 		file := parse(t, test.text)
-		if test.edit(file); render(t, file) != expand(test.want) {
+		test.edit(file)
+		if render(t, file) != expand(test.want) {
 			t.Errorf("%q became %q, want %q", test.text, render(t, file), expand(test.want))
 		}
 	}

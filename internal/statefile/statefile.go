@@ -141,7 +141,8 @@ func (f *File) Save(d disk.Disk) error {
 	}
 	live, added := 0, 0
 	for key, record := range f.records {
-		if live += len(key) + len(record); f.changed[key] {
+		live += len(key) + len(record)
+		if f.changed[key] {
 			added += len(key) + len(record)
 		}
 	}

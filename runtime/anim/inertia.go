@@ -70,7 +70,8 @@ func (n *inertia) addToPose(pose clip.Pose) {
 		value.add(node.Translation[:], gap.Linear[:], drift.Linear[:])
 		value.add(node.Scale[:], gap.Scale[:], drift.Scale[:])
 		var turn vec.Vec3
-		if value.add(turn[:], gap.Angular[:], drift.Angular[:]); turn != (vec.Vec3{}) {
+		value.add(turn[:], gap.Angular[:], drift.Angular[:])
+		if turn != (vec.Vec3{}) {
 			node.Rotation = vec.Exp(turn).Mul(node.Rotation)
 		}
 	}

@@ -54,13 +54,15 @@ func TestPackedKnightMovesAsItsSourceDoes(t *testing.T) {
 				got := matrices[knight.FindNode(doc.Nodes[joint].Name)].Point(vec.Vec3{float32(offset[0]), float32(offset[1]), float32(offset[2])})
 				want := source.place(joint, offset)
 				off := math.Hypot(math.Hypot(float64(got[0])-want[0], float64(got[1])-want[1]), float64(got[2])-want[2])
-				if worst = max(worst, off); !(off <= min(maxError, float64(cooked.Error)+2e-6)) {
+				worst = max(worst, off)
+				if !(off <= min(maxError, float64(cooked.Error)+2e-6)) {
 					t.Fatalf("%s, frame %d: %s is %g m off, and the clip claims %g", animation.Name, frame, doc.Nodes[joint].Name, off, cooked.Error)
 				}
 			}
 		}
 	}
-	if t.Logf("%d clips in %d bytes, within %.4f mm", len(doc.Animations), size, worst*1000); len(doc.Animations) != 76 || size > maxSize {
+	t.Logf("%d clips in %d bytes, within %.4f mm", len(doc.Animations), size, worst*1000)
+	if len(doc.Animations) != 76 || size > maxSize {
 		t.Errorf("want 76 clips in at most %d bytes", maxSize)
 	}
 }

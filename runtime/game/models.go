@@ -28,7 +28,8 @@ func Models(assets *vfs.Snapshot, l *level.Level, refs []asset.Ref) (_ []asset.I
 				continue
 			}
 			id, known := byType[l.String(piece.Type)]
-			if models[piece.Entity] = id; !known && unknown == nil {
+			models[piece.Entity] = id
+			if !known && unknown == nil {
 				unknown = unknownType(l, piece, s.keys())
 			}
 		}

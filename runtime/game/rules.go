@@ -41,7 +41,8 @@ func (g *Game) readTypes(s *sheet, class sim.Class, read func(*sheet, *sim.Type)
 func (g *Game) readOwned(s *sheet, t *sim.Type) {
 	t.Health, t.Armor, t.Damage = s.positive("health", amount), s.number("armor", amount), s.number("damage", amount)
 	t.Range, t.Sight, t.Supply = sim.Length(s.number("range", reach)), s.required("sight", sight), s.number("supply", supply)
-	if s.cell("reload"); t.Damage > 0 {
+	s.cell("reload")
+	if t.Damage > 0 {
 		t.Reload = s.duration("reload")
 	}
 }

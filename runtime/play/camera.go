@@ -89,7 +89,8 @@ func (s *Session) FindBattle() bool {
 		key, at := sim.Point{X: target.Position.X / square, Z: target.Position.Z / square}, flat(target.Position)
 		c := crowds[key]
 		c = crowd{vec.Vec2{c.sum[0] + at[0], c.sum[1] + at[1]}, c.count + 1}
-		if crowds[key] = c; c.count > best.count {
+		crowds[key] = c
+		if c.count > best.count {
 			best = c
 		}
 	}

@@ -17,11 +17,13 @@ func TestAGhostGoesWithItsWorkersEvenInAPause(t *testing.T) {
 	s.drag(input.Event{Button: input.Left}, vec.Vec2{300, 100}, vec.Vec2{1000, 550})
 	ground := input.Event{Kind: input.ButtonDown, Button: input.Left, At: vec.Vec2{700, 560}}
 	s.Handle(ground)
-	if s.key("F"); s.placing == nil {
+	s.key("F")
+	if s.placing == nil {
 		t.Fatal("there is no ghost")
 	}
 	ground.Kind = input.ButtonUp
-	if s.Handle(ground); len(s.selection) != 0 || s.placing != nil {
+	s.Handle(ground)
+	if len(s.selection) != 0 || s.placing != nil {
 		t.Errorf("%d are selected, and the ghost is %v", len(s.selection), s.placing)
 	}
 }

@@ -92,7 +92,8 @@ func (s *Session) order(place vec.Vec2, target *sim.Entity, fighting bool) {
 			continue
 		}
 		s.match.Issue(command)
-		if place = flat(target.Position); command.Verb == sim.Attack {
+		place = flat(target.Position)
+		if command.Verb == sim.Attack {
 			color = hostile
 		}
 	}
@@ -137,7 +138,8 @@ func (s *Session) found(place vec.Vec2, more bool) {
 		s.refuse(refusal)
 		return
 	}
-	if s.match.Issue(command); !more {
+	s.match.Issue(command)
+	if !more {
 		s.placing = nil
 	}
 }
@@ -163,7 +165,8 @@ func (s *Session) refuse(refusal sim.Refusal) {
 }
 
 func (s *Session) report(done string, err error) {
-	if s.notice = (notice{done, scene.White, s.elapsed + noticeTime}); err != nil {
+	s.notice = (notice{done, scene.White, s.elapsed + noticeTime})
+	if err != nil {
 		s.notice.text, s.notice.color = err.Error(), scene.Alarm
 	}
 }

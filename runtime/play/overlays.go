@@ -128,7 +128,8 @@ func (s *Session) markFlow(onScreen []*sim.Entity) {
 			continue
 		}
 		s.world().Flow(e.Handle, func(from, to sim.Point) {
-			if arrows++; s.view.Sees(s.stage.Place(from), 8) {
+			arrows++
+			if s.view.Sees(s.stage.Place(from), 8) {
 				s.scene.Marks.Arrow(flat(from), flat(from.Add(to.Sub(from).Scaled(4*sim.Metre))), 0.16, scene.Color{90, 240, 255, 235})
 			}
 		})
@@ -173,7 +174,8 @@ func (t *timings) start() sim.Observer {
 		took := time.Since(last)
 		mean, known := t.means[system]
 		if !known {
-			if mean, t.names = took, append(t.names, system); t.means == nil {
+			mean, t.names = took, append(t.names, system)
+			if t.means == nil {
 				t.means = map[string]time.Duration{}
 			}
 		}

@@ -234,7 +234,8 @@ func TestBuildingAndTrainingFromTheMenu(t *testing.T) {
 	s.key("W")
 	s.Step()
 	s.key("X")
-	if s.Step(); s.all(Person, "hall")[0].Queued != 1 {
+	s.Step()
+	if s.all(Person, "hall")[0].Queued != 1 {
 		t.Errorf("two orders, less one, queue %d", s.all(Person, "hall")[0].Queued)
 	}
 }
@@ -281,7 +282,8 @@ func TestTheFogHidesTheEnemyUntilTheEnd(t *testing.T) {
 	if s.outcome() != "Defeat" || enemies() == 0 {
 		t.Errorf("resigning gives %q, with %d enemies", s.outcome(), enemies())
 	}
-	if s.key("F12"); s.outcome() != "" || s.world().Tick() != 0 {
+	s.key("F12")
+	if s.outcome() != "" || s.world().Tick() != 0 {
 		t.Errorf("starting again gives %q at tick %d", s.outcome(), s.world().Tick())
 	}
 }
@@ -294,13 +296,15 @@ func TestQuickSaveAndLoad(t *testing.T) {
 	})
 	s.Advance(200 * time.Millisecond)
 	saved := s.world().Hash()
-	if s.key("F9"); s.notice.color != scene.Alarm || s.world().Hash() != saved {
+	s.key("F9")
+	if s.notice.color != scene.Alarm || s.world().Hash() != saved {
 		t.Errorf("loading nothing gives %q", s.notice.text)
 	}
 	s.key("F5")
 	s.selectAll()
 	s.Advance(200 * time.Millisecond)
-	if s.key("F9"); s.world().Hash() != saved || len(s.frame().Instances) == 0 {
+	s.key("F9")
+	if s.world().Hash() != saved || len(s.frame().Instances) == 0 {
 		t.Errorf("loading gives %q at tick %d", s.notice.text, s.world().Tick())
 	}
 }
@@ -314,7 +318,8 @@ func TestNewFiguresWaitForARestart(t *testing.T) {
 	s.key("F12")
 	before := s.world().Player(Person).Stock[0]
 	s.key("F12")
-	if s.frame(); before != 250 || s.world().Player(Person).Stock[0] != 777 {
+	s.frame()
+	if before != 250 || s.world().Player(Person).Stock[0] != 777 {
 		t.Errorf("gold is %d, and then %d", before, s.world().Player(Person).Stock[0])
 	}
 }
@@ -334,7 +339,8 @@ func TestEveryOverlayShowsAndNoneChangesTheMatch(t *testing.T) {
 		s.Step()
 		unwatched.Step()
 		with := size()
-		if s.key(o.key); with == size() {
+		s.key(o.key)
+		if with == size() {
 			t.Errorf("%s shows nothing", o.name)
 		}
 	}
@@ -361,7 +367,8 @@ func TestTheDisplayFitsEveryWindow(t *testing.T) {
 		}
 	}
 	keyed := slices.DeleteFunc(s.choices(), func(c choice) bool { return c.key != "F" })
-	if s.Scene(16, 16, scene.Stats{}); len(keyed) != 1 {
+	s.Scene(16, 16, scene.Stats{})
+	if len(keyed) != 1 {
 		t.Errorf("%d buttons show the farm's key", len(keyed))
 	}
 }

@@ -34,7 +34,8 @@ func (s *sight) around(view *scene.View, w *sim.World) *image.Gray {
 	if s.picture != nil && s.picture.Rect == bounds && s.tick == w.Tick() {
 		return s.picture
 	}
-	if s.tick = w.Tick(); s.picture == nil || s.picture.Rect != bounds {
+	s.tick = w.Tick()
+	if s.picture == nil || s.picture.Rect != bounds {
 		s.picture = image.NewGray(bounds)
 	}
 	pixels, side := s.picture.Pix, s.picture.Stride

@@ -30,7 +30,8 @@ type cached[Value uploaded] struct {
 func (c *cache[Key, Value]) get(r *Renderer, key Key, find func(Key) (vfs.Entry, error), upload func(vfs.Entry, *Value) (*Value, error)) *Value {
 	slot := (*c)[key]
 	if slot == nil {
-		if slot = new(cached[Value]); *c == nil {
+		slot = new(cached[Value])
+		if *c == nil {
 			*c = cache[Key, Value]{}
 		}
 		(*c)[key] = slot
@@ -40,7 +41,8 @@ func (c *cache[Key, Value]) get(r *Renderer, key Key, find func(Key) (vfs.Entry,
 	}
 	entry, err := find(key)
 	version := versionOf(entry, err)
-	if slot.checked = r.assets; version == slot.version {
+	slot.checked = r.assets
+	if version == slot.version {
 		return slot.value
 	}
 	slot.version = version

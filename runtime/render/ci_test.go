@@ -65,7 +65,8 @@ func TestCorpusModelsShow(t *testing.T) {
 			}
 			viewer = s.open(part.Path())
 			start := s.show(viewer, 96, 96)
-			if viewer.Seconds = 0.4 * viewer.Duration(); bytes.Equal(start.Pix, s.show(viewer, 96, 96).Pix) {
+			viewer.Seconds = 0.4 * viewer.Duration()
+			if bytes.Equal(start.Pix, s.show(viewer, 96, 96).Pix) {
 				t.Errorf("%s does not move", part.Path())
 			}
 			break

@@ -142,7 +142,8 @@ func golden(t *testing.T, name string, got *image.NRGBA) {
 	for y := range got.Rect.Dy() {
 		for x := range got.Rect.Dx() {
 			d := difference(got.NRGBAAt(x, y), color.NRGBAModel.Convert(want.At(x, y)).(color.NRGBA))
-			if sum += float64(d); d > visible {
+			sum += float64(d)
+			if d > visible {
 				differing++
 			}
 		}

@@ -159,7 +159,8 @@ func (r *Renderer) drawGround(l *land, draw gpu.Draw, low, high float32) {
 			state.Blend = gpu.Coverage
 		}
 		for i, slot := range b.slots {
-			if draw.Textures[firstMap+i].Texture = cmp.Or(r.slotTexture(l.refs, int32(slot)), &r.white); slot != level.None {
+			draw.Textures[firstMap+i].Texture = cmp.Or(r.slotTexture(l.refs, int32(slot)), &r.white)
+			if slot != level.None {
 				state.Fragment = "mapped"
 			}
 		}

@@ -45,7 +45,8 @@ func TestTheSampleGame(t *testing.T) {
 	session := play.New(s.assets, g, m, play.Options{})
 	golden(t, "skirmish", s.draw(session.Scene(400, 224, scene.Stats{}), 400, 224))
 	whole := play.New(s.assets, g, m, play.Options{Overlays: play.Reveal}).Scene(64, 36, scene.Stats{})
-	if s.draw(whole, 64, 36); s.stats.Models == 0 || s.stats.Models > len(whole.Instances)/4 {
+	s.draw(whole, 64, 36)
+	if s.stats.Models == 0 || s.stats.Models > len(whole.Instances)/4 {
 		t.Errorf("%d of %d models were drawn", s.stats.Models, len(whole.Instances))
 	}
 }
@@ -76,7 +77,8 @@ func TestTwoThousandEntitiesTakeUnderTwoHundredDraws(t *testing.T) {
 	// A low camera is the worst, since it sees every LOD at once.
 	frame.Camera = scene.Orbit{Target: vec.Vec3{96, 7, 96}, Yaw: 45, Pitch: 10, Distance: 100}.Camera()
 	s.draw(frame, 1280, 720)
-	if t.Logf("%+v", s.stats); s.stats.Models < 2000 || s.stats.Draws >= 200 {
+	t.Logf("%+v", s.stats)
+	if s.stats.Models < 2000 || s.stats.Draws >= 200 {
 		t.Errorf("%d models take %d draws", s.stats.Models, s.stats.Draws)
 	}
 }
@@ -275,7 +277,8 @@ func TestAMatchKeepsItsGroundUntilItStartsAgain(t *testing.T) {
 	check(t, err)
 	s.write(game.DefaultLevel, strings.ReplaceAll(string(source), "height = 7.2", "height = 8.6"))
 	s.cook()
-	if check(t, session.Reload(s.assets)); !bytes.Equal(ground(), before) {
+	check(t, session.Reload(s.assets))
+	if !bytes.Equal(ground(), before) {
 		t.Error("the ground moved under the match")
 	}
 	for range 2 {
@@ -301,7 +304,8 @@ func TestAFrameLooksAtOnlySoManyNodes(t *testing.T) {
 	frame := s.open("far.gltf").Scene(16, 16, scene.Stats{})
 	frame.Instances[0].Tint = scene.Color{255, 255, 255, 128} // A ghost casts no shadow.
 	frame.Camera, frame.Instances = scene.Camera{Eye: vec.Vec3{0, 0, 5}}, slices.Repeat(frame.Instances, copies)
-	if s.draw(frame, 16, 16); s.stats.Models != copies/2 {
+	s.draw(frame, 16, 16)
+	if s.stats.Models != copies/2 {
 		t.Errorf("%d of %d models were looked at", s.stats.Models, copies)
 	}
 }
@@ -362,7 +366,8 @@ func TestAModsShaderRunsOnlyIfTheGameTrustsIt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newStudio(t)
 			s.renderer.Trust = test.trust
-			if s.write("paint.png", solid(255, 0, 0)); test.own {
+			s.write("paint.png", solid(255, 0, 0))
+			if test.own {
 				painting(s, "0.0, 1.0, 0.0")
 			}
 			for range 2 { // A second snapshot must not warn again.

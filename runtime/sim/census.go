@@ -60,7 +60,8 @@ func (w *World) enrol(e *Entity, member bool) {
 		if !e.summoned {
 			p.upkeep += change * t.Supply
 		}
-		if w.units.set(slot, member); t.Carry > 0 {
+		w.units.set(slot, member)
+		if t.Carry > 0 {
 			w.workers.set(slot, member)
 		}
 	case e.Class == Building:

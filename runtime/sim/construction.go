@@ -92,7 +92,8 @@ func (w *World) construct() int {
 		working++
 		t := w.typeOf(site)
 		site.Health = min(site.Health+healthAt(t, site.Progress+1)-healthAt(t, site.Progress), t.Health)
-		if site.Progress++; site.Progress >= t.Time {
+		site.Progress++
+		if site.Progress >= t.Time {
 			site.Unfinished, site.Progress, w.censusDue = false, 0, true
 			w.emit(Completed, site, Handle{}, 0)
 		}

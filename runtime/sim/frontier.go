@@ -39,7 +39,8 @@ func (f *frontier) popBelow(limit uint32) (at region, distance uint32, found boo
 	if other := f[1].peek(); other>>32 < item>>32 {
 		q, item = &f[1], other
 	}
-	if found = uint32(item>>32) < limit; found {
+	found = uint32(item>>32) < limit
+	if found {
 		q.head++
 	}
 	return region(item), uint32(item >> 32), found

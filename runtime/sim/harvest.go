@@ -23,7 +23,8 @@ func (w *World) harvest() int {
 		}
 		target := w.Get(e.Target)
 		if target == nil {
-			if target = w.nextStop(e); target == nil {
+			target = w.nextStop(e)
+			if target == nil {
 				w.halt(e)
 				continue
 			}
@@ -83,7 +84,8 @@ func (w *World) nearestDeposit(e *Entity) *Entity {
 }
 
 func (w *World) gather(e, deposit *Entity) {
-	if e.Progress++; e.Progress < w.typeOf(deposit).Time || deposit.Health == 0 {
+	e.Progress++
+	if e.Progress < w.typeOf(deposit).Time || deposit.Health == 0 {
 		return
 	}
 	e.Progress = 0

@@ -35,7 +35,8 @@ func (w *World) produce() int {
 		}
 		producing++
 		time := w.rules.Types[e.Queue[0]].Time
-		if e.Progress = min(e.Progress+1, time); e.Progress == time {
+		e.Progress = min(e.Progress+1, time)
+		if e.Progress == time {
 			w.letOut(e)
 		}
 	}

@@ -72,7 +72,8 @@ func (r *router) landmark(goal Rect) Rect {
 		return goal
 	}
 	f := r.fieldTo(goal)
-	if r.settle(f, middle, shortWalk); f.distance(middle) >= shortWalk {
+	r.settle(f, middle, shortWalk)
+	if f.distance(middle) >= shortWalk {
 		return goal
 	}
 	return r.firstCell(middle)

@@ -196,7 +196,8 @@ func TestFogHidesUnitsAndRemembersStructures(t *testing.T) {
 	w := plain(t, own(fixture.Worker, 10, 10), own(fixture.Tree, 14, 10), foe(fixture.Worker, 14, 12), own(fixture.Gold, 30, 10))
 	known := func(p sim.Player) (slots []uint32) {
 		for _, e := range w.View(p).AppendKnown(nil) {
-			if slots = append(slots, e.Handle.Slot); e.Owner != p && (e.Order != sim.NoOrder || e.Goal != sim.Point{}) {
+			slots = append(slots, e.Handle.Slot)
+			if e.Owner != p && (e.Order != sim.NoOrder || e.Goal != sim.Point{}) {
 				t.Errorf("player %d is shown the orders of %v", p, e.Handle)
 			}
 		}

@@ -60,7 +60,8 @@ func Open(assets *vfs.Snapshot, name string) (*Viewer, error) {
 	if v.subject, err = read(assets, id); err != nil {
 		return nil, err
 	}
-	if v.frame(); v.kind == asset.Model {
+	v.frame()
+	if v.kind == asset.Model {
 		v.level = 0
 	}
 	if _, part, _ := strings.Cut(entry.Path(), asset.PartSeparator+clipPrefix); entry.Kind() == asset.Clip {

@@ -49,7 +49,8 @@ func TestViewer(t *testing.T) {
 			screen, tight := scene.Rect{Max: v.view.Size}, false
 			for _, corner := range corners(v.framed()) {
 				pixel, ahead := v.view.Project(corner)
-				if tight = tight || !screen.Grow(-20).Contains(pixel); !ahead || !screen.Contains(pixel) {
+				tight = tight || !screen.Grow(-20).Contains(pixel)
+				if !ahead || !screen.Contains(pixel) {
 					t.Errorf("%s has a corner at %v", name, pixel)
 				}
 			}

@@ -129,7 +129,8 @@ func (l *loop) run(ctx context.Context) error {
 func (l *loop) still() bool { return l.settled >= 2 && l.content.Still() }
 
 func (l *loop) draw(width, height int) (_ *gpu.Texture, err error) {
-	if l.presented = time.Now(); !l.still() || l.target.Width != width || l.target.Height != height {
+	l.presented = time.Now()
+	if !l.still() || l.target.Width != width || l.target.Height != height {
 		l.settled++
 		l.target, l.stats, err = l.renderer.Draw(l.assets, l.content.Scene(width, height, l.stats), width, height)
 	}
@@ -139,7 +140,8 @@ func (l *loop) draw(width, height int) (_ *gpu.Texture, err error) {
 func (l *loop) report(_ []asset.ID, err error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.stale = true; err != nil {
+	l.stale = true
+	if err != nil {
 		l.fault = err
 	}
 }

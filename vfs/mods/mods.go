@@ -122,7 +122,8 @@ func (f *finder) visitZip(name string) {
 		if f.failed(err) {
 			continue
 		}
-		if budget -= info.Size(); budget < 0 {
+		budget -= info.Size()
+		if budget < 0 {
 			f.failed(fmt.Errorf("%s: with %s, its packs inflate past the limit of %d bytes; unzip it", name, member, pack.MaxInflated))
 			return
 		}
@@ -172,7 +173,8 @@ func ReadOrder(folder string) ([]string, error) {
 	}
 	var lines []string
 	for line := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" {
+		line, _, _ = strings.Cut(line, "#")
+		if strings.TrimSpace(line) != "" {
 			lines = append(lines, strings.TrimSpace(line))
 		}
 	}

@@ -89,7 +89,8 @@ func TestMountFindsPacksInSubfoldersAndZips(t *testing.T) {
 	defer snapshot.Release()
 	got := ""
 	for _, layer := range snapshot.Layers() {
-		if got += " " + string(layer.Sort); layer.Manifest != nil && !layer.Trusted {
+		got += " " + string(layer.Sort)
+		if layer.Manifest != nil && !layer.Trusted {
 			got += ":" + layer.Manifest.ID
 		}
 	}

@@ -141,7 +141,8 @@ func (s *sorter) link(mod *candidate) {
 
 // place appends a mod after all that go below it. Trail has the ids that led here.
 func (s *sorter) place(mod *candidate, trail []string) {
-	switch trail = append(trail, mod.ID); mod.state {
+	trail = append(trail, mod.ID)
+	switch mod.state {
 	case placing:
 		cycle := trail[slices.Index(trail, mod.ID):]
 		s.fail("mods form a cycle, in which each requires or is after the next: " + strings.Join(cycle, " -> "))

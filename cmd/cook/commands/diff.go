@@ -83,7 +83,8 @@ func (c *cook) printDiffResult(diff *patch.Diff, lost problem.List) (err error) 
 	} else {
 		err = printDiff(diff)
 	}
-	if printProblems("error", lost); len(lost) > 0 {
+	printProblems("error", lost)
+	if len(lost) > 0 {
 		return cli.ErrReported
 	}
 	return err

@@ -24,7 +24,8 @@ parent, and files in it that are not cooked, such as a .blend, stay.`,
   cook rm --missing props/elm.glb    it was deleted, not moved
   cook rm --missing                  so was all that is missing`,
 		RunE: func(command *cobra.Command, args []string) error {
-			if removal.Names = args; len(args) == 0 && !removal.Missing {
+			removal.Names = args
+			if len(args) == 0 && !removal.Missing {
 				return cli.Usage(errors.New("name what to remove, or give --missing"))
 			}
 			cli.TuneHeap()

@@ -78,7 +78,8 @@ func inline(value json.RawMessage, nested bool) string {
 			parts = append(parts, strings.TrimPrefix(one.name+" "+part, " "))
 		}
 	}
-	if text = strings.Join(parts, ", "); nested && text != "" {
+	text = strings.Join(parts, ", ")
+	if nested && text != "" {
 		return "(" + text + ")"
 	}
 	return text

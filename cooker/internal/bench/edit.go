@@ -109,7 +109,8 @@ func (c editClient) time(work string, rounds int, verb, params string) error {
 		start := time.Now()
 		fmt.Fprintln(c.connection, request)
 		answer, err := c.answers.ReadString('\n')
-		if times[i] = time.Since(start); err != nil || !strings.Contains(answer, `"result"`) {
+		times[i] = time.Since(start)
+		if err != nil || !strings.Contains(answer, `"result"`) {
 			return errors.Join(err, fmt.Errorf("%s: %s", work, answer))
 		}
 	}

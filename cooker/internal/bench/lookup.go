@@ -130,7 +130,8 @@ func (l *lookups) side(allocations *uint64, pass func() int) side {
 		sum := pass()
 		elapsed := time.Since(start)
 		runtime.ReadMemStats(&after)
-		if *allocations = after.Mallocs - before.Mallocs; sum != l.sum {
+		*allocations = after.Mallocs - before.Mallocs
+		if sum != l.sum {
 			return timing{}, errWrongBytes
 		}
 		return timing{wall: elapsed}, nil

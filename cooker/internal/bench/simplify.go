@@ -66,7 +66,8 @@ func raceSimplify(h *harness, set meshSet, operation, about string, targets []in
 		var mean meshtest.Gap
 		left := 0
 		for i, indices := range results {
-			if left += len(indices) / 3; len(indices) > 0 {
+			left += len(indices) / 3
+			if len(indices) > 0 {
 				gap := meshtest.Between(set.meshes[i].Positions, set.meshes[i].Indices, indices)
 				mean.Max, mean.RMS = mean.Max+gap.Max/float64(len(results)), mean.RMS+gap.RMS/float64(len(results))
 			}

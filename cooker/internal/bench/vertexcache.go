@@ -22,7 +22,8 @@ func benchVertexCache(h *harness) error {
 		for _, operation := range []string{"cache", "overdraw"} {
 			race, err := h.raceMeshes(set, operation, nil, func(i int) []uint32 {
 				m := *set.meshes[i]
-				if m.OrderForCache(); operation == "overdraw" {
+				m.OrderForCache()
+				if operation == "overdraw" {
 					m.OrderForOverdraw()
 				}
 				return m.Indices

@@ -24,7 +24,8 @@ func TestABudgetIsPassedByOneJobAtMost(t *testing.T) {
 				if err := claim.Grow(t.Context(), more); err != nil {
 					t.Error(err)
 				}
-				if held += more; used.Add(more) > limit+largest {
+				held += more
+				if used.Add(more) > limit+largest {
 					t.Error("too much is in use")
 				}
 				runtime.Gosched()
@@ -44,7 +45,8 @@ func TestAClaimThatIsCancelledTakesNothing(t *testing.T) {
 	if first.Resize(ended, 1000) != nil || second.Resize(ended, 1) == nil {
 		t.Fatal("a claim above the limit must be granted, and to it alone")
 	}
-	if first.Release(); second.Resize(ended, 10) != nil {
+	first.Release()
+	if second.Resize(ended, 10) != nil {
 		t.Error("the budget is not free")
 	}
 }

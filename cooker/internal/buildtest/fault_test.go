@@ -95,7 +95,8 @@ func TestIDsThatCouldNotBeSavedAreNeitherPublishedNorAnnounced(t *testing.T) {
 	if report, err := pipeline.Build(t.Context(), f.options); err == nil || len(report.Notices) > 0 || !maps.Equal(f.published(), before) {
 		t.Errorf("got %+v, and published %q", report, f.published())
 	}
-	if f.options.Disk.Fault = nil; len(f.build().Notices) != 2 {
+	f.options.Disk.Fault = nil
+	if len(f.build().Notices) != 2 {
 		t.Error("the move and the deletion were not announced once they were saved")
 	}
 }
@@ -171,12 +172,14 @@ func TestDamagedStateAndOutputsAreRepaired(t *testing.T) {
 				if folder == ".cook" {
 					f.must(os.RemoveAll(f.path("build"))) // So that the cache must be read.
 				}
-				if t.Log(folder+name, how); damages[how] == nil {
+				t.Log(folder+name, how)
+				if damages[how] == nil {
 					f.must(os.Remove(f.path(folder + name)))
 				} else {
 					f.write(folder+name, damages[how](files[name]))
 				}
-				if f.build(); !maps.Equal(f.files("build/desktop"), want) {
+				f.build()
+				if !maps.Equal(f.files("build/desktop"), want) {
 					t.Fatal("the next build is not a clean one")
 				}
 				f.must(os.RemoveAll(f.path("build")))
@@ -236,7 +239,8 @@ func TestASecondBuildAndGCWait(t *testing.T) {
 		}
 		ended.Add(1)
 	})
-	if time.Sleep(50 * time.Millisecond); !<-waiting || ended.Load() != 0 {
+	time.Sleep(50 * time.Millisecond)
+	if !<-waiting || ended.Load() != 0 {
 		t.Error("something went ahead during the first build")
 	}
 	release()
@@ -287,7 +291,8 @@ func TestInputsStayInsideTheProject(t *testing.T) {
 		}
 	}
 	f.write("assets/a.note", `read ..\shared\data.BIN`)
-	if f.build(); !strings.Contains(f.published()["a.note"], "beside assets") {
+	f.build()
+	if !strings.Contains(f.published()["a.note"], "beside assets") {
 		t.Errorf("published %q", f.published())
 	}
 }

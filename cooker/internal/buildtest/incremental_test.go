@@ -141,11 +141,13 @@ func TestBigSourcesStartFirstAndMemoryIsBounded(t *testing.T) {
 		running.Add(-1)
 	}}}
 	f.options.Jobs = 1
-	if f.build(); len(sizes) != 12 || !slices.IsSorted(sizes) {
+	f.build()
+	if len(sizes) != 12 || !slices.IsSorted(sizes) {
 		t.Errorf("sources started in the order %v", sizes)
 	}
 	f.options.Jobs, f.options.Memory, f.options.Check = 8, 9000, true
-	if f.build(); len(sizes) != 24 {
+	f.build()
+	if len(sizes) != 24 {
 		t.Errorf("%d jobs ran, want 24", len(sizes))
 	}
 }
@@ -262,7 +264,8 @@ func TestProbesCountAgainstTheMemoryBudget(t *testing.T) {
 		}
 		probes := heavyProbes{running: new(atomic.Int32), most: new(atomic.Int32)}
 		f.options.Importers, f.options.Jobs, f.options.Memory = []importer.Importer{probes}, 8, 9000
-		if f.build(); probes.most.Load() > 0 {
+		f.build()
+		if probes.most.Load() > 0 {
 			t.Errorf("with a large %s, %d probes ran in the memory of one", large, probes.most.Load())
 		}
 	}

@@ -43,7 +43,8 @@ func TestALargeRawFileMayChangeBeforeItIsPublished(t *testing.T) {
 	f.write("assets/b.note", "second")
 	change := sync.OnceFunc(func() { f.write("assets/a.wav", sound("new")) })
 	f.options.Importers = []importer.Importer{notes{func(context.Context, *importer.Source) { change() }}}
-	if f.build(); f.published()["a.wav"] != sound("new") {
+	f.build()
+	if f.published()["a.wav"] != sound("new") {
 		t.Error("the new bytes were not published")
 	}
 }
@@ -91,7 +92,8 @@ func TestLargeVerbatimTextSurvivesOtherLineEnds(t *testing.T) {
 	f.build()
 	f.must(os.RemoveAll(f.path("build")))
 	f.write("assets/a.copy", strings.ReplaceAll(text, "\n", "\r\n"))
-	if f.build(); f.published()["a.copy"] != text {
+	f.build()
+	if f.published()["a.copy"] != text {
 		t.Error("other bytes were published")
 	}
 }
@@ -123,7 +125,8 @@ func TestAnEmbeddedImageDoesNotHoldItsSourceInMemory(t *testing.T) {
 			freed = held.Value() == nil
 		}
 	}
-	if f.build(); !freed {
+	f.build()
+	if !freed {
 		t.Error("the source was still held when its image was cooked")
 	}
 }

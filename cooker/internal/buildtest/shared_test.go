@@ -79,7 +79,8 @@ func TestAnEmptyCheckoutCooksNothingFromASharedCache(t *testing.T) {
 	f.write("assets/copy/art/t.png", string(picture(1)))
 	backend := &cacheServer{files: map[string][]byte{}}
 	f.options.Remote = serve(t, backend)
-	if f.build(); backend.puts != 0 {
+	f.build()
+	if backend.puts != 0 {
 		t.Fatalf("a reader wrote %d times", backend.puts)
 	}
 	// What was cooked before is uploaded too, and only once.
@@ -107,7 +108,8 @@ func TestShardsCoverTheProjectOnceAndEvenly(t *testing.T) {
 		shard := f.checkout(server, true)
 		shard.options.Shard = jobs.Shard{Number: number, Count: 4}
 		report := shard.build()
-		if cooked += report.Cooked; report.Cooked < total/4-4 || report.Cooked > total/4+4 || len(shard.files("build")) > 0 {
+		cooked += report.Cooked
+		if report.Cooked < total/4-4 || report.Cooked > total/4+4 || len(shard.files("build")) > 0 {
 			t.Errorf("shard %d: %+v", number, report)
 		}
 	}
@@ -162,7 +164,8 @@ func TestABadServerCostsOneWarning(t *testing.T) {
 	for cause, handler := range handlers {
 		t.Run(cause, func(t *testing.T) {
 			f := newFixture(t, sampleFiles())
-			if f.options.Remote, f.options.RemoteWrite = dial(t, closed.URL), true; handler != nil {
+			f.options.Remote, f.options.RemoteWrite = dial(t, closed.URL), true
+			if handler != nil {
 				f.options.Remote = serve(t, handler)
 			}
 			start := time.Now()

@@ -65,7 +65,8 @@ func (w *watched) rest() {
 	w.Helper()
 	for range 50 {
 		before := w.builds.Load()
-		if time.Sleep(3 * watch.QuietTime); w.builds.Load() == before {
+		time.Sleep(3 * watch.QuietTime)
+		if w.builds.Load() == before {
 			return
 		}
 	}
@@ -135,7 +136,8 @@ func TestWatchFollowsFoldersThatMoveOrAreReplaced(t *testing.T) {
 	linked := os.Symlink("../shared/s.txt", f.path("assets/link.txt")) == nil
 	w := startWatch(f)
 	w.until(0, "a/deep/x.txt", "one")
-	if w.rest(); linked {
+	w.rest()
+	if linked {
 		f.write("shared/s.txt", "through a link")
 		w.until(0, "link.txt", "through a link")
 		f.must(os.Remove(f.path("assets/link.txt")))
@@ -149,7 +151,8 @@ func TestWatchFollowsFoldersThatMoveOrAreReplaced(t *testing.T) {
 	}
 
 	f.must(os.Rename(f.path("assets"), f.path("old")))
-	if w.rest(); f.published()["b/deep/x.txt"] != "one" || f.published()["keep.txt"] != "kept" || len(outer.files("build")) > 0 {
+	w.rest()
+	if f.published()["b/deep/x.txt"] != "one" || f.published()["keep.txt"] != "kept" || len(outer.files("build")) > 0 {
 		t.Errorf("while assets/ is away: %q", f.published())
 	}
 	f.must(os.CopyFS(f.path("new"), os.DirFS(f.path("old"))))
@@ -196,11 +199,13 @@ func TestWatchHoldsBackOnlyWhatIsInDoubt(t *testing.T) {
 			f.T = t
 			want, refs := f.published(), f.refs("b/user.note")
 			for _, name := range []string{"a/x.note", "a/y.note", "a/deep/z.note"} {
-				if f.write("assets/"+name, "edited "+name); !slices.Contains(c.held, name) {
+				f.write("assets/"+name, "edited "+name)
+				if !slices.Contains(c.held, name) {
 					want[name] = "edited " + name + " level 3"
 				}
 			}
-			if edit(f, "assets/b/assets.toml", `"other.note" = {`, `"other.note" = { level = 7,`); !slices.Contains(c.held, "b/other.note") {
+			edit(f, "assets/b/assets.toml", `"other.note" = {`, `"other.note" = { level = 7,`)
+			if !slices.Contains(c.held, "b/other.note") {
 				want["b/other.note"] = "color ../a/t.png level 7"
 			}
 			f.write("assets/b/new.txt", "waits for an id")

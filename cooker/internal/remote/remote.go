@@ -96,7 +96,8 @@ func (s *Session) note(err error) {
 		return
 	}
 	s.trouble = err
-	if s.corrupt++; !errors.Is(err, errCorrupt) || s.corrupt > mostCorrupt {
+	s.corrupt++
+	if !errors.Is(err, errCorrupt) || s.corrupt > mostCorrupt {
 		s.dropped = true
 		s.drop()
 	}
@@ -141,7 +142,8 @@ func (s *Session) Get(key store.Key) (store.Record, bool) {
 		}
 		err = group.Wait()
 	}
-	if s.note(err); err != nil {
+	s.note(err)
+	if err != nil {
 		return store.Record{}, false
 	}
 	return record, true

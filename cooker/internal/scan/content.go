@@ -131,7 +131,8 @@ func (f *File) hash(ctx context.Context, name string, room *atomic.Int64, pool *
 	} else if err != nil {
 		return err
 	}
-	if f.Hash, f.TextHash, f.Size = found.exact, found.text, found.size; hold {
+	f.Hash, f.TextHash, f.Size = found.exact, found.text, found.size
+	if hold {
 		f.held = &data
 	}
 	return nil

@@ -46,7 +46,8 @@ type remembered struct {
 func (m *remembered) read(r *wire.Reader) {
 	m.name, m.stamp = r.String(), stamp.Read(r)
 	r.Raw(m.Hash[:])
-	if m.TextHash = m.Hash; r.Bool() {
+	m.TextHash = m.Hash
+	if r.Bool() {
 		r.Raw(m.TextHash[:])
 	}
 }
@@ -60,7 +61,8 @@ func (h *hashes) recall(folder *Folder) {
 	for file := range folder.hashed {
 		var known remembered
 		if byName == nil {
-			if known.read(r); known.name != file.DiskName {
+			known.read(r)
+			if known.name != file.DiskName {
 				byName = rememberedByName(record)
 			}
 		}
@@ -131,7 +133,8 @@ func (h *hashes) save(tree *Tree, d disk.Disk) error {
 			w.String(file.DiskName)
 			file.stamp.Write(&w)
 			w.Raw(file.Hash[:])
-			if w.Bool(file.TextHash != file.Hash); file.TextHash != file.Hash {
+			w.Bool(file.TextHash != file.Hash)
+			if file.TextHash != file.Hash {
 				w.Raw(file.TextHash[:])
 			}
 		}

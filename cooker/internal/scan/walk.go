@@ -107,7 +107,8 @@ func (w *walker) files(folder *Folder, entries []stamp.Entry) []File {
 		default:
 			file.Type = w.classify(n.folded, ignored, raw)
 			file.Err = cmp.Or(file.Err, checkType(entry.Type))
-			if files = append(files, file); file.Class == Source {
+			files = append(files, file)
+			if file.Class == Source {
 				folder.Sources++
 			}
 		}

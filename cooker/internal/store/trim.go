@@ -46,7 +46,8 @@ func Tidy(ctx context.Context, dir string, d disk.Disk, limit Limit) error {
 	sizes, err := logSizes(dir)
 	var total, small int64
 	for _, size := range sizes {
-		if total += size; size < smallLogSize {
+		total += size
+		if size < smallLogSize {
 			small++
 		}
 	}
@@ -117,7 +118,8 @@ func (s *Store) choose(limit Limit, keepInUse bool) map[name]bool {
 	room := limit.Bytes - entrySize*int64(len(s.logs)+1)
 	for _, key := range slices.SortedFunc(maps.Keys(used), func(a, b Key) int { return cmp.Or(cmp.Compare(used[b], used[a]), bytes.Compare(a[:], b[:])) }) {
 		names, cost := s.closure(key, kept)
-		if room -= cost + entrySize; room < 0 && (!keepInUse || used[key] != inUse) {
+		room -= cost + entrySize
+		if room < 0 && (!keepInUse || used[key] != inUse) {
 			break
 		}
 		for _, n := range names {
@@ -168,7 +170,8 @@ func (s *Store) rewrite(ctx context.Context, logs []*log, keep func(name) bool) 
 		}
 		l.close()
 		if s.writer != nil {
-			if s.writer.flush(); s.writer.err != nil {
+			s.writer.flush()
+			if s.writer.err != nil {
 				return s.writer.err
 			}
 		}

@@ -78,7 +78,8 @@ func (w *logWriter) add(added entry, data []byte) error {
 
 func (w *logWriter) append(data []byte) {
 	if len(data) >= bufferSize {
-		if w.flush(); w.err == nil {
+		w.flush()
+		if w.err == nil {
 			w.writing.Go(func() { _, w.lateErr = w.file.Write(data) })
 		}
 		w.flushed += uint64(len(data))
@@ -90,7 +91,8 @@ func (w *logWriter) append(data []byte) {
 
 func (w *logWriter) flush() {
 	w.writing.Wait()
-	if w.err = cmp.Or(w.err, w.lateErr); w.err == nil && len(w.buffer) > 0 {
+	w.err = cmp.Or(w.err, w.lateErr)
+	if w.err == nil && len(w.buffer) > 0 {
 		_, w.err = w.file.Write(w.buffer)
 	}
 	w.flushed += uint64(len(w.buffer))

@@ -128,7 +128,8 @@ func (l *Log) Record(edits []Edit) error {
 
 func overlay(net map[level.EntityID]Edit, edits []Edit) {
 	for _, edit := range edits {
-		if net[edit.ID] = edit; edit.Saved == edit.Now {
+		net[edit.ID] = edit
+		if edit.Saved == edit.Now {
 			delete(net, edit.ID)
 		}
 	}

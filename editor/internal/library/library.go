@@ -63,7 +63,8 @@ func New(assets *vfs.Snapshot, path string, doc *leveldoc.Document, former map[s
 			if spec.Name != name {
 				continue
 			}
-			if entry, found = l.Find(spec.Ref.Name); !found && l.Level != nil && l.Level.Table(name) != level.None {
+			entry, found = l.Find(spec.Ref.Name)
+			if !found && l.Level != nil && l.Level.Table(name) != level.None {
 				entry, found = assets.FindRef(refs[l.Level.Table(name)])
 			}
 		}
@@ -133,7 +134,8 @@ func LacksModels(assets *vfs.Snapshot, doc *leveldoc.Document) bool {
 	seen := map[string]bool{"": true}
 	for entity := range doc.Entities() {
 		if name := entity.Model.Name; !seen[name] {
-			if _, seen[name] = findIn(assets, name); !seen[name] {
+			_, seen[name] = findIn(assets, name)
+			if !seen[name] {
 				return true
 			}
 		}

@@ -38,7 +38,8 @@ type Place struct {
 // UnmarshalJSON checks the value as it reads it.
 func (p *Place) UnmarshalJSON(data []byte) error {
 	values, err := numbers(data, "[x, z] or [x, y, z]", 2, 3)
-	if p.OnGround = len(values) == 2; p.OnGround {
+	p.OnGround = len(values) == 2
+	if p.OnGround {
 		values = slices.Insert(values, 1, 0)
 	}
 	copy(p.Vec3[:], values)

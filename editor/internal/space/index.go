@@ -73,11 +73,13 @@ func (x *Index[T]) Remove(b Box, value T) {
 	grid, key := x.home(b)
 	c := x.grids[grid][key]
 	at, last := c.find(value), len(c.members)-1
-	if c.members[at] = c.members[last]; c.places != nil {
+	c.members[at] = c.members[last]
+	if c.places != nil {
 		c.places[c.members[at].value] = at
 		delete(c.places, value)
 	}
-	if c.members = c.members[:last]; last == 0 {
+	c.members = c.members[:last]
+	if last == 0 {
 		delete(x.grids[grid], key)
 	}
 }

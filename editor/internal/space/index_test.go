@@ -28,7 +28,8 @@ func TestTheIndexAgreesWithAScan(t *testing.T) {
 			index.Remove(old, value)
 		}
 		boxes[value] = box()
-		if index.Add(boxes[value], value); step%100 != 0 {
+		index.Add(boxes[value], value)
+		if step%100 != 0 {
 			continue
 		}
 		region, ray, length := box(), scene.Ray{Origin: point(50), Direction: point(20).Normalize()}, random.Float32()*200

@@ -33,7 +33,8 @@ func NewTree(boxes []Box) Tree {
 
 func (t *Tree) grow(leaves []branch) Box {
 	at := len(t.branches)
-	if t.branches = append(t.branches, leaves[0]); len(leaves) > 1 {
+	t.branches = append(t.branches, leaves[0])
+	if len(leaves) > 1 {
 		half := divide(leaves)
 		first := t.grow(leaves[:half])
 		second := int32(len(t.branches))

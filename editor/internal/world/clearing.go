@@ -103,7 +103,8 @@ func (s *clearing) blockedFor(p vec.Vec2) float32 {
 	for n := range s.world.Index.Overlapping(space.Column(p, s.radius)) {
 		if box := n.footprint(); n.isSolid() && box.Gap(p) <= s.radius {
 			aside := box.Gap(vec.Vec2{box.Max[0], p[1]})
-			if farthest = max(farthest, box.Max[0]+vec.Sqrt(s.radius*s.radius-aside*aside)-p[0], 0); farthest > s.radius {
+			farthest = max(farthest, box.Max[0]+vec.Sqrt(s.radius*s.radius-aside*aside)-p[0], 0)
+			if farthest > s.radius {
 				break
 			}
 		}

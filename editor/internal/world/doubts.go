@@ -98,7 +98,8 @@ func (w *World) DoubtNeighbours(n *Node, seen *int) string {
 	reach, floats := n.Bounds, w.Doc.Terrain != nil && w.Clearance(n) > gap && n.Bounds.Min[1] > w.Doc.Terrain.Water
 	reach.Min[1] -= gap
 	for other := range w.Index.Overlapping(reach) {
-		if *seen++; other != n && other.Look == n.Look && other.Transform == n.Transform {
+		*seen++
+		if other != n && other.Look == n.Look && other.Transform == n.Transform {
 			return "another entity has the same model in the same place"
 		}
 		floats = floats && (other == n || other.Look == nil)

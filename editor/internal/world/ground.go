@@ -74,7 +74,8 @@ func (w *World) Corners(box space.Box) func(func(vec.Vec2) bool) {
 // origin is written as [x, z], so that it follows later changes to the terrain.
 func (w *World) Standing(n *Node) *leveldoc.Entity {
 	entity, p, foot := *n.Entity, n.Position(), n.Foot()
-	if entity.Position, entity.OnGround = (vec.Vec3{p[0], 0, p[2]}), foot == 0; !entity.OnGround {
+	entity.Position, entity.OnGround = (vec.Vec3{p[0], 0, p[2]}), foot == 0
+	if !entity.OnGround {
 		entity.Position[1] = space.Rounded(w.HeightAt(space.Plan(p)) - foot)
 	}
 	return &entity

@@ -67,7 +67,8 @@ func (w *World) Find(s *Selector) ([]*Node, error) {
 func (w *World) Named(ids ...level.EntityID) ([]*Node, error) {
 	nodes := make([]*Node, len(ids))
 	for i, id := range ids {
-		if nodes[i] = w.ByID[id]; nodes[i] == nil || nodes[i].Entity == nil {
+		nodes[i] = w.ByID[id]
+		if nodes[i] == nil || nodes[i].Entity == nil {
 			return nil, fmt.Errorf("there is no entity %d", id)
 		}
 	}

@@ -90,7 +90,8 @@ func (s *Sowing) Next(ctx context.Context) *leveldoc.Entity {
 	radius := float32(chosen.radius * size)
 	for try := 0; try < tries && ctx.Err() == nil; try++ {
 		p := s.site.shape.Propose(s.random, s.site.box)
-		if p = (vec.Vec2{space.Rounded(p[0]), space.Rounded(p[1])}); !s.claim(p, radius) {
+		p = (vec.Vec2{space.Rounded(p[0]), space.Rounded(p[1])})
+		if !s.claim(p, radius) {
 			continue
 		}
 		entity := *chosen.entity

@@ -64,7 +64,8 @@ func (w *World) Follow(id level.EntityID) {
 	if n.Entity != nil {
 		w.Index.Remove(n.extent(), n)
 	}
-	if n.Entity = w.Doc.Entity(id); n.Entity != nil {
+	n.Entity = w.Doc.Entity(id)
+	if n.Entity != nil {
 		*n = w.place(n.Entity)
 		w.Index.Add(n.extent(), n)
 	}
@@ -73,7 +74,8 @@ func (w *World) Follow(id level.EntityID) {
 // place works out where an entity is, whether or not the level has it.
 func (w *World) place(entity *leveldoc.Entity) Node {
 	n := Node{ID: entity.ID, Entity: entity, Transform: entity.Transform(&w.Terrain), Look: w.Library.LookOf(entity)}
-	if n.Bounds = space.Around(n.Position()); n.Look != nil {
+	n.Bounds = space.Around(n.Position())
+	if n.Look != nil {
 		matrix := n.Transform.Matrix()
 		n.Bounds = n.Look.Bounds.Placed(&matrix)
 	}

@@ -56,7 +56,8 @@ func (w *writer) channelsOf(cooked *clip.Clip) []*channel {
 	for _, track := range cooked.Tracks {
 		aim := target{node: int(track.Target), property: track.Property}
 		if track.Property == clip.Weight {
-			if aim.node = w.ownerOf(track.Target); aim.node == model.None {
+			aim.node = w.ownerOf(track.Target)
+			if aim.node == model.None {
 				continue
 			}
 		}

@@ -63,7 +63,8 @@ func encode(pool *work.Pool, picture Picture, as layout) ([]byte, error) {
 	var failed atomic.Bool
 	pool.Ranges(picture.Height, rows, func(y, end int) {
 		if i := y / rows; !failed.Load() {
-			if bands[i], errs[i] = compress(picture, as, y, end); errs[i] != nil {
+			bands[i], errs[i] = compress(picture, as, y, end)
+			if errs[i] != nil {
 				failed.Store(true)
 			}
 		}

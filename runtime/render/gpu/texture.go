@@ -186,7 +186,8 @@ func (d *Device) sampler(s Sampler) (*sdl.GPUSampler, error) {
 		info.MipmapMode = sdl.GPU_SAMPLERMIPMAPMODE_LINEAR
 	}
 	// A limit of zero would also turn off the filter for minifying.
-	if info.MaxLod = 1000; s.Filter&model.NoMips != 0 {
+	info.MaxLod = 1000
+	if s.Filter&model.NoMips != 0 {
 		info.MaxLod = 0.25
 	}
 	made, err := d.device.CreateSampler(&info)

@@ -21,7 +21,8 @@ func unpack() (library, error) {
 		return binsdl.Load(), nil
 	}
 	folder, err := os.UserCacheDir()
-	if folder = filepath.Join(folder, "galley"); err == nil {
+	folder = filepath.Join(folder, "galley")
+	if err == nil {
 		err = os.MkdirAll(folder, 0o700)
 	}
 	if err == nil {

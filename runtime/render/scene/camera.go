@@ -50,7 +50,8 @@ func (c Camera) View(width, height int) View {
 	if line := c.Target.Sub(c.Eye); line.Length() > 0 {
 		v.Forward, v.Distance = line.Normalize(), line.Length()
 	}
-	if v.Right = v.Forward.Cross(vec.Vec3{0, 1, 0}).Normalize(); v.Right == (vec.Vec3{}) {
+	v.Right = v.Forward.Cross(vec.Vec3{0, 1, 0}).Normalize()
+	if v.Right == (vec.Vec3{}) {
 		v.Right = vec.Vec3{1, 0, 0}
 	}
 	v.Up = v.Right.Cross(v.Forward)

@@ -87,7 +87,8 @@ func (c *Canvas) Glyphs() *image.Alpha {
 func (c *Canvas) layOut(text string, size float32, place func(g glyph, x float32)) (width float32) {
 	count := 0
 	for _, character := range text {
-		if count++; count > longestText {
+		count++
+		if count > longestText {
 			break
 		}
 		g := c.font.glyph(glyphKey{max(character, ' '), max(int(size*c.Scale+0.5), 1)})

@@ -86,7 +86,8 @@ func (p *Player) arm() bool {
 	if r := p.roles.barracks; r.exists && len(p.workers) > 0 {
 		// With three times the price to spare, production is what holds it back.
 		var ample sim.Stock
-		if ample.Add(&p.rules.Types[r.kind].Cost, 3); p.budget.Covers(&ample) {
+		ample.Add(&p.rules.Types[r.kind].Cost, 3)
+		if p.budget.Covers(&ample) {
 			barracks = p.temper.barracks + 2
 		}
 	}

@@ -97,13 +97,15 @@ func (r *Replay) Play(ctx context.Context, setup Setup) (*sim.World, error) {
 	var commands []sim.Command
 	var checksum uint32
 	for c := codec.Reader(r.entries); len(c.Bytes()) > 0; {
-		if carryTick(&c, &commands, &checksum); c.Failed() {
+		carryTick(&c, &commands, &checksum)
+		if c.Failed() {
 			return nil, codec.ErrDamaged
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if world.Step(commands, nil); world.Checksum() != checksum {
+		world.Step(commands, nil)
+		if world.Checksum() != checksum {
 			return nil, &DivergenceError{world.Tick()}
 		}
 	}

@@ -86,7 +86,8 @@ func Build(ctx context.Context, pool *work.Pool, rig *modelbuild.Rig, animations
 	pool.For(len(animations), func(i int) {
 		b := builders.Get().(*builder)
 		defer builders.Put(b)
-		if results[i], errs[i] = b.build(ctx, whole, &animations[i]); errs[i] != nil {
+		results[i], errs[i] = b.build(ctx, whole, &animations[i])
+		if errs[i] != nil {
 			errs[i] = fmt.Errorf("%s: %w", animations[i].Name, errs[i])
 		}
 	})
@@ -131,13 +132,15 @@ func (b *builder) build(ctx context.Context, whole *wholeRig, animation *Animati
 		}
 		b.eachBlock(func(_ *worker, first, end int) { b.writeRows(kept, first, end) })
 		b.writeStepTimes(kept)
-		if jointError, result.OverBudget = b.measure(); !result.OverBudget {
+		jointError, result.OverBudget = b.measure()
+		if !result.OverBudget {
 			break
 		}
 	}
 	b.eachBlock(func(w *worker, first, end int) { w.writeVelocities(kept, first, end) })
 	b.restoreTargets(cooked.Tracks)
-	if clip.SetError(result.Data, jointError); !vec.Finite(jointError) || cooked.Validate() != nil {
+	clip.SetError(result.Data, jointError)
+	if !vec.Finite(jointError) || cooked.Validate() != nil {
 		return Result{}, errors.New("it moves or scales something past the range of float32")
 	}
 	return result, nil

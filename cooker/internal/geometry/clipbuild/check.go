@@ -17,7 +17,8 @@ func (w *wholeRig) checkAll(animations []Animation) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", animations[i].Name, err)
 		}
-		if total += samples; total > MaxModelSamples {
+		total += samples
+		if total > MaxModelSamples {
 			return fmt.Errorf("the clips have more than %d samples (frames times animated nodes and weights); split them between several files", MaxModelSamples)
 		}
 	}

@@ -42,7 +42,8 @@ func TestRotationKernelsAgreeWithVec(t *testing.T) {
 			t.Fatalf("a turn of %v is found to be %v", by, turned)
 		}
 		set(&in.To, l, []float32{-2 * to[0], -2 * to[1], -2 * to[2], -2 * to[3]})
-		if clipkernel.NearSlerp.Run(lane.Count, &in, &between); in.Far[l] != 0 {
+		clipkernel.NearSlerp.Run(lane.Count, &in, &between)
+		if in.Far[l] != 0 {
 			clipkernel.Slerp.Run(lane.Count, &in, &between)
 		}
 		if want := from.Slerp(to, share); vec3(&between, l).Sub(vec.Vec3(want[:3])).Length() > 1e-6 || between[3][(l+1)%lane.Count] != 1 {

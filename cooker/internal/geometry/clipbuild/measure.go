@@ -96,7 +96,8 @@ func (w *worker) startComparisons() {
 		fill(&at.Played, &w.pose.Nodes[node])
 		at.Radius.Fill(w.sensitivities[node].radius)
 		at.Reach.Fill(w.sensitivities[node].reach)
-		if w.moves[1+node] = w.moves[1+node] || w.moves[1+max(parent, -1)]; !w.moves[1+node] {
+		w.moves[1+node] = w.moves[1+node] || w.moves[1+max(parent, -1)]
+		if !w.moves[1+node] {
 			w.compare(node)
 		}
 	}

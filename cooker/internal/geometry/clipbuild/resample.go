@@ -172,7 +172,8 @@ func (w *worker) slerp(keys []float32, places []place, c *curve) {
 			}
 		}
 		for group := range spans {
-			if clipkernel.NearSlerp.Run(lane.Count, &spans[group], &w.values); spans[group].Far != (lane.Ints{}) {
+			clipkernel.NearSlerp.Run(lane.Count, &spans[group], &w.values)
+			if spans[group].Far != (lane.Ints{}) {
 				clipkernel.Slerp.Run(lane.Count, &spans[group], &w.values)
 			}
 			for i := range w.values {

@@ -70,7 +70,8 @@ func nearlyPerfect(w *workspace, indices []uint32, vertexCount int) bool {
 	loaded, clock, spare := temporary[uint32](w, vertexCount), uint32(cacheSize), len(indices)/2048
 	for _, v := range indices {
 		if loaded[v]-1 < clock-cacheSize {
-			if spare--; spare < 0 {
+			spare--
+			if spare < 0 {
 				return false
 			}
 		}

@@ -13,7 +13,8 @@ import (
 
 func withLODs(t *testing.T, m *mesh.Mesh) *mesh.Mesh {
 	t.Helper()
-	if mesh.Optimize(m, mesh.Options{LODs: 3}); len(m.LODs) != 3 {
+	mesh.Optimize(m, mesh.Options{LODs: 3})
+	if len(m.LODs) != 3 {
 		t.Fatalf("got %d levels, want 3", len(m.LODs))
 	}
 	return m
@@ -160,7 +161,8 @@ func TestTwoSidedSheetKeepsItsOutline(t *testing.T) {
 
 func TestNoLevelThatSavesLittle(t *testing.T) {
 	for name, m := range map[string]*mesh.Mesh{"tiny": spindle(20), "all border": meshtest.Grid(200, 1), "pages": book(400)} {
-		if m.BuildLODs(3); len(m.LODs) > 0 {
+		m.BuildLODs(3)
+		if len(m.LODs) > 0 {
 			t.Errorf("%s: got %d levels", name, len(m.LODs))
 		}
 	}

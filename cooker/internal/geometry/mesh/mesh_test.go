@@ -248,7 +248,8 @@ func TestEmptyAndHugeFans(t *testing.T) {
 		m.Normals, m.UVs = mesh.SmoothNormals(m.Indices, m.Positions, nil), [][]vec.Vec2{make([]vec.Vec2, len(m.Positions))}
 		m.GenerateTangents(0)
 		mesh.Optimize(m, mesh.Options{LODs: 3})
-		if checkIndices(t, m); len(m.Indices) != triangles {
+		checkIndices(t, m)
+		if len(m.Indices) != triangles {
 			t.Errorf("%d indices became %d", triangles, len(m.Indices))
 		}
 	}

@@ -71,7 +71,8 @@ func firstCorners(w *workspace, indices, classes []uint32) []uint32 {
 	first := temporary[uint32](w, len(indices))
 	var corners, keys []uint32
 	for c, v := range indices {
-		if first[c] = uint32(c); shared[c/3] {
+		first[c] = uint32(c)
+		if shared[c/3] {
 			corners, keys = append(corners, uint32(c)), append(keys, v, classes[c/3])
 		}
 	}
@@ -110,7 +111,8 @@ func SmoothNormals(indices []uint32, positions []vec.Vec3, pool *work.Pool) []ve
 
 // unitOrUp gives even a face with no area a normal that a shader can use.
 func unitOrUp(normal point) vec.Vec3 {
-	if normal = normal.unit(); normal == (point{}) {
+	normal = normal.unit()
+	if normal == (point{}) {
 		normal.y = 1
 	}
 	return normal.vec()

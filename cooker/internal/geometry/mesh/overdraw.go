@@ -36,7 +36,8 @@ func overdrawOrder(w *workspace, indices []uint32, positions []vec.Vec3) []uint3
 	centre, reach := whole.centre(), float32(0)
 	for i := range clusters {
 		c := &clusters[i]
-		if c.outward = c.centre().sub(centre).dot(c.normal.unit()); !(abs(c.outward) < 1e30) {
+		c.outward = c.centre().sub(centre).dot(c.normal.unit())
+		if !(abs(c.outward) < 1e30) {
 			c.outward = 0
 		}
 		reach = max(reach, abs(c.outward))

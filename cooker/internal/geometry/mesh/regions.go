@@ -61,7 +61,8 @@ func (r regions) find(p *vec.Vec3) uint8 {
 	branch := 1
 	for branch < len(r) {
 		c := r[branch]
-		if branch *= 2; p[c.axis] >= c.at {
+		branch *= 2
+		if p[c.axis] >= c.at {
 			branch++
 		}
 	}

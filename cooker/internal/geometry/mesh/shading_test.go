@@ -34,7 +34,8 @@ func TestFlatNormalsSplitOnlyWhereFacesTurn(t *testing.T) {
 	morphing := *m
 	morphing.Targets = []mesh.Target{{Positions: []vec.Vec3{0: {0, 1, 0}, 4: {0, 1, 0}, 7: {}}}}
 	for vertices, m := range map[int]*mesh.Mesh{10: m, 12: &morphing} {
-		if mesh.Optimize(m, mesh.Options{FlatNormals: true}); len(m.Positions) != vertices {
+		mesh.Optimize(m, mesh.Options{FlatNormals: true})
+		if len(m.Positions) != vertices {
 			t.Errorf("got %d vertices, want %d", len(m.Positions), vertices)
 		}
 		for c, v := range m.Indices {

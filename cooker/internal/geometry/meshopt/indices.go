@@ -147,7 +147,8 @@ func (d *triangleDecoder) detached(first, others byte) [3]uint32 {
 	var triangle [3]uint32
 	var isNew [3]bool
 	for i, code := range [3]byte{first, others >> 4, others & 15} {
-		if isNew[i] = code == nextVertex || code == spelledVertex; isNew[i] {
+		isNew[i] = code == nextVertex || code == spelledVertex
+		if isNew[i] {
 			triangle[i] = d.newVertex(code)
 		} else {
 			triangle[i] = d.vertices.back(code - 1)

@@ -107,7 +107,8 @@ func newBuilder(raw *Model, options Options, warnings *Warnings) *builder {
 		s := known[key]
 		if s == nil {
 			s = &shape{name: mesh.Name, index: i, targets: len(mesh.Targets)}
-			if b.shapes = append(b.shapes, s); key != "" {
+			b.shapes = append(b.shapes, s)
+			if key != "" {
 				known[key] = s
 			}
 			for j, primitive := range mesh.Primitives {

@@ -31,7 +31,8 @@ func (p *part) quantizeWeights(allowed budget) float32 {
 	var atRest float32
 	for _, choice := range weightFormats {
 		p.weights, r = choice.format, rounding{p, roundWeights(p.Weights, choice.levels)}
-		if atRest = r.errorAtRest(); atRest <= allowed.atRest && r.errorPosed() <= allowed.posed {
+		atRest = r.errorAtRest()
+		if atRest <= allowed.atRest && r.errorPosed() <= allowed.posed {
 			break
 		}
 	}
@@ -124,7 +125,8 @@ func (r rounding) suspects(skin *Skin) map[[2]uint16]suspect {
 	suspects := map[[2]uint16]suspect{}
 	var shifts []shift
 	for vertex, point := range r.Positions {
-		if shifts = r.appendShifts(shifts[:0], vertex); len(shifts) < 2 {
+		shifts = r.appendShifts(shifts[:0], vertex)
+		if len(shifts) < 2 {
 			continue
 		}
 		byChange := func(a, b shift) int { return cmp.Compare(a.change, b.change) }

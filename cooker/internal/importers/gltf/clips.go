@@ -64,7 +64,8 @@ func (f *file) timeline(input whole) *timeline {
 		return *known
 	}
 	t := &timeline{}
-	if t.times, t.err = f.floats(input, 1); !vec.Finite(t.times...) {
+	t.times, t.err = f.floats(input, 1)
+	if !vec.Finite(t.times...) {
 		t.err = errors.New("a key's time is NaN or infinite")
 	} else if len(t.times) > 0 {
 		t.end, t.sorted = slices.Max(t.times), slices.IsSorted(t.times)
@@ -136,10 +137,12 @@ func (r *animationReader) readChannel(source *animation, channel *animationChann
 		return err
 	}
 	keys := clipbuild.Channel{Interpolation: r.interpolation(sampler.Interpolation)}
-	if r.current = r.timeline(sampler.Input); r.current.err != nil {
+	r.current = r.timeline(sampler.Input)
+	if r.current.err != nil {
 		return r.current.err
 	}
-	if keys.Times = r.current.times; len(keys.Times) == 0 {
+	keys.Times = r.current.times
+	if len(keys.Times) == 0 {
 		r.warn("an animation channel with no keys is dropped", r.place)
 		return nil
 	}

@@ -275,7 +275,8 @@ func or[T any](value *T, otherwise T) T {
 // gives a colour no alpha, are one.
 func factor[T vec.Vec2 | vec.Vec3 | vec.Vec4](given []float32) (value T) {
 	for i := range len(value) {
-		if value[i] = 1; i < len(given) {
+		value[i] = 1
+		if i < len(given) {
 			value[i] = given[i]
 		}
 	}

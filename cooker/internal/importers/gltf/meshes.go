@@ -34,7 +34,8 @@ func (f *file) readMeshes() error {
 				if err := reader.read(&primitive.Mesh, &source.Primitives[i]); err != nil {
 					return fmt.Errorf("%s: %w", place, err)
 				}
-				if primitive.Key = key; key != "" {
+				primitive.Key = key
+				if key != "" {
 					known[key] = primitive
 				}
 			}
@@ -136,7 +137,8 @@ func (r *vertexReader) read(m *mesh.Mesh, source *primitive) error {
 		return err
 	}
 	var ragged bool
-	if m.Topology, m.Indices, ragged = asList(mode.int(), indices); ragged {
+	m.Topology, m.Indices, ragged = asList(mode.int(), indices)
+	if ragged {
 		r.warn("indices that make no whole triangle or line are dropped", r.place)
 	}
 	if len(m.Indices) > 0 {
@@ -149,7 +151,8 @@ func (r *vertexReader) read(m *mesh.Mesh, source *primitive) error {
 func (r *vertexReader) readIndices(source *primitive) ([]uint32, error) {
 	if source.Indices == nil {
 		positions, err := r.cached(source.Attributes["POSITION"], 3)
-		if r.needed = len(positions) / 3; err != nil {
+		r.needed = len(positions) / 3
+		if err != nil {
 			return nil, fmt.Errorf("POSITION: %w", err)
 		}
 		return mesh.Sequence(r.needed), r.spend(r.needed, 4)
@@ -162,7 +165,8 @@ func (r *vertexReader) readIndices(source *primitive) ([]uint32, error) {
 	if whole(last+1).int() <= 0 {
 		return nil, fmt.Errorf("index %d is past any vertex", last)
 	}
-	if r.needed = int(last) + 1; r.needed <= len(indices) {
+	r.needed = int(last) + 1
+	if r.needed <= len(indices) {
 		return indices, nil
 	}
 	// Many primitives may each use a little of one large array. Welding joins

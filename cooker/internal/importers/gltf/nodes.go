@@ -20,7 +20,8 @@ func (f *file) readNodes() error {
 		if err := f.readNode(cooked, index); err != nil {
 			return fmt.Errorf("%s: %w", f.nodePlace(index), err)
 		}
-		if instances += len(cooked.Instances); instances > modelbuild.MaxInstances {
+		instances += len(cooked.Instances)
+		if instances > modelbuild.MaxInstances {
 			return errTooManyInstances
 		}
 	}
@@ -40,7 +41,8 @@ func (f *file) readNode(cooked *modelbuild.Node, index int) (err error) {
 	if cooked.Mesh == model.None {
 		return nil
 	}
-	if cooked.Weights = source.Weights; len(source.Weights) == 0 {
+	cooked.Weights = source.Weights
+	if len(source.Weights) == 0 {
 		cooked.Weights = f.doc.Meshes[source.Mesh.int()].Weights
 	}
 	if instancing := source.Extensions.Instancing.Attributes; len(instancing) > 0 && cooked.Skin != model.None {
@@ -127,7 +129,8 @@ func (f *file) readLights() error {
 		case "spot":
 			cooked.Type, cooked.InnerCone, cooked.OuterCone = model.Spot, source.Spot.InnerConeAngle, or(source.Spot.OuterConeAngle, math.Pi/4)
 		default:
-			if cooked.Type = model.Point; cmp.Or(source.Type, "point") != "point" {
+			cooked.Type = model.Point
+			if cmp.Or(source.Type, "point") != "point" {
 				f.warn("a light of an unknown type becomes a point light", modelbuild.Place("light", source.Name, index))
 			}
 		}

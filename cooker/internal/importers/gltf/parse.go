@@ -98,7 +98,8 @@ func splitGLB(data []byte) (text, bin []byte, err error) {
 	// Exporters get the total length wrong, so only the chunks' own are trusted.
 	for rest := data[glbHeaderSize:]; len(rest) >= 8 && (text == nil || bin == nil); {
 		size, kind := uint64(binary.LittleEndian.Uint32(rest)), string(rest[4:8])
-		if rest = rest[8:]; size > uint64(len(rest)) {
+		rest = rest[8:]
+		if size > uint64(len(rest)) {
 			if kind != chunkJSON && kind != chunkBinary {
 				break
 			}

@@ -109,7 +109,8 @@ func (f *file) tree() (parents, order []int, err error) {
 	visited := make([]bool, len(parents))
 	for len(pending) > 0 {
 		i := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; visited[i] {
+		pending = pending[:len(pending)-1]
+		if visited[i] {
 			continue
 		}
 		visited[i], order = true, append(order, i)

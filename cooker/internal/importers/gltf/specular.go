@@ -86,7 +86,8 @@ func (r *textureReader) bake(from recipe, parts []string) ([]string, error) {
 	}
 	material := specgloss.Material{Factors: from.factors, Diffuse: diffuse, Specular: specular}
 	size := material.Size()
-	if r.bakedTexels += int64(size.X * size.Y); r.bakedTexels > maxBakedTexels {
+	r.bakedTexels += int64(size.X * size.Y)
+	if r.bakedTexels > maxBakedTexels {
 		return nil, fmt.Errorf("converting specular-glossiness takes more than %d texels in this model; export it as metallic-roughness", maxBakedTexels)
 	}
 	var maps [len(bakedSuffixes)][]byte

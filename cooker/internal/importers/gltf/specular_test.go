@@ -66,7 +66,8 @@ func (c *cooked) texel(t *testing.T, which, x int) color.NRGBA {
 
 func light(texel color.NRGBA) (linear [4]float32) {
 	for c, code := range []uint8{texel.R, texel.G, texel.B} {
-		if linear[c] = float32(code) / 255 / 12.92; code > 10 {
+		linear[c] = float32(code) / 255 / 12.92
+		if code > 10 {
 			linear[c] = float32(math.Pow((float64(code)/255+0.055)/1.055, 2.4))
 		}
 	}

@@ -93,7 +93,8 @@ func (b *baker) addEntity(index uint32, e *leveldoc.Entity) {
 		b.Pieces = append(b.Pieces, level.Piece{Entity: index, Class: e.Class, Type: b.text(e.Type), Amount: e.Amount})
 	}
 	if e.Class == level.Deposit && len(b.Resources) <= level.MaxResources && !slices.Contains(b.Resources, b.text(e.Type)) {
-		if b.Resources = append(b.Resources, b.text(e.Type)); len(b.Resources) > level.MaxResources {
+		b.Resources = append(b.Resources, b.text(e.Type))
+		if len(b.Resources) > level.MaxResources {
 			b.fail(e.Line, "a level has deposits of at most %d resources", level.MaxResources)
 		}
 	}

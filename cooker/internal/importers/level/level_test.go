@@ -201,7 +201,8 @@ func TestTheMeshIsWholeAndMatchesTheHeightfield(t *testing.T) {
 		t.Errorf("%d chunks, and %d edges with one triangle", len(l.Chunks), unshared)
 	}
 	turned := slices.Clone(l.Heights)
-	if slices.Reverse(turned); !slices.Equal(turned, l.Heights) || slices.Max(turned)-slices.Min(turned) < 30000 {
+	slices.Reverse(turned)
+	if !slices.Equal(turned, l.Heights) || slices.Max(turned)-slices.Min(turned) < 30000 {
 		t.Error("the noise is flat, or not symmetric")
 	}
 }

@@ -26,7 +26,8 @@ func (p *pools) addMissingNormals(chunks []chunk, cores *work.Pool) {
 	})
 	p.normals = append(p.normals, mesh.SmoothNormals(smooth.indices, smooth.positions, cores)...)
 	// Where all faces are flat triangles, modelbuild gives them the same normals sooner.
-	if p.sharedNormals = uint32(len(p.normals)); flat == 0 || len(p.normals) == 1 && flatCorners == 3*flat {
+	p.sharedNormals = uint32(len(p.normals))
+	if flat == 0 || len(p.normals) == 1 && flatCorners == 3*flat {
 		return
 	}
 	p.normals = append(make([]vec.Vec3, 0, len(p.normals)+flat), p.normals...)

@@ -64,7 +64,8 @@ func plainCorners(text []byte, at int, corners []corner, last *digitRun, totals 
 		run = run.after(word)
 		v, end := run.value(word), at+1+run.length
 		if text[end] == '/' {
-			if end++; text[end] != '/' {
+			end++
+			if text[end] != '/' {
 				word = digitsAt(text, end)
 				run = run.after(word)
 				vt, end = run.value(word), end+run.length
@@ -101,7 +102,8 @@ func plainNumbers(text []byte, at int, numbers *[8]float32) (count, end int) {
 		start := at + int(sign)
 		value, point := digits(0, text, start)
 		places := 0
-		if end = point; text[point] == '.' {
+		end = point
+		if text[point] == '.' {
 			value, end = digits(value, text, point+1)
 			places = end - point - 1
 		}
@@ -147,7 +149,8 @@ func readNumbers(text []byte, at int, numbers *[8]float32) (count, end int, err 
 		if err != nil {
 			return 0, 0, err
 		}
-		if at += len(word); count < len(numbers) {
+		at += len(word)
+		if count < len(numbers) {
 			numbers[count], count = number, count+1
 		}
 	}

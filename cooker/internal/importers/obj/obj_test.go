@@ -242,7 +242,8 @@ func TestListsOfOneLengthGiveTheSameCorners(t *testing.T) {
 	for _, more := range []string{"", "f 1/2/1 2/2/2 3/3/3\n", "f 1/1/1 2/2/2 3/3/4\n", "f 1//1 2//2 3//3\n"} {
 		got, want := read(t, text.String()+more).Meshes[0].Primitives[0].Mesh, read(t, text.String()+more+"v 9 9 9\n").Meshes[0].Primitives[0].Mesh
 		got.OrderForFetch()
-		if want.OrderForFetch(); !reflect.DeepEqual(got, want) {
+		want.OrderForFetch()
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("after %q the meshes differ", more)
 		}
 	}

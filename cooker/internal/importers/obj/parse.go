@@ -50,7 +50,8 @@ func (f *file) parse(ctx context.Context) (*pools, error) {
 	}
 	f.source.Pool.For(len(f.chunks), func(i int) {
 		c := &f.chunks[i]
-		if c.err = ctx.Err(); c.err == nil {
+		c.err = ctx.Err()
+		if c.err == nil {
 			c.err = (&parser{chunk: c, pools: p, seen: c.countsBefore, totals: f.totals}).parse()
 		}
 	})
@@ -83,7 +84,8 @@ func (p *parser) parse() error {
 		p.line++
 		var kind kind
 		var err error
-		switch kind, at = classify(p.text, at); {
+		kind, at = classify(p.text, at)
+		switch {
 		case kind < faceLine:
 			at, err = p.attribute(kind, at)
 		case kind < otherLine:
@@ -142,7 +144,8 @@ func (p *parser) element(kind kind, at int) (end int, err error) {
 	}
 	for {
 		corners, at = plainCorners(text, at, corners, &p.run, &p.totals)
-		if at = skipBlanks(text, at); endsLine(text[at]) {
+		at = skipBlanks(text, at)
+		if endsLine(text[at]) {
 			break
 		}
 		var c corner
@@ -171,7 +174,8 @@ func (p *parser) anyCorner(start int) (c corner, end int, err error) {
 		if index, end, err = p.index(list, at); err != nil {
 			return c, 0, err
 		}
-		if c[list] = uint32(index); p.text[end] != '/' || list == normal {
+		c[list] = uint32(index)
+		if p.text[end] != '/' || list == normal {
 			break
 		}
 	}

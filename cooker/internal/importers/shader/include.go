@@ -147,7 +147,8 @@ func withoutComments(source string) (string, *problem.Problem) {
 			comment, _, _ := strings.Cut(rest, "\n")
 			end += len(comment)
 		case strings.HasPrefix(rest, "/*"):
-			if end += commentLength(rest); end == i {
+			end += commentLength(rest)
+			if end == i {
 				return fault(i, "this comment is never closed")
 			}
 		case text[i] == ';':
@@ -156,13 +157,15 @@ func withoutComments(source string) (string, *problem.Problem) {
 			list := &open[len(open)-1]
 			list.most, operators = max(list.most, operators), list.before
 		case text[i] == 'e' && strings.HasPrefix(rest, "else") && elseIf.MatchString(rest):
-			if chained++; chained > maxChained {
+			chained++
+			if chained > maxChained {
 				return fault(i, fmt.Sprintf(`a function may have at most %d "else if"`, maxChained))
 			}
 		case isOperator(rest):
 			operators++
 		case strings.IndexByte("([{", text[i]) >= 0:
-			if open = append(open, bracket{at: i, before: operators}); len(open) > maxDepth {
+			open = append(open, bracket{at: i, before: operators})
+			if len(open) > maxDepth {
 				return fault(i, fmt.Sprintf("brackets may nest at most %d deep", maxDepth))
 			}
 		case strings.IndexByte(")]}", text[i]) >= 0:
@@ -177,7 +180,8 @@ func withoutComments(source string) (string, *problem.Problem) {
 				}
 				return fault(last, fmt.Sprintf("this %q is never closed", text[last]))
 			}
-			if open = open[:len(open)-1]; len(open) == 0 {
+			open = open[:len(open)-1]
+			if len(open) == 0 {
 				chained = 0
 			}
 			switch text[i] {
@@ -213,7 +217,8 @@ func commentLength(text string) int {
 		case "/*":
 			depth, i = depth+1, i+1
 		case "*/":
-			if depth, i = depth-1, i+1; depth == 0 {
+			depth, i = depth-1, i+1
+			if depth == 0 {
 				return i + 1
 			}
 		}

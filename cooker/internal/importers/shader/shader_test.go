@@ -198,7 +198,8 @@ func TestDamagedBlobsAreRefusedOrSafe(t *testing.T) {
 		"a capability": func(s *shader.Shader, e *shader.Entry) { s.SPIRV(e)[6] = 5347 },
 	} {
 		cooked, _ := shader.Open(blob.Clone(data))
-		if damage(&cooked, cooked.Find("main")); cooked.Validate() == nil {
+		damage(&cooked, cooked.Find("main"))
+		if cooked.Validate() == nil {
 			t.Errorf("damage to %s passes", name)
 		}
 	}

@@ -67,7 +67,8 @@ func (s *sheet) surveyColumn(c *column) {
 		best := spelling
 		if spelling != plain || number.Places > 0 {
 			number, spelling = readNumber(cell, ',')
-			if best = min(best, spelling); v.marked == nil && best != notNumber && strings.ContainsAny(cell, ".,") {
+			best = min(best, spelling)
+			if v.marked == nil && best != notNumber && strings.ContainsAny(cell, ".,") {
 				v.marked = r
 			}
 		}
@@ -91,7 +92,8 @@ func (s *sheet) surveyColumn(c *column) {
 
 func (v *survey) addWord(cell string, separator rune) {
 	if _, ok := readBool(cell, separator, false); ok {
-		if v.booleans++; strings.EqualFold(cell, "sand") {
+		v.booleans++
+		if strings.EqualFold(cell, "sand") {
 			v.sands++
 		}
 	} else if looksLikeAsset(cell) {
@@ -144,7 +146,8 @@ func (s *sheet) fileMark() (mark rune) {
 // chooseMark settles the decimal mark of a column of numbers.
 func (s *sheet) chooseMark(c *column, fileMark rune) error {
 	v := &c.survey
-	switch c.mark = v.onlyMark(); {
+	c.mark = v.onlyMark()
+	switch {
 	case c.mark != 0:
 	case v.marked == nil:
 		c.mark = '.'
@@ -176,7 +179,8 @@ func (s *sheet) settle(c *column, fileMark rune) error {
 		return s.chooseMark(c, fileMark)
 	case c.declared || v.filled == 0:
 	case c == s.columns[0]:
-		if c.mark = '.'; v.point.worst == plain && !v.point.fractional {
+		c.mark = '.'
+		if v.point.worst == plain && !v.point.fractional {
 			c.Type = table.Integer
 		}
 	case v.booleans == v.filled && v.sands < v.filled:
@@ -266,7 +270,8 @@ func (s *sheet) read(c *column, r *row) (table.Cell, error) {
 		cell.Text = strings.TrimSpace(text)
 	case c.Type == table.Boolean:
 		var ok bool
-		if cell.Bool, ok = readBool(text, s.separator, true); !ok {
+		cell.Bool, ok = readBool(text, s.separator, true)
+		if !ok {
 			return cell, c.problem(r, "is not true or false", "")
 		}
 	default:
@@ -274,7 +279,8 @@ func (s *sheet) read(c *column, r *row) (table.Cell, error) {
 		if spelling == notNumber || !number.Fits(c.Type) {
 			return cell, c.problem(r, numberCauses[c.Type], "")
 		}
-		if cell.Number = number; c.Type == table.Integer {
+		cell.Number = number
+		if c.Type == table.Integer {
 			cell.Number = number.Reduced()
 		}
 	}

@@ -28,7 +28,8 @@ func readNumber(cell string, mark rune) (table.Number, form) {
 	spelling := plain
 	digits, negative := strings.CutPrefix(cell, "-")
 	if !negative && (cell[0] < '0' || cell[0] > '9') {
-		if digits, negative = strings.CutPrefix(cell, "\u2212"); !negative {
+		digits, negative = strings.CutPrefix(cell, "\u2212")
+		if !negative {
 			digits = strings.TrimPrefix(strings.TrimSpace(cell), "+")
 		}
 		if !negative && digits != cell {
@@ -43,7 +44,8 @@ func readNumber(cell string, mark rune) (table.Number, form) {
 			return table.Number{}, notNumber
 		}
 		// Spreadsheets write very small and large numbers as 1E-05 and 1.5E+12, unasked.
-		if places -= int(exponent); len(rest) < len("E+00") || rest[1] != '+' && rest[1] != '-' {
+		places -= int(exponent)
+		if len(rest) < len("E+00") || rest[1] != '+' && rest[1] != '-' {
 			spelling = loose
 		}
 	}
@@ -55,7 +57,8 @@ func readNumber(cell string, mark rune) (table.Number, form) {
 	}
 	number := table.Number{Units: int64(units), Places: places}
 	if negative {
-		if number.Units = -number.Units; units == 0 && places == 0 {
+		number.Units = -number.Units
+		if units == 0 && places == 0 {
 			spelling = max(spelling, loose)
 		}
 	}

@@ -53,7 +53,8 @@ func (c *cook) patch(base *table.Linked) error {
 			c.fail(c.columns[0].problem(r, "is to be removed, and the base has no such row", ""))
 		}
 	}
-	if c.rows = sources; c.fail(c.start(len(kept))) {
+	c.rows = sources
+	if c.fail(c.start(len(kept))) {
 		return c.problems
 	}
 	for i, r := range kept {

@@ -151,7 +151,8 @@ func (r *rowReader) keep(cells []string) row {
 		if !isNormal {
 			cell = norm.NFC.String(cell)
 		}
-		if text = append(text, table.Unguard(cell)...); cell != "" {
+		text = append(text, table.Unguard(cell)...)
+		if cell != "" {
 			filled = field + 1
 		}
 		ends = append(ends, 2*cellEnd(len(text))+quoted)

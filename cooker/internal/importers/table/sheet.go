@@ -93,7 +93,8 @@ func (s *sheet) nameColumns(firstRow *row) error {
 		if field == 0 && name == "" && firstRow.cell(0) != "" {
 			name = unnamedKey
 		}
-		if s.names = append(s.names, name); name == "" {
+		s.names = append(s.names, name)
+		if name == "" {
 			continue
 		}
 		if other, repeated := fields[asset.FoldPath(name)]; repeated {

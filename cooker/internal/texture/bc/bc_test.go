@@ -232,7 +232,8 @@ func TestBlocksDependOnTheBandAlone(t *testing.T) {
 		group.Go(func() {
 			blocks := make([]byte, 256*64)
 			bc.Encode(blocks, randomBand(seed, 256, 64), bcn.BC7, bc.Default)
-			if bc.Encode(blocks, band, bcn.BC7, bc.Best); !bytes.HasPrefix(blocks, want) {
+			bc.Encode(blocks, band, bcn.BC7, bc.Best)
+			if !bytes.HasPrefix(blocks, want) {
 				t.Error("another band changed the blocks")
 			}
 		})

@@ -38,7 +38,8 @@ func (e *bc7Encoder) classifyRow(band Band, first int32, start int) {
 	solids, solid := solidEnds(), false
 	for x := range row0 {
 		if x > 0 && row0[x] == row0[x-1] && row1[x] == row1[x-1] && row2[x] == row2[x-1] && row3[x] == row3[x-1] {
-			if dst[x] = dst[x-1]; !solid {
+			dst[x] = dst[x-1]
+			if !solid {
 				e.repeats = append(e.repeats, first+int32(x))
 			}
 			continue

@@ -42,7 +42,8 @@ func (s *scratch) encodeRamps(dst []byte, band Band, format bcn.Format, quality 
 		b.Offsets = lane.Offsets{}
 		for l := range lanes {
 			b.Offsets[l] = row + x*4
-			if x += bcn.BlockSide; x == band.Width {
+			x += bcn.BlockSide
+			if x == band.Width {
 				x, row = 0, row+bcn.BlockSide*band.Stride
 			}
 		}

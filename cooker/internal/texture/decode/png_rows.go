@@ -73,7 +73,8 @@ func (r *pngRows) next(pixels []byte, count int) error {
 	r.row, r.top = r.top, r.row
 	unfilter(filtered[0], r.row[:size], filtered[1:], r.top[:size], r.file.rowSize(1))
 	r.convert(pixels, r.row[:size])
-	if r.left--; r.left == 0 {
+	r.left--
+	if r.left == 0 {
 		r.stream.Close()
 	}
 	return nil

@@ -79,7 +79,8 @@ func TestFlatImagesStayExact(t *testing.T) {
 // cubic is the filter in its published form, with B = C = 1/3.
 func cubic(x float64) float64 {
 	const b, c = 1.0 / 3, 1.0 / 3
-	switch x = math.Abs(x); {
+	x = math.Abs(x)
+	switch {
 	case x < 1:
 		return (12-9*b-6*c)*x*x*x + (-18+12*b+6*c)*x*x + 6 - 2*b
 	case x < 2:
@@ -215,7 +216,8 @@ func TestFailuresReleaseEveryBand(t *testing.T) {
 	size, errRead := image.Pt(64, 2048), errors.New("cannot read")
 	run := func(ctx context.Context, fail func() error) (reads int, err error) {
 		read := func([]byte) error {
-			if reads++; reads == 5 {
+			reads++
+			if reads == 5 {
 				return fail()
 			}
 			return nil

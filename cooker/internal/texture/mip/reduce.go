@@ -144,7 +144,8 @@ func (r *reducer) slide(s *scratch, pixels []byte) {
 			copy(oldest, newest)
 		}
 	}
-	if s.top++; s.top == r.down.taps {
+	s.top++
+	if s.top == r.down.taps {
 		s.top = 0
 	}
 }

@@ -15,7 +15,8 @@ func decodePortable(s *state) int {
 			continue
 		}
 		if entry&isSpecial != 0 {
-			if stop = atBadCode; entry&isBlockEnd != 0 {
+			stop = atBadCode
+			if entry&isBlockEnd != 0 {
 				stop = atBlockEnd
 			}
 			break

@@ -99,7 +99,8 @@ func (d *Decoder) nextMarker() (byte, error) {
 		if at < 0 || at+1 == len(d.data) {
 			return 0, io.ErrUnexpectedEOF
 		}
-		if d.data = d.data[at+1:]; d.data[0] != 0 && d.data[0] != 0xff {
+		d.data = d.data[at+1:]
+		if d.data[0] != 0 && d.data[0] != 0xff {
 			marker := d.data[0]
 			d.data = d.data[1:]
 			return marker, nil

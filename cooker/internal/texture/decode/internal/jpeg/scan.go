@@ -94,7 +94,8 @@ func (d *Decoder) restart() error {
 			return FormatError("a restart marker is missing")
 		}
 	}
-	if s.coded = s.coded[:0]; s.coded == nil {
+	s.coded = s.coded[:0]
+	if s.coded == nil {
 		s.coded = make([]byte, 0, len(d.data)+padding)
 	}
 	for {
