@@ -172,7 +172,7 @@ func (s *surface) gather(hub uint32, ring []spoke) ([]spoke, bool) {
 		f, sp := &faces[c.face()], &ring[count]
 		after := f[c.after()].node
 		sp.corner, sp.after, sp.before = c, after, f[c.before()].node
-		count += oneUnlessNone(after)
+		count += oneIf(after != none)
 		c = f[c.own()].next
 	}
 	if met > count {
@@ -185,12 +185,14 @@ func (s *surface) gather(hub uint32, ring []spoke) ([]spoke, bool) {
 	return ring[:count], count < len(ring)
 }
 
-// oneUnlessNone counts a face by one of its nodes. Only none has the top bit set.
-//
-// Removed faces lie anywhere in a list, so a branch on each would often be
-// guessed wrong, and the compiler does not avoid one for a count that leads to a
-// load. This is the simplifier's innermost loop.
-func oneUnlessNone(n uint32) int { return int(1 - n>>31) }
+// oneIf counts without a branch. Removed faces lie anywhere in a list, so a branch
+// on each would often be guessed wrong, in the simplifier's innermost loop.
+func oneIf(counts bool) int {
+	if counts {
+		return 1
+	}
+	return 0
+}
 
 // join moves a hub's faces along an edge, and returns how many that removes.
 func (s *surface) join(ring []spoke, e *edge) (removed int) {
