@@ -51,7 +51,7 @@ type Spec struct {
 // Job is a probed source.
 type Job struct {
 	// Refs are the main blob's reference slots, in order. They include all that
-	// the parts refer to.
+	// the parts refer to. A texture has none, and no Images.
 	Refs []Ref
 	// Images are embedded in the source. Each becomes a texture of its own, by the
 	// importer that cooks files of its format into textures.

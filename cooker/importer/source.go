@@ -1,7 +1,9 @@
 package importer
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/galley/galley/cooker/internal/listing"
 	"github.com/galley/galley/cooker/settings"
@@ -73,17 +75,22 @@ func (s *Source) ReadText(name string) ([]byte, error) { return s.Inputs(Input{T
 
 // List returns the files under assets/ that match a pattern, such as "frames/*.png"
 // or "/ui/**/*.{png,jpg}". The source cooks again when another set of files does.
+// If none does, the error wraps fs.ErrNotExist.
 //
 // A pattern starts where Read's names do, and letter case does not matter. "*"
 // stays within a name and "**" spans folders. The names start as the pattern does,
 // so each serves for Read or as a Ref's Path. They are sorted, without regard to
 // case, and leave out the source itself, hidden files and what cook.toml ignores.
+// A mod's source that overrides an asset also gets the names of the base's assets.
 func (s *Source) List(pattern string) ([]string, error) {
 	data, err := s.Inputs(Input{Listing, pattern})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("nothing matches %q: %w", pattern, err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%q %w", pattern, err)
 	}
-	return listing.Names(data), nil
+	return listing.Decode(data), nil
 }
 
 // Config returns a top-level table of cook.toml, such as "components", as a

@@ -63,7 +63,7 @@ func list(files fs.FS, source, text string) ([]byte, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	return pattern.Select(names), nil
+	return listing.Encode(pattern.Select(names))
 }
 
 // Cook probes and cooks a source.

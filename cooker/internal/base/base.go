@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/problem"
@@ -17,6 +18,8 @@ import (
 // Base is nil, and holds nothing, in a project that is not a mod.
 type Base struct {
 	stack *vfs.Stack
+	// Paths returns the path of each whole asset that the mod does not remove.
+	Paths func() []string
 }
 
 // Open mounts a project's base, if it is a mod.
@@ -28,7 +31,22 @@ func Open(p *project.Project) (*Base, error) {
 	if err != nil {
 		return nil, problem.Problem{Path: project.ConfigName, Message: "the mod's base: " + err.Error(), Fix: "base in [mod] lists the game's packs, relative to this file"}
 	}
-	return &Base{stack}, nil
+	return &Base{stack, sync.OnceValue(func() []string { return paths(stack, p.Config.Mod.Remove) })}, nil
+}
+
+func paths(stack *vfs.Stack, remove []string) (kept []string) {
+	removed := map[asset.ID]bool{}
+	for _, name := range remove {
+		if entry, err := stack.Resolve(name); err == nil { // The link reports a wrong name.
+			removed[entry.ID()] = true
+		}
+	}
+	for _, entry := range stack.Entries() {
+		if entry.Parent().IsZero() && !removed[entry.ID()] {
+			kept = append(kept, entry.Path())
+		}
+	}
+	return kept
 }
 
 // Close unmounts the base.

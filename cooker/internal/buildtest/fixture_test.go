@@ -29,7 +29,8 @@ import (
 )
 
 // notes imports ".note" files, in which each line is an order to the importer:
-// "read NAME", "list PATTERN", "normal NAME" or "color NAME" to use a texture,
+// "read NAME", "list PATTERN" to read what matches,
+// "normal NAME" or "color NAME" to use a texture,
 // "embed N", "part NAME", "slot N" for the last part, "warn NAME" about an input,
 // "fail" or "panic". The blob is all that it was given.
 type notes struct {
@@ -69,6 +70,7 @@ func (n notes) Probe(_ context.Context, source *importer.Source) (job importer.J
 				return job, err
 			}
 			result.Data = fmt.Appendf(result.Data, " listed %s", names)
+			reads = append(reads, names...)
 		case "warn":
 			result.Warnings = append(result.Warnings, problem.Problem{Input: name, Line: 1, Message: "told to warn"})
 		case "fail":
@@ -157,6 +159,16 @@ func (f *fixture) build() *report.Report {
 func (f *fixture) watchOnce() *report.Report {
 	result, _ := watch.Build(f.Context(), f.options)
 	return result
+}
+
+// mod packs the project, and returns a mod of it with more lines in its [mod] table.
+func (f *fixture) mod(lines string, files map[string]string) *fixture {
+	f.Helper()
+	_, err := pipeline.Pack(f.Context(), f.options, pipeline.PackOptions{File: f.path("game.pak")})
+	f.must(err)
+	mod := newFixture(f.T, files)
+	mod.write("cook.toml", fmt.Sprintf("[mod]\nid = 'mod'\nversion = '1.0.0'\nbase = [%q]\n%s", filepath.ToSlash(f.path("game.pak")), lines))
+	return mod
 }
 
 // clone copies the named files and folders to a new project.

@@ -2,12 +2,14 @@ package buildtest
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/galley/galley/cooker"
 	"github.com/galley/galley/cooker/importer/importertest"
 	"github.com/galley/galley/cooker/internal/inspect"
 	"github.com/galley/galley/cooker/internal/pipeline"
@@ -17,7 +19,8 @@ import (
 func (f *fixture) listed(note string) string {
 	f.Helper()
 	_, names, _ := strings.Cut(f.published()[note], " listed ")
-	return names
+	names, _, _ = strings.Cut(names, "] [")
+	return names + "]"
 }
 
 func TestAPatternListsTheSameFilesInAProjectAndInImportertest(t *testing.T) {
@@ -31,19 +34,20 @@ func TestAPatternListsTheSameFilesInAProjectAndInImportertest(t *testing.T) {
 	f := newFixture(t, nil)
 	f.must(os.CopyFS(f.path("assets"), files))
 	for pattern, want := range map[string]string{
-		"*.txt":            "[A.TXT b.txt]",
-		"*":                "[A.TXT b.txt c.inc d.blend]",
-		"*.{inc,BLEND}":    "[c.inc d.blend]",
-		"b.txt":            "[b.txt]",
-		"*/*.txt":          "[icons-old/h.txt icons/f.txt]",
-		"**/*.txt":         "[A.TXT b.txt icons-old/h.txt icons/f.txt icons/small/g.txt]",
-		`icons\**`:         "[icons/f.txt icons/small/g.txt]",
-		"./icons/*":        "[./icons/f.txt]",
-		"../*.txt":         "[../top.txt]",
-		"/*.txt":           "[/top.txt]",
-		"/ui?/*":           "[/ui2/j.txt]",
-		"/**/[g-i].txt":    "[/ui.more/i.txt /ui/icons-old/h.txt /ui/icons/small/g.txt]",
-		"nowhere/**/*.txt": "[]",
+		"*.txt":         "[A.TXT b.txt]",
+		"*":             "[A.TXT b.txt c.inc d.blend]",
+		"*.{inc,BLEND}": "[c.inc d.blend]",
+		"b.txt":         "[b.txt]",
+		"*/*.txt":       "[icons-old/h.txt icons/f.txt]",
+		"**/*.txt":      "[A.TXT b.txt icons-old/h.txt icons/f.txt icons/small/g.txt]",
+		`icons\**`:      "[icons/f.txt icons/small/g.txt]",
+		"./icons/*":     "[./icons/f.txt]",
+		"../*.txt":      "[../top.txt]",
+		"/*.txt":        "[/top.txt]",
+		"/ui?/*":        "[/ui2/j.txt]",
+		"/**/[g-i].txt": "[/ui.more/i.txt /ui/icons-old/h.txt /ui/icons/small/g.txt]",
+		"[a-b].TXT":     "[A.TXT b.txt]",
+		"B*":            "[b.txt]",
 	} {
 		f.write("assets/ui/list.note", "list "+pattern)
 		f.build()
@@ -69,9 +73,8 @@ func TestASourceCooksAgainOnlyWhenOtherFilesMatch(t *testing.T) {
 		}
 		f.equalsClean()
 	}
-	f.write("assets/a/frames/1.inc", "edited")
 	f.write("assets/a/frames/other.blend", "")
-	step("changes that do not concern it", 0, "[Frames/1.inc]")
+	step("a change that does not concern it", 0, "[Frames/1.inc]")
 
 	f.write("assets/a/frames/2.inc", "two")
 	why, err := inspect.Why(t.Context(), f.options, "a/list.note")
@@ -89,7 +92,8 @@ func TestASourceCooksAgainOnlyWhenOtherFilesMatch(t *testing.T) {
 
 	f.must(os.Rename(f.path("assets/a"), f.path("assets/b")))
 	f.write("assets/c/list.note", "list Frames/*.inc")
-	if report := f.build(); report.Cooked != 1 || f.listed("b/list.note") != "[Frames/1.inc]" || f.listed("c/list.note") != "[]" {
+	f.write("assets/c/frames/3.inc", "three")
+	if report := f.build(); report.Cooked != 1 || f.listed("b/list.note") != "[Frames/1.inc]" || f.listed("c/list.note") != "[Frames/3.inc]" {
 		t.Errorf("after a move, and a copy among other files: %+v, %q", report, f.published())
 	}
 }
@@ -107,5 +111,65 @@ func TestABadPatternIsNamed(t *testing.T) {
 		if _, err := pipeline.Build(t.Context(), f.options); err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("assets/a.note: %q %s", pattern, want)) {
 			t.Errorf("%s: %v", pattern, err)
 		}
+	}
+}
+
+func TestAPatternThatAMoveLeavesWithoutFilesFails(t *testing.T) {
+	f := newFixture(t, map[string]string{"assets/a/list.note": "list frames/*.txt", "assets/a/frames/1.txt": "one"})
+	f.build()
+	f.must(os.Rename(f.path("assets/a/frames"), f.path("assets/a/old")))
+	if _, err := pipeline.Build(t.Context(), f.options); err == nil || !strings.Contains(err.Error(), `nothing matches "frames/*.txt"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFoldersThatDifferOnlyInCaseAreListedAsOne(t *testing.T) {
+	f := newFixture(t, map[string]string{"assets/a.note": "list FRAMES/*.inc", "assets/frames/1.inc": "one", "assets/Frames/2.inc": "two"})
+	f.build()
+	if got := f.listed("a.note"); got != "[FRAMES/1.inc FRAMES/2.inc]" {
+		t.Errorf("it lists %s", got)
+	}
+}
+
+func TestManySourcesWithOnePatternAreAllFoundInEveryCache(t *testing.T) {
+	f := newFixture(t, nil)
+	for i := range 40 {
+		f.write(fmt.Sprintf("assets/%d/all.note", i), "list *.inc")
+		f.write(fmt.Sprintf("assets/%d/%[1]d.inc", i), "its own")
+	}
+	f.options.Remote, f.options.RemoteWrite = serve(t, &cacheServer{files: map[string][]byte{}}), true
+	f.build()
+	f.write("cook.toml", "cache_size = '1B'") // Trimming keeps what is in use.
+	f.write("assets/new.txt", "opens the cache")
+	f.build()
+	local := f.clone("assets", ".cook/cache")
+	for _, other := range []*fixture{local, f.checkout(f.options.Remote, false)} {
+		if report := other.build(); report.Cooked != 0 || !maps.Equal(other.published(), f.published()) {
+			t.Errorf("got %+v", report)
+		}
+	}
+}
+
+func TestAFileThatIsOnlyListedMayBeRemoved(t *testing.T) {
+	f := newFixture(t, map[string]string{"assets/a.note": "list *.txt\nread named.lua", "assets/1.txt": "1", "assets/2.txt": "2", "assets/named.lua": "3"})
+	f.build()
+	options := cooker.Options{Dir: f.options.Dir, Importers: f.options.Importers}
+	if _, err := cooker.Remove(t.Context(), options, cooker.Removal{Names: []string{"named.lua"}}); err == nil {
+		t.Error("a file that is read by name was removed")
+	}
+	_, err := cooker.Remove(t.Context(), options, cooker.Removal{Names: []string{"1.txt"}})
+	f.must(err)
+	f.build()
+	if got := f.listed("a.note"); got != "[2.txt]" {
+		t.Errorf("it lists %s", got)
+	}
+}
+
+func TestAnOverrideListsTheBasesAssetsToo(t *testing.T) {
+	game := newFixture(t, map[string]string{"assets/ui/a.note": "list *", "assets/ui/1.txt": "1", "assets/ui/2.txt": "2", "assets/ui/3.txt": "3", "assets/4.txt": "4"})
+	mod := game.mod("remove = ['ui/2.txt']", map[string]string{"assets/ui/a.note": "list *", "assets/ui/own.note": "list *.txt", "assets/ui/3.TXT": "new", "assets/ui/5.txt": "5"})
+	mod.build()
+	if override, own := mod.listed("ui/a.note"), mod.listed("ui/own.note"); override != "[1.txt 3.TXT 5.txt own.note]" || own != "[3.TXT 5.txt]" {
+		t.Errorf("the override lists %s, and the mod's own source %s", override, own)
 	}
 }

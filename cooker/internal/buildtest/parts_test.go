@@ -3,7 +3,6 @@ package buildtest
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -43,12 +42,7 @@ func TestAPartHasReferencesOfItsOwn(t *testing.T) {
 		check(f)
 	}
 
-	_, err := pipeline.Pack(t.Context(), f.options, pipeline.PackOptions{File: f.path("game.pak"), Include: []string{"a.note"}})
-	f.must(err)
-	mod := newFixture(t, map[string]string{
-		"cook.toml":     fmt.Sprintf("[mod]\nid = 'mod'\nversion = '1.0.0'\nbase = [%q]", filepath.ToSlash(f.path("game.pak"))),
-		"assets/a.note": f.files("assets/a.note")[""] + "\nchanged",
-	})
+	mod := f.mod("", map[string]string{"assets/a.note": f.files("assets/a.note")[""] + "\nchanged"})
 	mod.build()
 	check(mod)
 }
@@ -103,5 +97,16 @@ func TestTheIndexHasTheLatestReasonForAVariantThatStays(t *testing.T) {
 			t.Errorf("got %+v", report)
 		}
 		f.equalsClean()
+	}
+}
+
+func TestATextureMayNeitherReferNorEmbed(t *testing.T) {
+	f := newFixture(t, map[string]string{"assets/a.sheet": "a", "assets/t.png": string(picture(1))})
+	for _, job := range []importer.Job{{Refs: []importer.Ref{{Path: "t.png"}}}, {Images: []importer.Image{{Part: "texture/1", Data: picture(1)}}}} {
+		spec := importer.Spec{Name: "sheet", Kind: asset.Texture, Extensions: []string{".sheet"}}
+		f.options.Importers = []importer.Importer{probing{spec, func(*importer.Source) importer.Job { return job }}}
+		if _, err := pipeline.Build(t.Context(), f.options); err == nil || !strings.Contains(err.Error(), "that kind can have neither") {
+			t.Errorf("got %v", err)
+		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/galley/galley/cooker/internal/pipeline"
 	"github.com/galley/galley/cooker/internal/report"
 	"github.com/galley/galley/cooker/internal/watch"
 )
@@ -234,4 +235,17 @@ func TestWatchPublishesNoReferenceToAFileWithoutAnID(t *testing.T) {
 	f.write("assets/a/assets.toml", sound)
 	f.must(f.watchOnce().Errors.Err())
 	f.equalsClean()
+}
+
+func TestANewFileThatCannotBeReadIsTheOnlyError(t *testing.T) {
+	f := newFixture(t, map[string]string{"assets/user.note": "plain"})
+	f.build()
+	f.write("assets/t.png", "version https://git-lfs.github.com/spec/v1\noid sha256:"+strings.Repeat("0", 64)+"\nsize 100\n")
+	f.write("assets/user.note", "color t.png")
+	built, _ := pipeline.Build(t.Context(), f.options)
+	for _, result := range []*report.Report{built, f.watchOnce()} {
+		if result.Failed != 1 || len(result.Errors) != 1 || result.Errors[0].Path != "assets/t.png" || f.published()["user.note"] != "plain level 0" {
+			t.Errorf("%+v, and published %q", result, f.published())
+		}
+	}
 }

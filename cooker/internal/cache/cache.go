@@ -4,6 +4,11 @@
 // the lists of inputs that such a source has been seen to read. The present
 // hashes of one list's inputs give a result's key, and under that lies the
 // outcome. So a checkout that has never run an importer can still find results.
+//
+// Sources that list files have a level more. Many of them may have the same bytes,
+// such as one that says "*.png" in each folder, and each then reads other names.
+// So only their patterns lie under the source's key, and the lists of all their
+// inputs under a key of what those patterns match.
 package cache
 
 import (
@@ -59,9 +64,16 @@ func (r *Recipe) Key(scope Scope) store.Key {
 }
 
 // ResultKey returns the key of the outcome that a source has with these inputs.
-func ResultKey(source store.Key, inputs []Input) store.Key {
+func ResultKey(source store.Key, inputs []Input) store.Key { return derive("result", source, inputs) }
+
+// matchesKey returns the key of a source whose patterns match what they do now.
+func matchesKey(source store.Key, patterns []Input) store.Key {
+	return derive("matches", source, patterns)
+}
+
+func derive(purpose string, source store.Key, inputs []Input) store.Key {
 	w := make(wire.Writer, 0, 256)
-	w.String("result")
+	w.String(purpose)
 	w.Raw(source[:])
 	for _, input := range inputs {
 		writeInputName(&w, input.Input)
@@ -79,11 +91,22 @@ func Find(records Records, source store.Key, hash HashInput) (Outcome, bool) {
 	if outcome, found := get(records, source, nil); found {
 		return outcome, true
 	}
-	for _, names := range lists(records, source) {
-		if inputs, err := hashAll(names, hash); err == nil {
-			if outcome, found := get(records, source, inputs); found {
-				return outcome, true
-			}
+	return findListed(records, source, source, hash)
+}
+
+// findListed tries each list of inputs that lies under a key.
+func findListed(records Records, source, under store.Key, hash HashInput) (Outcome, bool) {
+	for _, names := range lists(records, under) {
+		inputs, err := hashAll(names, hash)
+		if err != nil {
+			continue
+		}
+		outcome, found := get(records, source, inputs)
+		if !found && under == source && len(listings(inputs)) == len(inputs) {
+			outcome, found = findListed(records, source, matchesKey(source, inputs), hash)
+		}
+		if found {
+			return outcome, true
 		}
 	}
 	return Outcome{}, false
@@ -114,14 +137,54 @@ func Save(records Records, source store.Key, outcome *Outcome) error {
 	var w wire.Writer
 	WriteOutcome(&w, outcome)
 	err := records.Put(ResultKey(source, outcome.Inputs), store.Record{Value: w, Objects: outcome.Objects()})
-	if err != nil || len(outcome.Inputs) == 0 {
+	if err != nil {
 		return err
 	}
-	names := make([]importer.Input, len(outcome.Inputs))
-	for i, input := range outcome.Inputs {
+	for _, step := range slices.Backward(steps(source, outcome.Inputs)) {
+		if err := addList(records, step.key, step.inputs); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// step is a list of inputs, and the key that it lies under.
+type step struct {
+	key    store.Key
+	inputs []Input
+}
+
+// steps returns the lists that lead from a source's key to an outcome with these inputs.
+func steps(source store.Key, inputs []Input) []step {
+	patterns := listings(inputs)
+	switch {
+	case len(inputs) == 0:
+		return nil
+	case len(patterns) == 0 || len(patterns) == len(inputs):
+		return []step{{source, inputs}}
+	}
+	return []step{{source, patterns}, {matchesKey(source, patterns), inputs}}
+}
+
+func listings(inputs []Input) []Input {
+	return slices.DeleteFunc(slices.Clone(inputs), func(input Input) bool { return input.Space != importer.Listing })
+}
+
+// Keys returns the key of each record that Find needs for an outcome with these inputs.
+func Keys(source store.Key, inputs []Input) []store.Key {
+	keys := []store.Key{ResultKey(source, inputs)}
+	for _, step := range steps(source, inputs) {
+		keys = append(keys, step.key)
+	}
+	return keys
+}
+
+func addList(records Records, key store.Key, inputs []Input) error {
+	names := make([]importer.Input, len(inputs))
+	for i, input := range inputs {
 		names[i] = input.Input
 	}
-	known := lists(records, source)
+	known := lists(records, key)
 	if slices.ContainsFunc(known, func(other []importer.Input) bool { return slices.Equal(other, names) }) {
 		return nil
 	}
@@ -132,12 +195,12 @@ func Save(records Records, source store.Key, outcome *Outcome) error {
 			writeInputName(&list, name)
 		}
 	}
-	return records.Put(source, store.Record{Value: list})
+	return records.Put(key, store.Record{Value: list})
 }
 
-// lists returns the input lists under a source's key, newest first.
-func lists(records Records, source store.Key) [][]importer.Input {
-	record, _ := records.Get(source)
+// lists returns the input lists under a key, newest first.
+func lists(records Records, key store.Key) [][]importer.Input {
+	record, _ := records.Get(key)
 	var all [][]importer.Input
 	for r := wire.NewReader(string(record.Value)); r.More() && len(all) < mostLists; {
 		var names []importer.Input

@@ -50,11 +50,11 @@ func (s *Shared) Had(key store.Key) (found, asked bool) {
 
 // Holds reports whether another checkout would find a source's outcome on the server.
 func (s *Shared) Holds(source store.Key, outcome *cache.Outcome) bool {
-	has := func(key store.Key) bool {
-		if found, asked := s.Had(key); asked {
-			return found
+	for _, key := range cache.Keys(source, outcome.Inputs) {
+		found, asked := s.Had(key)
+		if !found && (asked || !s.Has(key)) {
+			return false
 		}
-		return s.Has(key)
 	}
-	return has(cache.ResultKey(source, outcome.Inputs)) && (len(outcome.Inputs) == 0 || has(source))
+	return true
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/listing"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/internal/source"
 	"github.com/galley/galley/formats/asset"
@@ -17,6 +18,8 @@ import (
 // many goroutines.
 type Reader struct {
 	sources *source.Set
+	// folders is sorted for listing, on first use.
+	folders func() []foldedFolder
 
 	mutex   sync.Mutex
 	outside map[string]bool
@@ -24,7 +27,9 @@ type Reader struct {
 
 // NewReader returns a reader for a set of sources.
 func NewReader(sources *source.Set) *Reader {
-	return &Reader{sources: sources, outside: map[string]bool{}}
+	r := &Reader{sources: sources, outside: map[string]bool{}}
+	r.folders = sync.OnceValue(r.sortFolders)
+	return r
 }
 
 // Hash returns an input's present hash, which is zero if it is absent. It does
@@ -81,7 +86,11 @@ func (r *Reader) readOther(s *source.Source, input importer.Input) ([]byte, asse
 	case importer.File, importer.TextFile:
 		data, err = r.readUnscanned(s.Join(input.Name), s.Importer().MaxInputSize)
 	case importer.Listing:
-		data, err = r.list(s, input.Name)
+		var names []string
+		names, err = r.List(s, input.Name)
+		if err == nil {
+			data, err = listing.Encode(names)
+		}
 	case importer.Config:
 		data, err = r.sources.Project.Config.Table(input.Name)
 		if data == nil && err == nil {

@@ -1,20 +1,23 @@
 package inputs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 
 	"github.com/galley/galley/cooker/internal/listing"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/internal/source"
+	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/project"
 )
 
-// list returns the listing of the files that match a source's pattern. It looks
-// only at the scanned tree, so it touches no disk and agrees with the references.
-func (r *Reader) list(s *source.Source, text string) ([]byte, error) {
+// List returns the names of the files that match a source's pattern. It looks only
+// at the scanned tree, so it touches no disk and agrees with the references.
+func (r *Reader) List(s *source.Source, text string) ([]string, error) {
 	pattern, err := listing.Parse(text)
 	if err != nil {
 		return nil, err
@@ -23,36 +26,69 @@ func (r *Reader) list(s *source.Source, text string) ([]byte, error) {
 	if start == ".." || strings.HasPrefix(start, "../") {
 		return nil, errors.New("starts outside assets/, and only what is in that folder can be listed")
 	}
-	top := r.sources.Tree.Folder(start)
-	if top == nil {
-		return nil, nil
-	}
-	folders := []*scan.Folder{top}
-	if pattern.Deep {
-		folders = append(folders, below(r.sources.Tree, top)...)
-	}
+	top := foldedPrefix(start)
 	var files []string
-	for _, folder := range folders {
+	for _, folder := range r.foldersAt(top, pattern.Deep) {
 		if folder.Err != nil && !folder.Ignored {
 			return nil, fmt.Errorf("cannot be listed, since %s cannot be read", project.Display(folder.Path))
 		}
-		for i := range folder.Files {
-			if file := &folder.Files[i]; file.Class != scan.Ignored && file != s.File {
-				files = append(files, strings.TrimPrefix(folder.PathOf(file), top.Path+"/"))
+		candidates := folder.Files
+		if !pattern.Deep {
+			candidates = folder.Starting(pattern.Prefix)
+		}
+		for i := range candidates {
+			if file := &candidates[i]; file.Class != scan.Ignored && file != s.File {
+				files = append(files, within(top, folder.PathOf(file)))
+			}
+		}
+	}
+	// In place of a base's asset, the source must not lose the files that the base has.
+	if len(s.Mod.Overrides) > 0 {
+		for _, inBase := range r.sources.Base.Paths() {
+			if strings.HasPrefix(asset.FoldPath(inBase), top) && !asset.SamePath(inBase, s.Mod.Overrides[0].Path) {
+				files = append(files, within(top, inBase))
 			}
 		}
 	}
 	return pattern.Select(files), nil
 }
 
-// below returns the folders at any depth inside one. The tree sorts its folders
-// by path after the root, so they lie together.
-func below(tree *scan.Tree, top *scan.Folder) []*scan.Folder {
-	folders := tree.Folders[1:]
-	if top.Parent == nil {
-		return folders
+// foldedPrefix returns what starts the folded path of everything in a folder.
+func foldedPrefix(folderPath string) string {
+	if folderPath == "." {
+		return ""
 	}
-	prefix := top.Path + "/"
-	folders = folders[sort.Search(len(folders), func(i int) bool { return folders[i].Path >= prefix }):]
-	return folders[:sort.Search(len(folders), func(i int) bool { return !strings.HasPrefix(folders[i].Path, prefix) })]
+	return asset.FoldPath(folderPath) + "/"
+}
+
+// within returns the rest of a path that has a folded prefix. Folding may change
+// the length of a name, but not the number of names.
+func within(prefix, assetPath string) string {
+	depth := strings.Count(prefix, "/")
+	return strings.SplitN(assetPath, "/", depth+1)[depth]
+}
+
+// foldedFolder is a folder with its foldedPrefix.
+type foldedFolder struct {
+	*scan.Folder
+	prefix string
+}
+
+func (r *Reader) sortFolders() []foldedFolder {
+	folders := make([]foldedFolder, len(r.sources.Tree.Folders))
+	for i, folder := range r.sources.Tree.Folders {
+		folders[i] = foldedFolder{folder, foldedPrefix(folder.Path)}
+	}
+	slices.SortStableFunc(folders, func(a, b foldedFolder) int { return cmp.Compare(a.prefix, b.prefix) })
+	return folders
+}
+
+// foldersAt returns the folders with a prefix, of which there are several if their
+// names differ only in case, and if deep all that are inside them.
+func (r *Reader) foldersAt(prefix string, deep bool) []foldedFolder {
+	folders := r.folders()
+	folders = folders[sort.Search(len(folders), func(i int) bool { return folders[i].prefix >= prefix }):]
+	return folders[:sort.Search(len(folders), func(i int) bool {
+		return folders[i].prefix != prefix && (!deep || !strings.HasPrefix(folders[i].prefix, prefix))
+	})]
 }

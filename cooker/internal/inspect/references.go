@@ -10,6 +10,7 @@ import (
 	"github.com/galley/galley/cooker/internal/cache"
 	"github.com/galley/galley/cooker/internal/identity"
 	"github.com/galley/galley/cooker/internal/identity/repair"
+	"github.com/galley/galley/cooker/internal/inputs"
 	"github.com/galley/galley/cooker/internal/jobs"
 	"github.com/galley/galley/cooker/internal/pipeline"
 	"github.com/galley/galley/cooker/internal/plan"
@@ -29,14 +30,6 @@ type Sources struct {
 // NewSources answers for a locked project, until ctx ends.
 func NewSources(ctx context.Context, session *pipeline.Session) Sources { return Sources{ctx, session} }
 
-func (q Sources) planner(tree *scan.Tree, catalog *identity.Catalog) (*plan.Planner, error) {
-	last, err := q.session.LoadMemo()
-	if err != nil {
-		return nil, err
-	}
-	return newPlanner(q.session, tree, catalog, last), nil
-}
-
 // needs is what a source refers to and reads.
 type needs struct {
 	refs   []importer.Ref
@@ -46,10 +39,7 @@ type needs struct {
 // References lists what each source refers to as it is now, without cooking.
 // A source that cannot be parsed counts as it did at its last good build.
 func (q Sources) References(tree *scan.Tree, catalog *identity.Catalog) ([]repair.Reference, error) {
-	planner, err := q.planner(tree, catalog)
-	if err != nil {
-		return nil, err
-	}
+	planner := newPlanner(q.session, tree, catalog, q.session.LoadMemo())
 	draft := planner.Sources()
 	p := planner.Variants(draft, nil)
 	probed := probeAll(q.ctx, q.session.Runner(planner.Inputs), draft.Tasks)
@@ -65,7 +55,7 @@ func (q Sources) References(tree *scan.Tree, catalog *identity.Catalog) ([]repai
 				now.refs = latest[0].Refs
 			}
 		}
-		return appendReferences(references, p, s, now)
+		return appendReferences(references, p, s, now.named(planner.Inputs, s))
 	}), q.ctx.Err()
 }
 
@@ -77,24 +67,36 @@ func probeAll(ctx context.Context, runner *jobs.Runner, tasks []*plan.Task) map[
 		if tasks[i].With.Verbatim {
 			return
 		}
-		if refs, inputs, err := runner.Probe(ctx, tasks[i]); err == nil {
+		if refs, read, err := runner.Probe(ctx, tasks[i]); err == nil {
 			mutex.Lock()
 			defer mutex.Unlock()
-			probed[tasks[i].Source] = needs{refs, inputs}
+			probed[tasks[i].Source] = needs{refs, read}
 		}
 	})
 	return probed
 }
 
-func appendReferences(references []repair.Reference, p *plan.Plan, s *source.Source, now needs) []repair.Reference {
-	refs := slices.Clone(now.refs)
-	for _, input := range now.inputs {
-		if input.IsFile() {
-			refs = append(refs, importer.Ref{Path: input.Name})
-		} else if id, identified := input.ID(); identified {
+// named returns, as references, all that a source needs by name. That leaves out
+// what it found by a pattern, which would only match one file less without it.
+func (n needs) named(reader *inputs.Reader, s *source.Source) []importer.Ref {
+	refs, listed := slices.Clone(n.refs), map[string]bool{}
+	for _, input := range n.inputs {
+		switch id, identified := input.ID(); {
+		case identified:
 			refs = append(refs, importer.Ref{ID: id})
+		case input.IsFile():
+			refs = append(refs, importer.Ref{Path: input.Name})
+		case input.Space == importer.Listing:
+			names, _ := reader.List(s, input.Name) // A pattern that fails has found nothing.
+			for _, name := range names {
+				listed[name] = true
+			}
 		}
 	}
+	return slices.DeleteFunc(refs, func(ref importer.Ref) bool { return listed[ref.Path] })
+}
+
+func appendReferences(references []repair.Reference, p *plan.Plan, s *source.Source, refs []importer.Ref) []repair.Reference {
 	for _, ref := range refs {
 		target := p.Resolve(s, ref).Source
 		if target == s {
@@ -117,10 +119,7 @@ func appendReferences(references []repair.Reference, p *plan.Plan, s *source.Sou
 
 // Parts names the sub-assets of the source at a path, and imports it if it has changed.
 func (q Sources) Parts(tree *scan.Tree, catalog *identity.Catalog, assetPath string) (parts repair.Parts, err error) {
-	planner, err := q.planner(tree, catalog)
-	if err != nil {
-		return parts, err
-	}
+	planner := newPlanner(q.session, tree, catalog, q.session.LoadMemo())
 	s := planner.Set.Find(assetPath).Source
 	if s == nil || s.Importer().Planner != nil {
 		return parts, nil

@@ -47,7 +47,7 @@ func (r *Runner) Check(ctx context.Context, p *plan.Plan) error {
 	return run.end()
 }
 
-func (r *Run) check(group *alike) {
+func (r *run) check(group *alike) {
 	again := group.again
 	err := r.runImporter(&task{Task: again})
 	if err == nil && r.ctx.Err() == nil && !again.Equal(&group.jobs[0].Outcome) {

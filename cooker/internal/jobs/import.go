@@ -35,7 +35,7 @@ func (t *task) staysInSource() bool {
 
 // attempt is one run of a task's importer.
 type attempt struct {
-	*Run
+	*run
 	task   *task
 	inputs *inputs.Recorder
 	// memory grows with each file that is read, until the probe has estimated the whole.
@@ -45,8 +45,8 @@ type attempt struct {
 
 // attempt calls importer code. It turns a panic into that asset's error, and
 // gives back the memory that the import claimed.
-func (r *Run) attempt(t *task, call func(*attempt) error) (read []cache.Input, err error) {
-	a := &attempt{Run: r, task: t, memory: r.Memory.Claim()}
+func (r *run) attempt(t *task, call func(*attempt) error) (read []cache.Input, err error) {
+	a := &attempt{run: r, task: t, memory: r.Memory.Claim()}
 	a.inputs = r.Inputs.Record(t.Source, a.reserve)
 	defer a.memory.Release()
 	defer func() {
@@ -72,7 +72,7 @@ func (a *attempt) reserve(size int64) error {
 }
 
 // runImporter probes and cooks a task, and puts its outcome in the cache.
-func (r *Run) runImporter(t *task) error {
+func (r *run) runImporter(t *task) error {
 	defer r.Trace.Span(t.Importer, t.Path())()
 	read, err := r.attempt(t, (*attempt).probeAndCook)
 	if err == nil || r.ctx.Err() != nil {
@@ -122,6 +122,13 @@ func (a *attempt) probeAndCook() error {
 	probe, err := a.probe()
 	if err != nil {
 		return err
+	}
+	if t.With.Planner != nil && len(probe.Refs)+len(probe.Images) > 0 {
+		// This probe comes after the plan, which can no longer take them in.
+		return problem.Problem{
+			Message: fmt.Sprintf("the %s importer gave a %s references or images, and that kind can have neither", t.Importer, t.With.Kind),
+			Fix:     "give the importer a kind of its own, and return the picture in Job.Images",
+		}
 	}
 	outcome := cache.Outcome{Refs: probe.Refs}
 	for _, image := range probe.Images {

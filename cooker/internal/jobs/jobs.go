@@ -16,7 +16,6 @@ import (
 	"github.com/galley/galley/cooker/internal/inputs"
 	"github.com/galley/galley/cooker/internal/plan"
 	"github.com/galley/galley/cooker/internal/publish"
-	"github.com/galley/galley/cooker/internal/source"
 	"github.com/galley/galley/cooker/internal/store"
 	"github.com/galley/galley/cooker/internal/trace"
 	"github.com/galley/galley/cooker/work"
@@ -39,22 +38,15 @@ type Runner struct {
 	Progress func(done, total int, cooked string)
 }
 
-// Run is one running of tasks, in two waves. The first is the sources that are
-// cooked whatever their uses. The second, the images, cannot be planned until
-// those are probed, but does not wait for them to finish.
-type Run struct {
+// run is one running of tasks.
+type run struct {
 	*Runner
 	ctx context.Context
 	// stop ends the run with a cause, and starts no more tasks.
 	stop context.CancelCauseFunc
 
-	// Probes and Finish meet the second wave through these.
-	probed chan struct{}
-	second chan []*plan.Task
-	ended  chan struct{}
-
 	mutex  sync.Mutex
-	probes map[*source.Source]plan.Probe
+	probes plan.Probes
 	// fresh holds the result key of each outcome that was cooked for a task with twins.
 	fresh map[store.Key]bool
 	// lost lists the objects that were needed, and that the cache did not have.
@@ -75,19 +67,18 @@ type task struct {
 	probed func()
 }
 
-func (r *Runner) newRun(ctx context.Context) *Run {
-	run := &Run{Runner: r, probes: map[*source.Source]plan.Probe{}, fresh: map[store.Key]bool{}}
-	run.ctx, run.stop = context.WithCancelCause(ctx)
-	return run
+func (r *Runner) newRun(ctx context.Context) *run {
+	started := &run{Runner: r, probes: plan.Probes{}, fresh: map[store.Key]bool{}}
+	started.ctx, started.stop = context.WithCancelCause(ctx)
+	return started
 }
 
-// Start begins the first wave. The caller gives up its core of the pool, has one
-// again between Probes and Finish, and must call both, in that order.
-func (r *Runner) Start(ctx context.Context, first []*plan.Task) *Run {
+// Run runs tasks in two waves. The first is the sources that are cooked whatever
+// their uses. The second, the images, cannot be planned until each of those has
+// been probed or has failed, but does not wait for them to finish. Then second is
+// called, once, with what they refer to and embed.
+func (r *Runner) Run(ctx context.Context, first []*plan.Task, second func(plan.Probes) []*plan.Task) error {
 	run := r.newRun(ctx)
-	run.probed = make(chan struct{})
-	run.second = make(chan []*plan.Task)
-	run.ended = make(chan struct{})
 	tasks := wrap(first)
 	var probing sync.WaitGroup
 	probing.Add(len(tasks))
@@ -98,15 +89,11 @@ func (r *Runner) Start(ctx context.Context, first []*plan.Task) *Run {
 		func() { run.schedule(tasks) },
 		func() {
 			r.Pool.Lend(probing.Wait)
-			close(run.probed)
-			run.schedule(wrap(<-run.second))
+			run.schedule(wrap(second(run.probes)))
 		},
 	}
-	go func() {
-		defer close(run.ended)
-		r.Pool.For(len(waves), func(i int) { waves[i]() })
-	}()
-	return run
+	r.Pool.For(len(waves), func(i int) { waves[i]() })
+	return run.end()
 }
 
 func wrap(planned []*plan.Task) []*task {
@@ -117,22 +104,8 @@ func wrap(planned []*plan.Task) []*task {
 	return tasks
 }
 
-// Probes waits until each task of the first wave has been probed or has failed,
-// and returns what the former refer to and embed.
-func (r *Run) Probes() map[*source.Source]plan.Probe {
-	<-r.probed
-	return r.probes
-}
-
-// Finish runs the second wave, and waits for both.
-func (r *Run) Finish(second []*plan.Task) error {
-	r.second <- second
-	<-r.ended
-	return r.end()
-}
-
 // end returns what stopped the run, or else the objects that it missed.
-func (r *Run) end() error {
+func (r *run) end() error {
 	defer r.stop(nil)
 	if err := cmp.Or(r.Caches.Err(), context.Cause(r.ctx)); err != nil {
 		return err
@@ -145,7 +118,7 @@ func (r *Run) end() error {
 
 // miss notes an object that the cache has lost. The run goes on, so that the next
 // pass knows of all of them.
-func (r *Run) miss(hash asset.Hash) error {
+func (r *run) miss(hash asset.Hash) error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.lost = append(r.lost, hash)

@@ -13,7 +13,7 @@ import (
 
 // schedule runs tasks, the largest first. Those with one key form a group, in
 // which all but the first find their outcome in the cache unless their inputs differ.
-func (r *Run) schedule(tasks []*task) {
+func (r *run) schedule(tasks []*task) {
 	r.progress(len(tasks), 0, "")
 	slices.SortStableFunc(tasks, func(a, b *task) int { return cmp.Compare(b.Size, a.Size) })
 	groups := groupByKey(tasks)
@@ -41,7 +41,7 @@ func groupByKey(tasks []*task) (groups [][]*task) {
 	return groups
 }
 
-func (r *Run) runTask(t *task) {
+func (r *run) runTask(t *task) {
 	if t.probed != nil {
 		defer t.probed()
 	} else if t.foreign {
@@ -66,26 +66,26 @@ func (r *Run) runTask(t *task) {
 	r.progress(0, 1, cooked)
 }
 
-func (r *Run) hasher(t *task) cache.HashInput {
+func (r *run) hasher(t *task) cache.HashInput {
 	return func(input importer.Input) (asset.Hash, error) { return r.Inputs.Hash(t.Source, input) }
 }
 
 // isFresh reports whether a twin has cooked a task's outcome in this run.
-func (r *Run) isFresh(t *task) bool {
+func (r *run) isFresh(t *task) bool {
 	key := cache.ResultKey(t.SourceKey, t.Inputs)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	return r.fresh[key]
 }
 
-func (r *Run) noteFresh(key store.Key) {
+func (r *run) noteFresh(key store.Key) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.fresh[key] = true
 }
 
 // announce hands a probed source to the plan, if that is waiting for it.
-func (r *Run) announce(t *task, outcome *cache.Outcome) {
+func (r *run) announce(t *task, outcome *cache.Outcome) {
 	if t.probed == nil {
 		return
 	}
@@ -95,7 +95,7 @@ func (r *Run) announce(t *task, outcome *cache.Outcome) {
 	t.probed()
 }
 
-func (r *Run) progress(added, done int, cooked string) {
+func (r *run) progress(added, done int, cooked string) {
 	if r.Progress == nil || added+done == 0 {
 		return
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // fetch copies to the local cache whatever the shared one has for these tasks.
-func (r *Run) fetch(groups [][]*task) {
+func (r *run) fetch(groups [][]*task) {
 	if len(groups) == 0 || r.Caches.Shared() == nil {
 		return
 	}
@@ -70,7 +70,7 @@ func (r *Runner) Upload(ctx context.Context, p *plan.Plan) error {
 	return run.end()
 }
 
-func (r *Run) upload(source store.Key, outcome *cache.Outcome) {
+func (r *run) upload(source store.Key, outcome *cache.Outcome) {
 	shared := r.Caches.Shared()
 	if shared.Holds(source, outcome) {
 		return

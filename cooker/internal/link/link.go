@@ -24,6 +24,9 @@ type Index struct {
 	Failed map[*source.Source]bool
 	// Failures say why, and what is wrong with a mod as a whole.
 	Failures problem.List
+	// Waiting has the sources that refer to one which has never been readable, and
+	// so has no id. They have not failed: that file's own error says it all.
+	Waiting map[*source.Source]bool
 	// Notices name the references that resolve through a former path.
 	Notices problem.List
 	// Usage is for identity to record. Its Complete is left to the caller.
@@ -43,10 +46,11 @@ func Link(p *plan.Plan) *Index {
 	// copied together. Only aliases, overrides and failures make a stretch the
 	// wrong size, and then it is.
 	starts := stretches(p)
-	index := &Index{Items: make([]pack.Item, starts[len(set.Folders)]), Failed: map[*source.Source]bool{}}
+	index := &Index{Items: make([]pack.Item, starts[len(set.Folders)]), Failed: map[*source.Source]bool{}, Waiting: map[*source.Source]bool{}}
 	folders := make([]Index, len(set.Folders))
 	set.ForFolders(func(f *source.Folder) {
 		l := linker{plan: p}
+		l.Failed, l.Waiting = map[*source.Source]bool{}, map[*source.Source]bool{}
 		l.Items = index.Items[starts[f.Index]:starts[f.Index]:starts[f.Index+1]]
 		for s := range f.All {
 			l.link(s)
@@ -59,6 +63,7 @@ func Link(p *plan.Plan) *Index {
 		lists[i] = folder.Items
 		fit = fit && len(folder.Items) == starts[i+1]-starts[i]
 		maps.Copy(index.Failed, folder.Failed)
+		maps.Copy(index.Waiting, folder.Waiting)
 		index.Failures = append(index.Failures, folder.Failures...)
 		index.Notices = append(index.Notices, folder.Notices...)
 		index.Usage.Was = append(index.Usage.Was, folder.Usage.Was...)
@@ -92,8 +97,7 @@ func stretches(p *plan.Plan) []int {
 
 // Ships reports whether a source has its entries among the Items.
 func (index *Index) Ships(p *plan.Plan, s *source.Source) bool {
-	jobs := p.Jobs(s)
-	return jobs.Done() && !jobs.Failed() && len(s.Mod.Failures) == 0 && !index.Failed[s]
+	return p.Jobs(s).Done() && !p.Failed(s) && !index.Failed[s] && !index.Waiting[s]
 }
 
 func (l *linker) link(s *source.Source) {
@@ -110,9 +114,6 @@ func (l *linker) link(s *source.Source) {
 }
 
 func (l *linker) fail(s *source.Source, failure problem.Problem) {
-	if l.Failed == nil {
-		l.Failed = map[*source.Source]bool{}
-	}
 	l.Failed[s] = true
 	l.Failures = append(l.Failures, failure)
 }

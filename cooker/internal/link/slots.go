@@ -64,6 +64,9 @@ func (l *linker) slot(s *source.Source, ref importer.Ref, target source.Target) 
 		return l.baseSlot(s, ref)
 	case l.plan.Jobs(target.Source).Done():
 		return l.sourceSlot(ref, target)
+	case target.Source.ID.IsZero() && target.Source.File.Err != nil:
+		l.Waiting[s] = true
+		return asset.Ref{}, nil
 	case target.Source.ID.IsZero():
 		return asset.Ref{}, fmt.Errorf("waits for %s, which has no id yet", project.Display(target.Source.Path()))
 	}

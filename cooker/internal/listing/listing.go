@@ -3,8 +3,9 @@
 package listing
 
 import (
-	"cmp"
 	"errors"
+	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ type Pattern struct {
 	Folder string
 	// Deep says that it may match files in the folders below Folder.
 	Deep bool
+	// Prefix starts the folded name of every file that matches, unless it is Deep.
+	Prefix string
 
 	rest project.Patterns
 }
@@ -27,13 +30,10 @@ type Pattern struct {
 // Parse reads a pattern.
 func Parse(text string) (Pattern, error) {
 	text = strings.ReplaceAll(text, `\`, "/")
-	literal := text
-	if wildcard := strings.IndexAny(text, "*?[{"); wildcard >= 0 {
-		literal = text[:wildcard]
-	}
-	folder, _ := path.Split(literal)
+	folder, _ := path.Split(literalStart(text))
 	rest := text[len(folder):]
 	p := Pattern{Folder: folder, Deep: strings.Contains(rest, "/") || strings.Contains(rest, "**"), rest: make(project.Patterns, 1)}
+	p.Prefix = literalStart(asset.FoldPath(rest))
 	// The slash anchors it, where cook.toml would match the name in any folder.
 	if rest == "" || p.rest[0].UnmarshalText([]byte("/"+rest)) != nil {
 		return p, errors.New("is not a valid pattern of files, such as \"frames/*.png\"")
@@ -41,28 +41,40 @@ func Parse(text string) (Pattern, error) {
 	return p, nil
 }
 
-// Select returns the listing of those files that match. Their paths start in Folder.
-func (p Pattern) Select(files []string) []byte {
-	type match struct{ folded, name string }
-	var matches []match
+func literalStart(pattern string) string {
+	if wildcard := strings.IndexAny(pattern, "*?[{"); wildcard >= 0 {
+		return pattern[:wildcard]
+	}
+	return pattern
+}
+
+// Select returns the names of those files that match, given their paths from
+// Folder. Of paths that differ only in case, it takes the first.
+func (p Pattern) Select(files []string) []string {
+	matches := map[string]string{}
 	for _, name := range files {
-		if folded := asset.FoldPath(name); p.rest.MatchFolded(folded) {
-			matches = append(matches, match{folded, name})
+		if folded := asset.FoldPath(name); matches[folded] == "" && p.rest.MatchFolded(folded) {
+			matches[folded] = name
 		}
 	}
-	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(cmp.Compare(a.folded, b.folded), cmp.Compare(a.name, b.name)) })
-	var listing []byte
-	for _, m := range matches {
-		listing = append(listing, p.Folder+m.name+terminator...)
+	var names []string
+	for _, folded := range slices.Sorted(maps.Keys(matches)) {
+		names = append(names, p.Folder+matches[folded])
 	}
-	return listing
+	return names
 }
 
-// terminator ends each name of a listing. No file's name can hold it.
-const terminator = "\x00"
+// separator stands between the names of a listing. No file's name can hold it.
+const separator = "\x00"
 
-// Names decodes a listing.
-func Names(listing []byte) []string {
-	names := strings.Split(string(listing), terminator)
-	return names[:len(names)-1]
+// Encode returns names as an input. One with no names does not exist, so that a
+// pattern which a move has left without files fails unless its importer allows that.
+func Encode(names []string) ([]byte, error) {
+	if len(names) == 0 {
+		return nil, fs.ErrNotExist
+	}
+	return []byte(strings.Join(names, separator)), nil
 }
+
+// Decode is the reverse of Encode.
+func Decode(listing []byte) []string { return strings.Split(string(listing), separator) }

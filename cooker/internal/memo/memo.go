@@ -127,8 +127,7 @@ func (m *Memo) Keys(scope cache.Scope) (keys []store.Key) {
 	for _, record := range m.file.All() {
 		for _, jobs := range decode(record) {
 			for i := range jobs {
-				source, result := jobs[i].Keys(scope)
-				keys = append(keys, source, result)
+				keys = append(keys, cache.Keys(jobs[i].Key(scope), jobs[i].Inputs)...)
 			}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/galley/galley/cooker/internal/cache"
 	"github.com/galley/galley/cooker/internal/memo"
 	"github.com/galley/galley/cooker/internal/store"
-	"github.com/galley/galley/cooker/internal/tool"
 )
 
 // GC trims the local cache to maxSize bytes, or if that is negative to the
@@ -38,12 +37,8 @@ func (s *Session) cacheLimit(bytes int64) store.Limit {
 
 // keysInUse returns the cache keys behind the last build of every profile.
 func (s *Session) keysInUse() (keys []store.Key) {
-	hash, err := tool.Identity()
-	if err != nil {
-		return nil
-	}
 	for _, profile := range s.Project.Config.Profiles() {
-		keys = append(keys, memo.Load(s.Project, profile).Keys(cache.Scope{Tool: hash, Profile: profile})...)
+		keys = append(keys, memo.Load(s.Project, profile).Keys(cache.Scope{Tool: s.scope.Tool, Profile: profile})...)
 	}
 	return keys
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/galley/galley/cooker/internal/identity"
 	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/problem"
 )
 
 // IDs is the result of the identity phase.
@@ -12,6 +13,8 @@ type IDs struct {
 	Catalog *identity.Catalog
 	// Save makes the catalog durable.
 	Save func() error
+	// Doubts are errors that did not stop the phase. The sources that they concern are held.
+	Doubts problem.List
 	// Away reports whether a folder that has no sources now is expected back, so
 	// that the memo keeps its jobs.
 	Away func(folderPath string) bool

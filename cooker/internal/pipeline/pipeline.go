@@ -12,6 +12,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/galley/galley/cooker/internal/cache"
 	"github.com/galley/galley/cooker/internal/inputs"
 	"github.com/galley/galley/cooker/internal/link"
 	"github.com/galley/galley/cooker/internal/memo"
@@ -20,13 +21,16 @@ import (
 	"github.com/galley/galley/cooker/internal/report"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/internal/source"
+	"github.com/galley/galley/cooker/problem"
 )
 
 // Pass is one run of the phases, over the files as one scan saw them. A phase
 // that was not reached leaves its field nil.
 type Pass struct {
-	Tree    *scan.Tree
-	Memo    *memo.Memo
+	Tree *scan.Tree
+	Memo *memo.Memo
+	// Doubts are those of its IDs.
+	Doubts  problem.List
 	Sources *source.Set
 	Inputs  *inputs.Reader
 	Plan    *plan.Plan
@@ -79,6 +83,7 @@ func (s *Session) Cook(ctx context.Context, identify Identifier) (pass *Pass, er
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return pass, err
 	}
+	pass.Doubts = ids.Doubts
 	pass.Sources = s.Sources(pass.Tree, ids.Catalog)
 	pass.Inputs = inputs.NewReader(pass.Sources)
 	previous := pass.Memo.Recall(pass.Sources)
@@ -87,14 +92,13 @@ func (s *Session) Cook(ctx context.Context, identify Identifier) (pass *Pass, er
 	planner, runner := s.Planner(pass.Sources, pass.Inputs, previous), s.Runner(pass.Inputs)
 	saving := s.startSaving(ctx, &ids)
 	draft := planner.Sources()
-	running := runner.Start(saving.ctx, draft.Tasks)
-	probes := running.Probes()
+	err = runner.Run(saving.ctx, draft.Tasks, func(probes plan.Probes) []*plan.Task {
+		phase.Start("plan")
+		pass.Plan = planner.Variants(draft, probes)
 
-	phase.Start("plan")
-	pass.Plan = planner.Variants(draft, probes)
-
-	phase.Start("jobs")
-	err = running.Finish(pass.Plan.Tasks)
+		phase.Start("jobs")
+		return pass.Plan.Tasks
+	})
 	if err = cmp.Or(saving.wait(), err); err != nil {
 		return pass, err
 	}
@@ -111,8 +115,11 @@ func (s *Session) Cook(ctx context.Context, identify Identifier) (pass *Pass, er
 	}
 
 	phase.Start("upload")
-	if err := runner.Upload(ctx, pass.Plan); err != nil || s.Shard.Count > 0 {
-		return pass, err // A shard has only a part of the blobs, and nothing to link.
+	if err := runner.Upload(ctx, pass.Plan); err != nil {
+		return pass, err
+	}
+	if s.Shard.Count > 0 {
+		return pass, nil // A shard has only a part of the blobs, and nothing to link.
 	}
 
 	phase.Start("link")
@@ -129,9 +136,9 @@ func (s *Session) remember(m *memo.Memo, retired []plan.Job) error {
 			continue
 		}
 		if local, err := s.Caches.Local(); err == nil {
-			source, result := retired[i].Keys(s.scope)
-			local.Touch(source)
-			local.Touch(result)
+			for _, key := range cache.Keys(retired[i].Key(s.scope), retired[i].Inputs) {
+				local.Touch(key)
+			}
 		}
 	}
 	return m.Save(s.Disk)
@@ -149,7 +156,7 @@ func (s *Session) record(pass *Pass) error {
 func (s *Session) tally(pass *Pass) *report.Tally {
 	t := new(report.Tally)
 	if pass.Tree != nil {
-		t.Failures = slices.Clone(pass.Tree.Problems)
+		t.Failures = slices.Concat(pass.Tree.Problems, pass.Doubts)
 	}
 	if pass.Sources != nil {
 		t.Warnings = slices.Clone(pass.Sources.Catalog.Warnings)

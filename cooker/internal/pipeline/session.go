@@ -73,8 +73,7 @@ type Session struct {
 	profile settings.Values
 	pool    *work.Pool
 	// base is nil until OpenBase.
-	base *base.Base
-	// scope and origin are set by LoadMemo.
+	base   *base.Base
 	scope  cache.Scope
 	origin plan.Origin
 	// cookedEarlier holds the assets that an earlier pass cooked.
@@ -123,6 +122,12 @@ func (s *Session) run(ctx context.Context, action Action) (err error) {
 	if err != nil {
 		return err
 	}
+	cooker, err := tool.Identity()
+	if err != nil {
+		return err
+	}
+	s.scope = cache.Scope{Tool: cooker, Profile: s.Profile}
+	s.origin = plan.NewOrigin(cooker, s.CacheDir)
 	unlock, err := s.Project.Lock(ctx, s.Disk, func() { s.Tell(report.Event{Waiting: true}) })
 	if err != nil {
 		return err
@@ -157,25 +162,16 @@ func (s *Session) IdentityOptions() identity.Options {
 
 // Scan looks at the sources, and meanwhile loads what the last build left.
 func (s *Session) Scan(ctx context.Context) (tree *scan.Tree, last *memo.Memo, err error) {
-	var scanErr, memoErr error
 	steps := []func(){
-		func() { tree, scanErr = scan.Scan(ctx, s.Project, s.ScanOptions()) },
-		func() { last, memoErr = s.LoadMemo() },
+		func() { tree, err = scan.Scan(ctx, s.Project, s.ScanOptions()) },
+		func() { last = s.LoadMemo() },
 	}
 	s.pool.For(len(steps), func(i int) { steps[i]() })
-	return tree, last, cmp.Or(ctx.Err(), scanErr, memoErr)
+	return tree, last, cmp.Or(ctx.Err(), err)
 }
 
-// LoadMemo reads the profile's memo, and the cooker's identity to compare it with.
-func (s *Session) LoadMemo() (*memo.Memo, error) {
-	hash, err := tool.Identity()
-	if err != nil {
-		return nil, err
-	}
-	s.scope = cache.Scope{Tool: hash, Profile: s.Profile}
-	s.origin = plan.NewOrigin(hash, s.CacheDir)
-	return memo.Load(s.Project, s.Profile), nil
-}
+// LoadMemo reads the profile's memo.
+func (s *Session) LoadMemo() *memo.Memo { return memo.Load(s.Project, s.Profile) }
 
 // Sources lists the sources of an identified tree.
 func (s *Session) Sources(tree *scan.Tree, catalog *identity.Catalog) *source.Set {

@@ -79,11 +79,6 @@ func (jobs Jobs) Any(state State) bool {
 	return slices.ContainsFunc(jobs, func(j *Job) bool { return j.State == state })
 }
 
-// Failed reports whether a job has an error.
-func (jobs Jobs) Failed() bool {
-	return slices.ContainsFunc(jobs, func(j *Job) bool { return j.Err != nil })
-}
-
 // Task is a job with what it takes to run it.
 type Task struct {
 	*Job
@@ -105,3 +100,6 @@ type Probe struct {
 	Refs   []importer.Ref
 	Images []cache.Image
 }
+
+// Probes has the probe of each source that was parsed in this build.
+type Probes map[*source.Source]Probe

@@ -13,13 +13,19 @@ import (
 // Sub-assets are known only from outcomes, so nothing here may be called while jobs run.
 
 // PartNames maps each name that reaches a sub-asset of a source, former ones
-// too, to that sub-asset.
+// too, to that sub-asset. The map must not be changed.
 func (p *Plan) PartNames(s *source.Source) map[string]*cache.Blob {
 	jobs := p.Latest(s)
 	if len(jobs) == 0 || len(jobs[0].Parts)+len(jobs[0].Images) == 0 {
 		return nil
 	}
+	p.partsMutex.Lock()
+	defer p.partsMutex.Unlock()
+	if known := p.partNames[s]; known != nil {
+		return known
+	}
 	names := map[string]*cache.Blob{}
+	p.partNames[s] = names
 	for part := range jobs[0].SubAssets {
 		names[part.Part] = part
 	}

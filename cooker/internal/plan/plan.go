@@ -7,6 +7,9 @@
 package plan
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/galley/galley/cooker/internal/cache"
 	"github.com/galley/galley/cooker/internal/importers"
 	"github.com/galley/galley/cooker/internal/inputs"
@@ -46,8 +49,10 @@ type Plan struct {
 	planner *Planner
 	// jobs has a place for each source.
 	jobs []Jobs
-	// byPartID is made on first use, since few projects need it.
-	byPartID func() map[asset.ID]source.Target
+	// These are made on first use, since few sources need them.
+	byPartID   func() map[asset.ID]source.Target
+	partsMutex sync.Mutex
+	partNames  map[*source.Source]map[string]*cache.Blob
 }
 
 // Sources gives a job to each source whose kind has no planner.
@@ -156,6 +161,12 @@ func (p *Plan) Set() *source.Set { return p.planner.Set }
 
 // Jobs returns a source's jobs. It has none if it is unreadable or held.
 func (p *Plan) Jobs(s *source.Source) Jobs { return p.jobs[s.Index] }
+
+// Failed reports whether a source is unreadable, cannot override what it should,
+// or has a job with an error.
+func (p *Plan) Failed(s *source.Source) bool {
+	return s.File.Err != nil || len(s.Mod.Failures) > 0 || slices.ContainsFunc(p.Jobs(s), func(j *Job) bool { return j.Err != nil })
+}
 
 // Previous returns a source's jobs as the last build left them.
 func (p *Plan) Previous(s *source.Source) []Job { return p.planner.Previous[s.Index] }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/galley/galley/cooker/internal/cache"
 	"github.com/galley/galley/cooker/internal/source"
 	"github.com/galley/galley/cooker/internal/variant"
 	"github.com/galley/galley/formats/asset"
@@ -14,10 +15,10 @@ import (
 // Variants completes a draft with a job for each variant of each image, from
 // all of its uses. Probes has what the draft's tasks have found, and those tasks
 // may still be running.
-func (p *Planner) Variants(d *Draft, probes map[*source.Source]Probe) *Plan {
+func (p *Planner) Variants(d *Draft, probes Probes) *Plan {
 	probeOf := func(s *source.Source) Probe { return p.probeOf(s, d, probes) }
 	uses := p.uses(probeOf)
-	plan := &Plan{planner: p, jobs: make([]Jobs, p.Set.Places)}
+	plan := &Plan{planner: p, jobs: make([]Jobs, p.Set.Places), partNames: map[*source.Source]map[string]*cache.Blob{}}
 	plan.byPartID = sync.OnceValue(plan.indexPartIDs)
 	plan.Tasks = source.Collect(p.Set, func(tasks []*Task, s *source.Source) []*Task {
 		if !canCook(s) {
@@ -51,7 +52,7 @@ func (p *Planner) Variants(d *Draft, probes map[*source.Source]Probe) *Plan {
 // probeOf returns what a source refers to and embeds. One that was not probed,
 // being broken or only asked about, goes on using its textures as it did, so
 // that they keep their variants.
-func (p *Planner) probeOf(s *source.Source, d *Draft, probes map[*source.Source]Probe) Probe {
+func (p *Planner) probeOf(s *source.Source, d *Draft, probes Probes) Probe {
 	if d.toProbe[s.Index] {
 		if probe, found := probes[s]; found {
 			return probe

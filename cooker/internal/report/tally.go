@@ -34,7 +34,7 @@ func (t *Tally) AddPlan(p *plan.Plan, unlinked map[*source.Source]bool, cookedEa
 		var counted Tally
 		for s := range f.All {
 			switch jobs := p.Jobs(s); {
-			case s.File.Err != nil || len(s.Mod.Failures) > 0 || jobs.Failed() || unlinked[s]:
+			case p.Failed(s) || unlinked[s]:
 				counted.Failed++
 			case jobs.Any(plan.Cooked) || cookedEarlier[s.ID]:
 				counted.Cooked++

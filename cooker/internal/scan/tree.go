@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
@@ -141,4 +142,10 @@ func (t *Tree) Folder(folderPath string) *Folder {
 		return nil
 	}
 	return twins[max(0, slices.IndexFunc(twins, func(f *Folder) bool { return f.Path == folderPath }))]
+}
+
+// Starting returns the files whose folded names have a prefix.
+func (f *Folder) Starting(prefix string) []File {
+	files := f.Files[f.first(prefix):]
+	return files[:sort.Search(len(files), func(i int) bool { return !strings.HasPrefix(files[i].folded, prefix) })]
 }

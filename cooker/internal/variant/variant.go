@@ -2,7 +2,8 @@
 //
 // Most kinds cook a source once, from its bytes and settings alone. A kind whose
 // cooking depends on how other sources use an asset, as a texture's does, has a
-// Planner. Its jobs wait until every other source has been probed.
+// Planner. Its jobs wait until every other source has been probed, so its
+// own assets can neither refer to others nor embed any.
 package variant
 
 import (

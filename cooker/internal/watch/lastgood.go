@@ -13,10 +13,11 @@ import (
 
 // lastGood returns the published build's items of each asset that has failed, is
 // held, or is missing without having been declared deleted.
-func lastGood(s *pipeline.Session, pass *pipeline.Pass, ids *lenient) []pack.Item {
+func lastGood(s *pipeline.Session, pass *pipeline.Pass) []pack.Item {
 	kept := absentIDs(pass)
-	holding := len(ids.doubts) > 0
-	vanished := slices.ContainsFunc(slices.Collect(pass.Memo.Folders), ids.away)
+	away := awayIn(pass.Tree, s.Project)
+	holding := len(pass.Doubts) > 0
+	vanished := slices.ContainsFunc(slices.Collect(pass.Memo.Folders), away)
 	if len(kept) == 0 && !holding && !vanished {
 		return nil
 	}
@@ -24,7 +25,7 @@ func lastGood(s *pipeline.Session, pass *pipeline.Pass, ids *lenient) []pack.Ite
 	before := publish.Items(s.BuildDir())
 	// The tree cannot name what is in doubt, nor what a folder that is away held.
 	for _, item := range before {
-		if item.Record.HasBlob() && item.Parent.IsZero() && (holding || vanished && ids.away(path.Dir(item.Path))) {
+		if item.Record.HasBlob() && item.Parent.IsZero() && (holding || vanished && away(path.Dir(item.Path))) {
 			_, deleted := pass.Sources.Catalog.TombstoneOf(item.ID)
 			kept[item.ID] = kept[item.ID] || !deleted && !live.ids[item.ID]
 		}

@@ -86,45 +86,38 @@ func Build(ctx context.Context, options pipeline.Options) (result *report.Report
 }
 
 func cookAndPublish(ctx context.Context, s *pipeline.Session) (*pipeline.Pass, error) {
-	var ids lenient
-	pass, err := s.Cook(ctx, ids.identify)
-	pass.Tally.Failures = append(pass.Tally.Failures, ids.doubts...)
+	pass, err := s.Cook(ctx, identify)
 	if err != nil {
 		return pass, err
 	}
 	if pass.Index != nil {
-		pass.Index.Items = append(pass.Index.Items, lastGood(s, pass, &ids)...)
+		pass.Index.Items = append(pass.Index.Items, lastGood(s, pass)...)
 	}
 	return pass, s.Publish(ctx, pass)
 }
 
-// lenient is the identity phase of a watch, and what it has let pass.
-type lenient struct {
-	// doubts are what a build would have stopped for. While there are any, the
-	// sources that they concern are held.
-	doubts problem.List
-	// away reports whether a folder has lost its assets.toml, or is gone with it,
-	// as during a checkout. Nothing in the tree then says what it held.
-	away func(folderPath string) bool
-}
-
-// identify writes no tombstone, since a slow save or a checkout looks like a deletion.
-func (l *lenient) identify(tree *scan.Tree, options identity.Options) (pipeline.IDs, error) {
-	l.away = func(folderPath string) bool {
-		present := tree.Folder(folderPath)
-		return (present == nil || present.Sidecar == nil) && !options.Project.Config.Ignore.Match(folderPath)
-	}
+// identify writes no tombstone, since a slow save or a checkout looks like a
+// deletion. What a build would stop for becomes a doubt.
+func identify(tree *scan.Tree, options identity.Options) (pipeline.IDs, error) {
 	options.KeepMissing = true
 	ids, err := pipeline.Identify(tree, options)
 	if errors.Is(err, scan.ErrChanged) {
 		return ids, err
 	}
 	if err != nil {
-		l.doubts = problem.From("", err)
-		ids = pipeline.IDs{Catalog: identity.Hold(tree, options), Save: func() error { return nil }}
+		ids = pipeline.IDs{Catalog: identity.Hold(tree, options), Save: func() error { return nil }, Doubts: problem.From("", err)}
 	}
-	ids.Away = l.away
+	ids.Away = awayIn(tree, options.Project)
 	return ids, nil
+}
+
+// awayIn returns the test of whether a folder has lost its assets.toml, or is gone
+// with it, as during a checkout. Nothing in the tree then says what it held.
+func awayIn(tree *scan.Tree, p *project.Project) func(folderPath string) bool {
+	return func(folderPath string) bool {
+		present := tree.Folder(folderPath)
+		return (present == nil || present.Sidecar == nil) && !p.Config.Ignore.Match(folderPath)
+	}
 }
 
 func appendFolders(folders []string, pass *pipeline.Pass) []string {
