@@ -19,18 +19,37 @@ import (
 	"github.com/galley/galley/cooker/internal/report"
 	"github.com/galley/galley/cooker/internal/tool"
 	"github.com/galley/galley/cooker/internal/watch"
+	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/vfs"
 )
 
-// Report is what a build did: how many sources were cooked, cached or failed, its
-// errors, warnings and notices, and the folder that it was published in.
-type Report = report.Report
+// Report is what a build did. Counts are of source assets.
+type Report struct {
+	Assets int `json:"assets"`
+	// Cooked counts the assets that were not served from a cache.
+	Cooked   int          `json:"cooked"`
+	Cached   int          `json:"cached"`
+	Failed   int          `json:"failed"`
+	Errors   problem.List `json:"errors"`
+	Warnings problem.List `json:"warnings"`
+	// Notices say what happened to ids and references, and never fail a build.
+	Notices problem.List `json:"notices"`
+	// Unshipped counts the files of no known type, by extension.
+	Unshipped map[string]int `json:"unshipped"`
+	// Dir is the build folder, if the build was published.
+	Dir string `json:"dir,omitempty"`
+	// Pack is the file that Pack wrote.
+	Pack string `json:"pack,omitempty"`
+	// Changed says that the published build differs from the one before.
+	Changed bool `json:"changed"`
+}
 
 // Build cooks a project into build/<profile>/. The report is never nil. Unless
 // ctx ended the build, the error is the report's Errors.
 func Build(ctx context.Context, options Options) (*Report, error) {
-	return pipeline.Build(ctx, options.internal())
+	result, err := pipeline.Build(ctx, options.internal())
+	return (*Report)(result), err
 }
 
 // Watch builds now and after each change, until ctx ends, and calls built with
@@ -38,7 +57,7 @@ func Build(ctx context.Context, options Options) (*Report, error) {
 // or missing from a folder that still lists it, keeps its last good blobs.
 // Nothing is tombstoned, since a slow save or a checkout looks like a deletion.
 func Watch(ctx context.Context, options Options, built func(report *Report, took time.Duration)) error {
-	return watch.Watch(ctx, options.internal(), built)
+	return watch.Watch(ctx, options.internal(), func(result *report.Report, took time.Duration) { built((*Report)(result), took) })
 }
 
 // PackOptions say what goes into a pack.
@@ -53,7 +72,8 @@ type PackOptions struct {
 
 // Pack builds, and then writes one pack. A failure leaves the file as it was.
 func Pack(ctx context.Context, options Options, packing PackOptions) (*Report, error) {
-	return pipeline.Pack(ctx, options.internal(), pipeline.PackOptions(packing))
+	result, err := pipeline.Pack(ctx, options.internal(), pipeline.PackOptions(packing))
+	return (*Report)(result), err
 }
 
 // Trimmed says what the cache took, in bytes, before and after GC.
@@ -69,13 +89,22 @@ func GC(ctx context.Context, options Options, maxSize int64) (Trimmed, error) {
 	return Trimmed{Before: before, After: after}, err
 }
 
-// Explanation says why a source was last cooked, and what has changed since.
-type Explanation = inspect.Explanation
+// Explanation says why a source is cooked.
+type Explanation struct {
+	Path string `json:"path"`
+	// ID is zero until a build has settled it.
+	ID asset.ID `json:"uuid,omitzero"`
+	// Last says what made a build last cook it, or take it anew from the cache.
+	Last []string `json:"last"`
+	// Next says what has changed since. It is empty if the source is up to date.
+	Next []string `json:"next"`
+}
 
 // Why explains the source that has a path or an id, or a sub-asset with them.
 // It cooks nothing and writes nothing under assets/.
 func Why(ctx context.Context, options Options, name string) (Explanation, error) {
-	return inspect.Why(ctx, options.internal(), name)
+	explanation, err := inspect.Why(ctx, options.internal(), name)
+	return Explanation(explanation), err
 }
 
 // KeepIDs is the gate for a release. Players' saves hold the ids that were

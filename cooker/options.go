@@ -1,6 +1,11 @@
 package cooker
 
 import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/identity"
 	"github.com/galley/galley/cooker/internal/jobs"
@@ -51,7 +56,7 @@ type Options struct {
 }
 
 func (o *Options) internal() pipeline.Options {
-	return pipeline.Options{
+	options := pipeline.Options{
 		Dir:         o.Dir,
 		Profile:     o.Profile,
 		Jobs:        o.Jobs,
@@ -61,34 +66,77 @@ func (o *Options) internal() pipeline.Options {
 		Frozen:      o.Frozen,
 		Strict:      o.Strict,
 		Check:       o.Check,
-		Remote:      o.Remote,
+		Remote:      (*remote.Server)(o.Remote),
 		RemoteWrite: o.RemoteWrite,
-		Shard:       o.Shard,
-		Ask:         o.Ask,
-		Progress:    o.Progress,
-		Trace:       o.Trace,
+		Shard:       jobs.Shard(o.Shard),
+		Trace:       (*trace.Timeline)(o.Trace),
 	}
+	if o.Ask != nil {
+		options.Ask = func(q identity.Question) (string, error) {
+			return o.Ask(Question{Path: q.Path, Summary: q.Summary(), Folder: q.Folder, Replaced: q.Replaced, Candidates: q.Candidates, More: q.More})
+		}
+	}
+	if o.Progress != nil {
+		options.Progress = func(event report.Event) { o.Progress(Event(event)) }
+	}
+	return options
 }
 
-// Event is a step of a build, for Options.Progress.
-type Event = report.Event
+// Event is a step of a build.
+type Event struct {
+	// Waiting says that another cooker has the project, and this one waits.
+	Waiting bool
+	// Idle says that Watch has ended a build, whether or not it reports that one.
+	Idle bool
+	// Done of Total jobs have ended. Total grows when the textures are planned.
+	Done, Total int
+	// Cooked is the path of the asset that a job has just cooked, if any.
+	Cooked string
+}
 
-// Question asks what became of a file or folder.
-type Question = identity.Question
+// Question asks what became of a file or folder. Its paths are relative to assets/.
+type Question struct {
+	Path string
+	// Summary says what is in doubt, as the rest of a sentence that starts with Path.
+	Summary string
+	// Folder says that a folder was both moved and copied, so that one of the
+	// candidates must be it. A file may also have been deleted.
+	Folder bool
+	// Replaced says that the file is there, with no assets.toml and other bytes
+	// than the last build saw. Its own path is the one candidate.
+	Replaced bool
+	// Candidates are the likeliest first. More says that there are others.
+	Candidates []string
+	More       bool
+}
 
 // Asker returns one of a question's candidates, or "" for a file that was
 // deleted. If it fails, the question is left open.
-type Asker = identity.Asker
+type Asker func(Question) (string, error)
 
-// Shard is one of several machines' parts of a build. Its Number counts from 1
-// to its Count. The zero Shard is all of the build.
-type Shard = jobs.Shard
+// Shard is one of several machines' parts of a build. The zero Shard is all of it.
+type Shard struct {
+	// Number counts from 1 to Count.
+	Number, Count int
+}
+
+// mostShards is far above any CI's matrix.
+const mostShards = 1 << 16
 
 // ParseShard reads "I/N".
-func ParseShard(text string) (Shard, error) { return jobs.ParseShard(text) }
+func ParseShard(text string) (Shard, error) {
+	number, count, _ := strings.Cut(text, "/")
+	var shard Shard
+	shard.Number, _ = strconv.Atoi(number)
+	shard.Count, _ = strconv.Atoi(count)
+	if shard.Number < 1 || shard.Number > shard.Count || shard.Count > mostShards {
+		return Shard{}, fmt.Errorf("%q is not a shard: write I/N with I from 1 to N, such as 2/4", text)
+	}
+	return shard, nil
+}
 
 // Remote is the address of a shared cache, with its credentials.
-type Remote = remote.Server
+type Remote remote.Server
 
 // The environment variables that hold a shared cache's credentials.
 const (
@@ -100,11 +148,18 @@ const (
 // NewRemote checks a shared cache's address, and takes credentials from the
 // environment through getenv. No error repeats the address, which may hold a secret.
 func NewRemote(address string, getenv func(string) string) (*Remote, error) {
-	return remote.NewServer(address, getenv)
+	server, err := remote.NewServer(address, getenv)
+	return (*Remote)(server), err
 }
 
-// Timeline collects the phases and jobs of a build. Its Write gives a file that Perfetto opens.
-type Timeline = trace.Timeline
+// String returns the address, and never a credential.
+func (r Remote) String() string { return remote.Server(r).String() }
+
+// Timeline collects the phases and jobs of a build.
+type Timeline trace.Timeline
 
 // NewTimeline starts a timeline.
-func NewTimeline() *Timeline { return trace.New() }
+func NewTimeline() *Timeline { return (*Timeline)(trace.New()) }
+
+// Write writes a file that Perfetto opens.
+func (t *Timeline) Write(w io.Writer) error { return (*trace.Timeline)(t).Write(w) }

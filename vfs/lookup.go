@@ -51,18 +51,18 @@ func (o *overlay) findUnusual(id *asset.ID) (Entry, bool) {
 // stands, which is right for the listed spelling of a path in ASCII.
 func (o *overlay) findPath(name string) (Entry, bool) {
 	text := []byte(name)
-	if o.seed != 0 || !pack.IsShort(text) {
+	if o.seed != 0 || !perfect.IsShort(text) {
 		return o.findSpelled(name)
 	}
 	hash := perfect.HashEnd(text, perfect.HashStart(text))
 	if o.quickPaths.mayHave(hash) {
-		if slot := o.quickPaths.slot(hash); int(slot.size) == len(text) && pack.StartsShort((*[40]byte)(slot.text[:]), text) {
+		if slot := o.quickPaths.slot(hash); int(slot.size) == len(text) && perfect.StartsShort((*[40]byte)(slot.text[:]), text) {
 			return slot.entry()
 		}
 		return o.findUnusualPath(name)
 	}
 	p := o.directPaths
-	if slot := p.index.PathSlot(hash); int(slot.TailSize) == len(text) && pack.StartsShort(&slot.Tail, text) && p.holds(&slot.Place) {
+	if slot := p.index.PathSlot(hash); int(slot.TailSize) == len(text) && perfect.StartsShort(&slot.Tail, text) && p.holds(&slot.Place) {
 		return p.placed(&slot.Place), true
 	}
 	return o.findSpelled(name)

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 )
 
 // MkdirAll makes a folder and its parents, durably: a file that is synced into
@@ -34,7 +36,11 @@ func (d Disk) mkdirAll(name string, durability Durability) error {
 	if err != nil || durability == Volatile {
 		return err
 	}
-	return d.SyncFolder(parent)
+	// A user may be let into a folder, such as /home, and not be allowed to open it.
+	if err := d.SyncFolder(parent); !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	return nil
 }
 
 // isInUse reports whether name is a folder that is not known to be empty.
@@ -65,7 +71,7 @@ func (d Disk) MakeIgnored(folder string) error {
 }
 
 // SyncFolder makes the renames and removals in a folder durable. Windows has no
-// such call for folders.
+// such call for folders, and neither have some network and virtual file systems.
 func (d Disk) SyncFolder(name string) error {
 	if runtime.GOOS == "windows" {
 		return nil
@@ -74,5 +80,9 @@ func (d Disk) SyncFolder(name string) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(d.sync(folder), folder.Close())
+	err = d.sync(folder)
+	if errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
+		err = nil
+	}
+	return cmp.Or(err, folder.Close())
 }

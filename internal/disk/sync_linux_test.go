@@ -26,8 +26,14 @@ func TestSyncingAFolderReachesTheSystem(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = otherEnd.Close() }()
-	if err := (disk.Disk{}).SyncFolder(name); !errors.Is(err, syscall.EINVAL) {
-		t.Errorf("fsync refuses a pipe, and SyncFolder said: %v", err)
+	var answer error
+	d := disk.Disk{Observe: func(_ disk.Operation, perform func() error) error {
+		answer = perform()
+		return answer
+	}}
+	// SyncFolder takes that refusal for a file system without the call.
+	if err := d.SyncFolder(name); err != nil || !errors.Is(answer, syscall.EINVAL) {
+		t.Errorf("fsync refuses a pipe, yet the system said %v and SyncFolder %v", answer, err)
 	}
 }
 

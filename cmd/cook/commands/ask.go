@@ -27,7 +27,7 @@ func terminalAsker() cooker.Asker {
 
 // ask has no default, so that a stray Enter decides nothing.
 func ask(question cooker.Question, answers *bufio.Scanner, to io.Writer) (string, error) {
-	fmt.Fprintf(to, "%s %s\n", cli.Text(project.Display(question.Path)), cli.Text(question.Summary()))
+	fmt.Fprintf(to, "%s %s\n", cli.Text(project.Display(question.Path)), cli.Text(question.Summary))
 	if question.Replaced {
 		fmt.Fprintln(to, "  1  it was edited, and its assets.toml deleted: restore the folder's ids")
 		fmt.Fprintln(to, "  d  it is a different asset: give the folder new ids")

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/galley/galley/cooker/internal/identity/repair"
 	"github.com/galley/galley/cooker/internal/pipeline"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/disk/powercut"
@@ -64,5 +65,24 @@ func TestAPowerCutNeverLeavesAPublishedIDUnsaved(t *testing.T) {
 			return fmt.Errorf("the next build has %v: %w", again, err)
 		}
 		return nil
+	})
+}
+
+func TestAFolderThatWasMovedStaysMovedAfterAPowerCut(t *testing.T) {
+	f := newFixture(t, map[string]string{"assets/a/inner/x.txt": "x", "assets/b/y.txt": "y"})
+	f.build()
+	recording := powercut.Record(t, f.options.Dir)
+	f.options.Disk = recording.Disk()
+	_, err := pipeline.Run(t.Context(), f.options, func(s *pipeline.Session) error {
+		_, err := (&repair.Repair{Options: s.IdentityOptions(), Dir: s.Project.Root}).Move(t.Context(), "a/inner", "b/inner")
+		return err
+	})
+	f.must(err)
+	recording.Check(func(cut powercut.Cut) error {
+		if !cut.Finished {
+			return nil
+		}
+		_, err := os.Stat(filepath.Join(cut.Dir, "assets/b/inner/x.txt"))
+		return err
 	})
 }

@@ -3,6 +3,7 @@
 package importers
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -54,8 +55,8 @@ type Table struct {
 	Schemas map[asset.Kind]settings.Schema
 
 	entries []Entry
-	// ownTexture is Galley's importer of textures.
-	ownTexture *Entry
+	// ownTexture numbers Galley's importer of textures.
+	ownTexture int
 }
 
 // New returns Galley's importers and a studio's, which win for an extension.
@@ -65,8 +66,8 @@ func New(studio []importer.Importer) *Table {
 	for i, one := range all {
 		spec := one.Spec()
 		t.entries[i] = Entry{Spec: spec, Probe: one.Probe, Planner: planners[spec.Kind]}
-		if spec.Kind == asset.Texture && t.ownTexture == nil {
-			t.ownTexture = &t.entries[i]
+		if spec.Kind == asset.Texture && t.ownTexture == 0 {
+			t.ownTexture = i
 		}
 		t.addTypes(&spec, i)
 		t.addSettings(&spec)
@@ -106,14 +107,24 @@ func (t *Table) ForFile(file *scan.File) *Entry { return &t.entries[file.Importe
 // a file has, or returns "". It goes by the bytes, since sources mislabel them.
 func ImageFormat(data []byte) string { return decode.Extension(data) }
 
-// ForImage returns the importer of an embedded image: the one that makes
-// textures of files in its format. Where none does it is Galley's own, whose
-// error names the format.
+// otherSpellings has the second extension of each format that has two.
+var otherSpellings = map[string]string{".jpg": ".jpeg", ".tif": ".tiff"}
+
+// ForImage returns the importer of an embedded image: the one that makes textures
+// of files in its format. Any other image goes to the importer of PNG files, which
+// may know more formats, or else can say what the image is.
 func (t *Table) ForImage(format string) *Entry {
-	if known := t.Types[format]; known.Class == scan.Source && known.Kind == asset.Texture {
-		return &t.entries[known.Importer]
+	// Later importers win, and the first is no importer of textures.
+	claimed := max(t.textureImporter(format), t.textureImporter(otherSpellings[format]))
+	return &t.entries[cmp.Or(claimed, t.textureImporter(".png"), t.ownTexture)]
+}
+
+// textureImporter numbers the importer that makes textures of an extension, or returns zero.
+func (t *Table) textureImporter(extension string) int {
+	if known := t.Types[extension]; known.Class == scan.Source && known.Kind == asset.Texture {
+		return int(known.Importer)
 	}
-	return t.ownTexture
+	return 0
 }
 
 // ProfileSchema has every setting under its kind, as in "texture.max_size".

@@ -16,14 +16,11 @@ import (
 	"github.com/galley/galley/internal/suggest"
 )
 
-// Explanation says why a source is cooked.
+// Explanation is that of package cooker, which documents it.
 type Explanation struct {
-	Path string `json:"path"`
-	// ID is zero until a build has settled it.
-	ID asset.ID `json:"uuid,omitzero"`
-	// Last says what made a build last cook it, or take it anew from the cache.
+	Path string   `json:"path"`
+	ID   asset.ID `json:"uuid,omitzero"`
 	Last []string `json:"last"`
-	// Next says what has changed since. It is empty if the source is up to date.
 	Next []string `json:"next"`
 }
 

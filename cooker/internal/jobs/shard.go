@@ -4,31 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 )
-
-// mostShards is far above any CI's matrix.
-const mostShards = 1 << 16
 
 // Shard is one of several machines' parts of a build. The zero Shard is all of it.
 type Shard struct {
 	// Number counts from 1 to Count.
 	Number, Count int
-}
-
-// ParseShard reads "I/N".
-func ParseShard(text string) (Shard, error) {
-	number, count, _ := strings.Cut(text, "/")
-	var shard Shard
-	shard.Number, _ = strconv.Atoi(number)
-	shard.Count, _ = strconv.Atoi(count)
-	if shard.Number < 1 || shard.Number > shard.Count || shard.Count > mostShards {
-		return Shard{}, fmt.Errorf("%q is not a shard: write I/N with I from 1 to N, such as 2/4", text)
-	}
-	return shard, nil
 }
 
 // jobWeight stands for the cost of any job beside that of its bytes.

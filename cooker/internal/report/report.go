@@ -12,25 +12,19 @@ import (
 	"github.com/galley/galley/cooker/problem"
 )
 
-// Report is what a build did. Counts are of source assets.
+// Report is that of package cooker, which documents it.
 type Report struct {
-	Assets int `json:"assets"`
-	// Cooked counts the assets that were not served from a cache.
-	Cooked   int          `json:"cooked"`
-	Cached   int          `json:"cached"`
-	Failed   int          `json:"failed"`
-	Errors   problem.List `json:"errors"`
-	Warnings problem.List `json:"warnings"`
-	// Notices say what happened to ids and references, and never fail a build.
-	Notices problem.List `json:"notices"`
-	// Unshipped counts the files of no known type, by extension.
+	Assets    int            `json:"assets"`
+	Cooked    int            `json:"cooked"`
+	Cached    int            `json:"cached"`
+	Failed    int            `json:"failed"`
+	Errors    problem.List   `json:"errors"`
+	Warnings  problem.List   `json:"warnings"`
+	Notices   problem.List   `json:"notices"`
 	Unshipped map[string]int `json:"unshipped"`
-	// Dir is the build folder, if the build was published.
-	Dir string `json:"dir,omitempty"`
-	// Pack is the file that Pack wrote.
-	Pack string `json:"pack,omitempty"`
-	// Changed says that the published build differs from the one before.
-	Changed bool `json:"changed"`
+	Dir       string         `json:"dir,omitempty"`
+	Pack      string         `json:"pack,omitempty"`
+	Changed   bool           `json:"changed"`
 }
 
 // New returns an empty report, whose lists are [] in JSON and not null.
@@ -76,14 +70,10 @@ func (r *Report) Close(err error) error {
 	return r.Errors.Err()
 }
 
-// Event is a step of a build.
+// Event is that of package cooker, which documents it.
 type Event struct {
-	// Waiting says that another cooker has the project, and this one waits.
-	Waiting bool
-	// Idle says that Watch has ended a build, whether or not it reports that one.
-	Idle bool
-	// Done of Total jobs have ended. Total grows when the textures are planned.
+	Waiting     bool
+	Idle        bool
 	Done, Total int
-	// Cooked is the path of the asset that a job has just cooked, if any.
-	Cooked string
+	Cooked      string
 }

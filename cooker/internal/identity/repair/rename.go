@@ -45,7 +45,14 @@ func (a *attempt) rename(one rename) error {
 	if err := a.Scan.Disk.MkdirAll(filepath.Dir(destination)); err != nil {
 		return err
 	}
-	return a.Scan.Disk.Rename(a.existingDiskPath(one.from), destination)
+	origin := a.existingDiskPath(one.from)
+	if err := a.Scan.Disk.Rename(origin, destination); err != nil {
+		return err
+	}
+	if err := a.Scan.Disk.SyncFolder(filepath.Dir(destination)); err != nil {
+		return err
+	}
+	return a.Scan.Disk.SyncFolder(filepath.Dir(origin))
 }
 
 // checkDestination refuses a move that would overwrite anything, or lose an asset.
