@@ -24,6 +24,10 @@ func (l *linker) fillSlots(s *source.Source, refs []importer.Ref) []asset.Ref {
 	slots := make([]asset.Ref, len(refs))
 	for i, ref := range refs {
 		target := l.plan.Resolve(s, ref)
+		if to := target.Source; to != nil && to.ID.IsZero() && to.File.Err != nil {
+			l.Waiting[s] = true
+			continue
+		}
 		slot, err := l.slot(s, ref, target)
 		if err != nil {
 			failure := problem.From(project.Display(s.Path()), err)[0]
@@ -64,9 +68,6 @@ func (l *linker) slot(s *source.Source, ref importer.Ref, target source.Target) 
 		return l.baseSlot(s, ref)
 	case l.plan.Jobs(target.Source).Done():
 		return l.sourceSlot(ref, target)
-	case target.Source.ID.IsZero() && target.Source.File.Err != nil:
-		l.Waiting[s] = true
-		return asset.Ref{}, nil
 	case target.Source.ID.IsZero():
 		return asset.Ref{}, fmt.Errorf("waits for %s, which has no id yet", project.Display(target.Source.Path()))
 	}
