@@ -46,6 +46,12 @@ func (p *Pattern) UnmarshalText(text []byte) error {
 // Patterns is a list of which any may match.
 type Patterns []Pattern
 
+// ParsePattern reads one pattern, as a list of that alone.
+func ParsePattern(text string) (Patterns, error) {
+	list := make(Patterns, 1)
+	return list, list[0].UnmarshalText([]byte(text))
+}
+
 // Match reports whether a path or one of its folders matches.
 func (l Patterns) Match(assetPath string) bool {
 	for name := asset.FoldPath(assetPath); name != "." && name != "/"; name = path.Dir(name) {

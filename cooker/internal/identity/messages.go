@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/identity/match"
 	"github.com/galley/galley/cooker/internal/identity/survey"
 	"github.com/galley/galley/cooker/problem"

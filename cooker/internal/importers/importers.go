@@ -3,7 +3,6 @@
 package importers
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -66,7 +65,7 @@ func New(studio []importer.Importer) *Table {
 	for i, one := range all {
 		spec := one.Spec()
 		t.entries[i] = Entry{Spec: spec, Probe: one.Probe, Planner: planners[spec.Kind]}
-		if spec.Kind == asset.Texture && t.ownTexture == 0 {
+		if _, own := one.(texture.Importer); own {
 			t.ownTexture = i
 		}
 		t.addTypes(&spec, i)
@@ -114,17 +113,22 @@ var otherSpellings = map[string]string{".jpg": ".jpeg", ".tif": ".tiff"}
 // of files in its format. Any other image goes to the importer of PNG files, which
 // may know more formats, or else can say what the image is.
 func (t *Table) ForImage(format string) *Entry {
-	// Later importers win, and the first is no importer of textures.
-	claimed := max(t.textureImporter(format), t.textureImporter(otherSpellings[format]))
-	return &t.entries[cmp.Or(claimed, t.textureImporter(".png"), t.ownTexture)]
+	number := max(t.textureImporter(format), t.textureImporter(otherSpellings[format])) // The later wins.
+	if number == none {
+		number = max(t.textureImporter(".png"), t.ownTexture)
+	}
+	return &t.entries[number]
 }
 
-// textureImporter numbers the importer that makes textures of an extension, or returns zero.
+// none is below the number of every importer.
+const none = -1
+
+// textureImporter numbers the importer that makes textures of an extension, or returns none.
 func (t *Table) textureImporter(extension string) int {
 	if known := t.Types[extension]; known.Class == scan.Source && known.Kind == asset.Texture {
 		return int(known.Importer)
 	}
-	return 0
+	return none
 }
 
 // ProfileSchema has every setting under its kind, as in "texture.max_size".

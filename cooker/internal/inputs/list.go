@@ -8,6 +8,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/listing"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/internal/source"
@@ -26,9 +27,13 @@ func (r *Reader) List(s *source.Source, text string) ([]string, error) {
 	if start == ".." || strings.HasPrefix(start, "../") {
 		return nil, errors.New("starts outside assets/, and only what is in that folder can be listed")
 	}
-	top := foldedPrefix(start)
 	var files []string
-	for _, folder := range r.foldersAt(top, pattern.Deep) {
+	add := func(assetPath string) {
+		if rest, _ := assetpath.Below(start, assetPath); rest != "" {
+			files = append(files, rest)
+		}
+	}
+	for _, folder := range r.foldersAt(foldedPrefix(start), pattern.Deep) {
 		if folder.Err != nil && !folder.Ignored {
 			return nil, fmt.Errorf("cannot be listed, since %s cannot be read", project.Display(folder.Path))
 		}
@@ -38,15 +43,15 @@ func (r *Reader) List(s *source.Source, text string) ([]string, error) {
 		}
 		for i := range candidates {
 			if file := &candidates[i]; file.Class != scan.Ignored && file != s.File {
-				files = append(files, within(top, folder.PathOf(file)))
+				add(folder.PathOf(file))
 			}
 		}
 	}
 	// In place of a base's asset, the source must not lose the files that the base has.
 	if len(s.Mod.Overrides) > 0 {
 		for _, inBase := range r.sources.Base.Paths() {
-			if strings.HasPrefix(asset.FoldPath(inBase), top) && !asset.SamePath(inBase, s.Mod.Overrides[0].Path) {
-				files = append(files, within(top, inBase))
+			if !asset.SamePath(inBase, s.Mod.Overrides[0].Path) {
+				add(inBase)
 			}
 		}
 	}
@@ -59,13 +64,6 @@ func foldedPrefix(folderPath string) string {
 		return ""
 	}
 	return asset.FoldPath(folderPath) + "/"
-}
-
-// within returns the rest of a path that has a folded prefix. Folding may change
-// the length of a name, but not the number of names.
-func within(prefix, assetPath string) string {
-	depth := strings.Count(prefix, "/")
-	return strings.SplitN(assetPath, "/", depth+1)[depth]
 }
 
 // foldedFolder is a folder with its foldedPrefix.

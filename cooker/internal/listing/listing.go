@@ -32,13 +32,17 @@ func Parse(text string) (Pattern, error) {
 	text = strings.ReplaceAll(text, `\`, "/")
 	folder, _ := path.Split(literalStart(text))
 	rest := text[len(folder):]
-	p := Pattern{Folder: folder, Deep: strings.Contains(rest, "/") || strings.Contains(rest, "**"), rest: make(project.Patterns, 1)}
-	p.Prefix = literalStart(asset.FoldPath(rest))
 	// The slash anchors it, where cook.toml would match the name in any folder.
-	if rest == "" || p.rest[0].UnmarshalText([]byte("/"+rest)) != nil {
-		return p, errors.New("is not a valid pattern of files, such as \"frames/*.png\"")
+	anchored, err := project.ParsePattern("/" + rest)
+	if rest == "" || err != nil {
+		return Pattern{}, errors.New("is not a valid pattern of files, such as \"frames/*.png\"")
 	}
-	return p, nil
+	return Pattern{
+		Folder: folder,
+		Deep:   strings.Contains(rest, "/") || strings.Contains(rest, "**"),
+		Prefix: literalStart(asset.FoldPath(rest)),
+		rest:   anchored,
+	}, nil
 }
 
 func literalStart(pattern string) string {

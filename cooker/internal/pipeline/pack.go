@@ -81,10 +81,11 @@ func subset(items []pack.Item, include []string) ([]pack.Item, error) {
 	}
 	var queue []asset.ID
 	for _, text := range include {
-		pattern, before := make(project.Patterns, 1), len(queue)
-		if err := pattern[0].UnmarshalText([]byte(text)); err != nil {
+		pattern, err := project.ParsePattern(text)
+		if err != nil {
 			return nil, err
 		}
+		before := len(queue)
 		for _, item := range items {
 			if item.Path != "" && item.Parent.IsZero() && pattern.Match(item.Path) {
 				queue = append(queue, item.ID)

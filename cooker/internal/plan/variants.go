@@ -115,8 +115,11 @@ func (p *Planner) describe(s *source.Source, of subject, uses map[used][]asset.V
 func (p *Plan) VariantFor(s *source.Source, part string, use asset.Variant) (best asset.Variant) {
 	bestScore := -1
 	for _, j := range p.Latest(s) {
+		if j.Part != part {
+			continue
+		}
 		planner := p.Importer(s, j).Planner
-		if j.Part != part || planner == nil {
+		if planner == nil {
 			continue
 		}
 		if score := planner.Fit(j.Planned(), use); score > bestScore {

@@ -3,7 +3,7 @@ package match
 import (
 	"path"
 
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/identity/memory"
 )
 

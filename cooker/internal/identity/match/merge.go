@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/project"

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/sidecar"
 )

@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/identity/memory"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"

@@ -1,7 +1,7 @@
 package match
 
 import (
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/identity/schema"
 	"github.com/galley/galley/cooker/problem"
 )

@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/internal/sidecar"
 )
 

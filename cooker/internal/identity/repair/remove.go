@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/identity/match"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"

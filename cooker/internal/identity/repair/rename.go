@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/identity/match"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/project"

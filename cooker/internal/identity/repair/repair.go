@@ -10,8 +10,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/identity"
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
 	"github.com/galley/galley/cooker/internal/identity/match"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/formats/asset"

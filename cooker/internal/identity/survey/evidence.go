@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/identity/match"
 	"github.com/galley/galley/cooker/internal/identity/memory"
 	"github.com/galley/galley/cooker/internal/scan"

@@ -5,7 +5,7 @@ import (
 	"io"
 	"path"
 
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/git"

@@ -3,7 +3,7 @@ package survey
 import (
 	"path"
 
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/sidecar"

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"testing"
 
-	"github.com/galley/galley/cooker/internal/identity/assetpath"
+	"github.com/galley/galley/cooker/internal/assetpath"
 )
 
 func TestBelow(t *testing.T) {
