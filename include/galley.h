@@ -64,13 +64,20 @@ typedef uint8_t galley_asset_wrap;
 #define GALLEY_ASSET_WRAP_REPEAT_U 1
 #define GALLEY_ASSET_WRAP_REPEAT_V 2
 
+typedef uint8_t galley_asset_flags;
+#define GALLEY_ASSET_FLAGS_IN_MATERIAL 1
+#define GALLEY_ASSET_FLAGS_NEAREST 2
+#define GALLEY_ASSET_FLAGS_NO_COVERAGE 4
+#define GALLEY_ASSET_FLAGS_LOOK_UP 8
+#define GALLEY_ASSET_FLAGS_DIRECT_X 16
+
 typedef struct galley_asset_variant {
 	galley_asset_role role;
 	galley_asset_wrap wrap;
 	uint8_t cutoff;
-	uint8_t padding3;
+	galley_asset_flags flags;
 } galley_asset_variant;
-static_assert(sizeof(galley_asset_variant) == 4 && offsetof(galley_asset_variant, padding3) == 3, "layout");
+static_assert(sizeof(galley_asset_variant) == 4 && offsetof(galley_asset_variant, flags) == 3, "layout");
 
 typedef uint8_t galley_pack_record;
 #define GALLEY_PACK_RECORD_ASSET 0

@@ -22,14 +22,18 @@ func (o *overlay) findRef(ref asset.Ref) (Entry, bool) {
 
 const otherRole = 1 << 16
 
-// variantDistance weighs the alpha cut-off, which changes the silhouette,
-// above the wrap, which changes only the edges of mips.
+// variantDistance weighs what alpha means, which changes colours, above the
+// cut-off, which changes the silhouette, and that above the wrap and the other
+// flags, which change only details.
 func variantDistance(have, want asset.Variant) int {
 	if have.Role != want.Role {
 		return otherRole
 	}
 	distance := 2 * int(max(have.Cutoff, want.Cutoff)-min(have.Cutoff, want.Cutoff))
-	if have.Wrap != want.Wrap {
+	if (have.Flags^want.Flags)&asset.NoCoverage != 0 {
+		distance += 1 << 9
+	}
+	if have.Wrap != want.Wrap || have.Flags != want.Flags {
 		distance++
 	}
 	return distance

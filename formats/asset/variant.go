@@ -38,6 +38,38 @@ const (
 	RepeatV
 )
 
+// Flags say what else is known of how an image is used.
+type Flags uint8
+
+// The flags.
+const (
+	// InMaterial says that a material uses the image. The cooker sets it for
+	// every reference that states a use.
+	InMaterial Flags = 1 << iota
+	// Nearest says that texels are shown as squares, with no filtering.
+	Nearest
+	// NoCoverage says that a colour image's alpha hides nothing, as under an
+	// opaque material or in an emissive map.
+	NoCoverage
+	// LookUp marks a look-up table or a distance field.
+	LookUp
+	// DirectX says that the source's name gives a normal map that convention.
+	// The cooked texture has glTF's.
+	DirectX
+)
+
+var flagNames = [...]string{"in a material", "sampled with NEAREST", "alpha is not coverage", "looked up", "green flipped for its name"}
+
+// Names describes each flag that is set.
+func (f Flags) Names() (names []string) {
+	for bit, name := range flagNames {
+		if f&(1<<bit) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Variant is the recipe for one way to cook an image. In a look-up, the zero
 // Variant asks for the primary one.
 type Variant struct {
@@ -46,7 +78,7 @@ type Variant struct {
 	// Cutoff is the lowest alpha that passes a masked material's test, or 0
 	// where no test applies. Mips keep the share of texels that pass.
 	Cutoff uint8
-	_      uint8
+	Flags  Flags
 }
 
 // Ref is a filled reference slot: what a blob's slot number points to.
@@ -60,6 +92,9 @@ func (v Variant) String() string {
 	text := v.Role.String() + [...]string{", clamped", ", repeating in u", ", repeating in v", ", repeating"}[v.Wrap&(RepeatU|RepeatV)]
 	if v.Cutoff > 0 {
 		text += fmt.Sprintf(", cut off at %d", v.Cutoff)
+	}
+	for _, name := range v.Flags.Names() {
+		text += ", " + name
 	}
 	return text
 }

@@ -109,6 +109,9 @@ func (item *Item) appendMeaning(out []byte) []byte {
 	out = append(out, item.Parent[:]...)
 	out = append(out, item.Hash[:]...)
 	out = append(out, byte(item.Variant.Role), byte(item.Variant.Wrap), item.Variant.Cutoff, byte(item.Reason))
+	if item.Variant.Flags != 0 {
+		out = append(out, byte(item.Variant.Flags))
+	}
 	for _, number := range [...]uint64{uint64(item.Kind), uint64(item.Version), item.Size, uint64(len(item.Path)), uint64(len(item.Refs))} {
 		out = binary.LittleEndian.AppendUint64(out, number)
 	}
@@ -143,7 +146,7 @@ func indexOrder(items []Item) []int {
 		}
 		slices.SortStableFunc(order[first+1:end], func(i, j int) int {
 			a, b := items[i].Variant, items[j].Variant
-			return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Wrap, b.Wrap), cmp.Compare(a.Cutoff, b.Cutoff))
+			return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Wrap, b.Wrap), cmp.Compare(a.Cutoff, b.Cutoff), cmp.Compare(a.Flags, b.Flags))
 		})
 	}
 	return order

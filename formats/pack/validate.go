@@ -13,7 +13,7 @@ const (
 	MaxPath         = 4096 // bytes in a path, or in any text of the header
 	maxDependencies = 4096
 	maxEntries      = 1 << 28
-	maxVariants     = 4096 // every role, wrap and cut-off
+	maxVariants     = 4096 // more than any image has
 )
 
 // Validate checks every entry, in time proportional to the index's size. It

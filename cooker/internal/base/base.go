@@ -11,6 +11,7 @@ import (
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
+	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/vfs"
 )
@@ -159,9 +160,20 @@ func (b *Base) Variants(overrides []Override, part string, kind asset.Kind) (var
 		}
 		if entry, found := b.Find(id); found && entry.Kind() == kind {
 			for _, one := range entry.Variants() {
-				variants = append(variants, one.Variant())
+				variants = append(variants, recipe(one))
 			}
 		}
 	}
 	return variants
+}
+
+// recipe returns an entry's variant. The first release wrote no flags, but only
+// a material gave a texture a wrap, a cut-off or that reason for its role.
+func recipe(entry vfs.Entry) asset.Variant {
+	variant := entry.Variant()
+	item, err := entry.Item()
+	if variant.Wrap != 0 || variant.Cutoff != 0 || err == nil && item.Reason == pack.ByMaterial {
+		variant.Flags |= asset.InMaterial
+	}
+	return variant
 }

@@ -88,11 +88,11 @@ func TestAnEmbeddedImageGoesToTheImporterOfItsFormat(t *testing.T) {
 	}
 }
 
-func TestTheIndexHasTheLatestReasonForAVariantThatStays(t *testing.T) {
+func TestAnImageCooksAgainWhenAMaterialFirstUsesIt(t *testing.T) {
 	f := newFixture(t, map[string]string{"assets/a.note": "", "assets/t.png": string(picture(1))})
 	f.build()
 	f.write("assets/a.note", "color t.png")
-	for _, cooked := range []int{1, 0} {
+	for _, cooked := range []int{2, 0} {
 		if report := f.build(); report.Cooked != cooked {
 			t.Errorf("got %+v", report)
 		}

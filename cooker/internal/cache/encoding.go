@@ -134,11 +134,11 @@ func readRef(r *wire.Reader) importer.Ref {
 
 // WriteVariant encodes a texture's recipe.
 func WriteVariant(w *wire.Writer, v asset.Variant) {
-	w.Uint(uint64(v.Role) | uint64(v.Wrap)<<8 | uint64(v.Cutoff)<<16)
+	w.Uint(uint64(v.Role) | uint64(v.Wrap)<<8 | uint64(v.Cutoff)<<16 | uint64(v.Flags)<<24)
 }
 
 // ReadVariant decodes what WriteVariant wrote.
 func ReadVariant(r *wire.Reader) asset.Variant {
 	packed := r.Uint()
-	return asset.Variant{Role: asset.Role(packed), Wrap: asset.Wrap(packed >> 8), Cutoff: uint8(packed >> 16)}
+	return asset.Variant{Role: asset.Role(packed), Wrap: asset.Wrap(packed >> 8), Cutoff: uint8(packed >> 16), Flags: asset.Flags(packed >> 24)}
 }

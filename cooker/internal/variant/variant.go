@@ -29,7 +29,10 @@ type Planner interface {
 type Subject struct {
 	// Name is that of its file without the extension, or the last element of its
 	// name as a sub-asset.
-	Name     string
+	Name string
+	// Folder is the name of the folder that its file is in.
+	Folder   string
+	Embedded bool
 	Settings settings.Values
 	// Replaced has the variants of each asset of a mod's base that it replaces.
 	Replaced []asset.Variant

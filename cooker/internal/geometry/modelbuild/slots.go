@@ -28,7 +28,7 @@ var roles = [model.MapCount]asset.Role{
 
 // Bind points one of a material's maps, such as model.NormalMap, at the
 // texture that ref names. The texture's variant follows from the material, so
-// set the map's wrapping and the material's alpha first.
+// set the map's sampler and the material's alpha first.
 func (s *Slots) Bind(material *Material, which int, ref importer.Ref) {
 	bound := &material.Maps[which]
 	ref.Kind, ref.Use = asset.Texture, asset.Variant{Role: roles[which]}
@@ -38,6 +38,14 @@ func (s *Slots) Bind(material *Material, which int, ref importer.Ref) {
 	}
 	if bound.WrapV == model.Repeat {
 		ref.Use.Wrap |= asset.RepeatV
+	}
+	// Exporters write NEAREST_MIPMAP_LINEAR for any texture, since it is OpenGL's default.
+	const nearestMinify = model.NearestMinify | model.NoMips
+	if bound.Filter&model.NearestMagnify != 0 || bound.Filter&nearestMinify == nearestMinify {
+		ref.Use.Flags |= asset.Nearest
+	}
+	if ref.Use.Role == asset.RoleColor && (which != model.BaseColorMap || material.AlphaMode == model.Opaque) {
+		ref.Use.Flags |= asset.NoCoverage
 	}
 	if which == model.BaseColorMap && material.AlphaMode == model.Mask && material.AlphaCutoff > 0 && material.BaseColor[3] > 0 {
 		ref.Use.Cutoff = uint8(min(math.Ceil(float64(material.AlphaCutoff/material.BaseColor[3]*math.MaxUint8)), math.MaxUint8))

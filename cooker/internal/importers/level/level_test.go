@@ -127,7 +127,7 @@ func TestEntitiesCookToArrays(t *testing.T) {
 	job, l := cooked(t, everything, nil)
 	want := []importer.Ref{
 		{Path: "/tables/units.csv", Kind: asset.Table, Line: 3},
-		{Path: "/grass.png", Kind: asset.Texture, Line: 10, Use: asset.Variant{Role: asset.RoleColor, Wrap: asset.RepeatU | asset.RepeatV}},
+		{Path: "/grass.png", Kind: asset.Texture, Line: 10, Use: asset.Variant{Role: asset.RoleColor, Wrap: asset.RepeatU | asset.RepeatV, Flags: asset.NoCoverage}},
 		{Path: "/oak.glb", Kind: asset.Model, Line: 17},
 		{ID: asset.MustParseID("6ba7b810-9dad-11d1-80b4-00c04fd430c8"), Kind: asset.Model, Line: 38},
 		{Path: "/creak.wav", Kind: asset.Raw, Line: 22},

@@ -12,7 +12,7 @@ import (
 )
 
 func (b *baker) addGrounds(specs []leveldoc.GroundSpec) {
-	tiled := asset.Variant{Role: asset.RoleColor, Wrap: asset.RepeatU | asset.RepeatV}
+	tiled := asset.Variant{Role: asset.RoleColor, Wrap: asset.RepeatU | asset.RepeatV, Flags: asset.NoCoverage}
 	for _, spec := range specs {
 		ground := level.Ground{Name: b.text(spec.Name), Below: spec.Below, Color: spec.Color, Texture: b.slot(spec.Texture, asset.Texture, tiled)}
 		if spec.Walkable {

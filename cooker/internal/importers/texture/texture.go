@@ -82,7 +82,7 @@ func newJob(file *decode.File, source *importer.Source, role asset.Role) job {
 	values, variant, recipe := source.Settings, source.Variant, roles[role]
 	size := image.Pt(file.Width, file.Height)
 	j := job{file: file, source: source, role: role, format: recipe.compressed}
-	j.tentative = source.Tentative && role == variant.Role
+	j.tentative = source.Tentative && role == variant.Role && role != asset.RoleColor
 	// The setting is often a folder's default, and must spare the colour maps there.
 	j.flipGreen = values.Bool("flip_green") && role == asset.RoleNormal
 	j.chain = mip.Chain{
