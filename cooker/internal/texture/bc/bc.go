@@ -26,6 +26,9 @@ type Band struct {
 	// Stride is the distance between rows in bytes.
 	Stride        int
 	Width, Height int
+	// Coverage says that alpha is coverage, so that a texel of alpha 0 is
+	// invisible and is left out of the Loss.
+	Coverage bool
 }
 
 // Loss is the exact sum of squared differences between pixels and what their
@@ -35,12 +38,16 @@ type Loss struct {
 	Color uint64
 	// Alpha is zero in a format without alpha.
 	Alpha uint64
+	// Texels is how many texels the sums cover: the visible ones in a band with
+	// Coverage, and otherwise all.
+	Texels uint64
 }
 
 // Add counts another band's loss.
 func (l *Loss) Add(other Loss) {
 	l.Color += other.Color
 	l.Alpha += other.Alpha
+	l.Texels += other.Texels
 }
 
 // Encode compresses a band into the first format.Size(band.Width, band.Height)

@@ -101,6 +101,12 @@ func lossOf(t *testing.T, band bc.Band, format bcn.Format, blocks []byte) (loss 
 		for x := range 4 * band.Width {
 			want, got := int(band.Pixels[y*band.Stride+x]), int(decoded[y*band.Stride+x])
 			square, isAlpha := uint64((want-got)*(want-got)), x%4 == 3 && format == bcn.BC7
+			if x%4 == 0 && visible(band, x/4, y) {
+				loss.Texels++
+			}
+			if !visible(band, x/4, y) {
+				square = 0
+			}
 			if isAlpha {
 				loss.Alpha += square
 			} else if x%4 < format.Channels() {
@@ -112,6 +118,22 @@ func lossOf(t *testing.T, band bc.Band, format bcn.Format, blocks []byte) (loss 
 		}
 	}
 	return loss
+}
+
+func visible(band bc.Band, x, y int) bool {
+	return !band.Coverage || band.Pixels[y*band.Stride+4*x+3] > 0
+}
+
+func TestCoverageCountsVisibleTexels(t *testing.T) {
+	band := randomBand(6, 130, 61)
+	band.Coverage = true
+	for _, format := range formats {
+		for _, quality := range qualities {
+			if _, loss := encode(t, band, format, quality); loss.Texels >= 130*61 {
+				t.Errorf("%v counts all %d texels", format, loss.Texels)
+			}
+		}
+	}
 }
 
 // emittedKinds counts modes 1, 3, 6 and 7, the forms of mode 4, and those of mode 5.
@@ -172,7 +194,7 @@ func TestSolidBlocksAreExact(t *testing.T) {
 		band.Pixels = append(band.Pixels, value, ^value, value*7, value*3)
 	}
 	for _, format := range formats {
-		if _, loss := encode(t, band, format, bc.Default); loss != (bc.Loss{}) {
+		if _, loss := encode(t, band, format, bc.Default); loss.Color+loss.Alpha != 0 {
 			t.Errorf("%v loses %+v", format, loss)
 		}
 	}

@@ -38,8 +38,12 @@ func (s *scratch) encode(dst []byte, band Band, format bcn.Format, quality Quali
 		loss = s.encodeRamps(dst, whole, format, quality)
 	}
 	clear(s.work.Rows[:]) // the pool must not keep an image alive
-	excess := paddingLoss(dst, whole, band, format)
-	return Loss{Color: loss.Color - excess.Color, Alpha: loss.Alpha - excess.Alpha}
+	excess := hiddenLoss(dst, whole, band, format)
+	return Loss{
+		Color:  loss.Color - excess.Color,
+		Alpha:  loss.Alpha - excess.Alpha,
+		Texels: uint64(whole.Width*whole.Height) - excess.Texels,
+	}
 }
 
 // pad returns a band of whole blocks, with the last column and row repeated.
@@ -59,21 +63,23 @@ func (s *scratch) pad(band Band) Band {
 	return Band{Pixels: s.padded, Stride: 4 * width, Width: width, Height: height}
 }
 
-// paddingLoss returns the loss on the pixels that pad added to a band.
-func paddingLoss(blocks []byte, whole, band Band, format bcn.Format) (loss Loss) {
+// hiddenLoss returns the loss on invisible texels and on those that pad added.
+func hiddenLoss(blocks []byte, whole, band Band, format bcn.Format) (loss Loss) {
 	const side = bcn.BlockSide
 	var decoded [side * rowBytes]byte
 	for top := 0; top < whole.Height; top += side {
 		left := band.Width / side * side
-		if top+side > band.Height {
+		if top+side > band.Height || band.Coverage {
 			left = 0
 		}
 		for ; left < whole.Width; left += side {
 			block := blocks[(top/side*whole.Width/side+left/side)*format.BlockSize():]
 			_ = format.Decode(decoded[:], rowBytes, block, side, side) // the sizes are right
 			for i := range side * side {
-				if x, y := left+i%side, top+i/side; x >= band.Width || y >= band.Height {
-					loss.Add(pixelLoss(whole.Pixels[y*whole.Stride+4*x:], decoded[4*i:], format))
+				x, y := left+i%side, top+i/side
+				pixel := whole.Pixels[y*whole.Stride+4*x:]
+				if x >= band.Width || y >= band.Height || band.Coverage && pixel[3] == 0 {
+					loss.Add(pixelLoss(pixel, decoded[4*i:], format))
 				}
 			}
 		}
@@ -83,6 +89,7 @@ func paddingLoss(blocks []byte, whole, band Band, format bcn.Format) (loss Loss)
 
 func pixelLoss(a, b []byte, format bcn.Format) (loss Loss) {
 	square := func(c int) uint64 { return uint64((int(a[c]) - int(b[c])) * (int(a[c]) - int(b[c]))) }
+	loss.Texels = 1
 	for c := range format.Channels() {
 		loss.Color += square(c)
 	}
