@@ -11,6 +11,10 @@ import (
 	"strings"
 )
 
+// Code names a kind of warning, in lower case with hyphens. It never changes, so
+// that allow in cook.toml can accept the warning.
+type Code string
+
 // Problem is an error, a warning or a notice about one file.
 type Problem struct {
 	// Path is relative to the project, such as "assets/props/oak.gltf". An
@@ -19,6 +23,8 @@ type Problem struct {
 	Line    int    `json:"line,omitempty"`
 	Column  int    `json:"column,omitempty"`
 	Message string `json:"message"`
+	// Code is set on warnings.
+	Code Code `json:"code,omitempty"`
 	// Fix says what to do, on as many lines as it takes.
 	Fix string `json:"fix,omitempty"`
 	// Input, from an importer, places the problem in another file that the
@@ -38,6 +44,9 @@ func (p Problem) Error() string {
 		place = fmt.Sprintf("%s:%d", place, p.Column)
 	}
 	text := p.Message
+	if p.Code != "" {
+		text += " [" + string(p.Code) + "]"
+	}
 	if place != "" {
 		text = place + ": " + text
 	}

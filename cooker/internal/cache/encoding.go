@@ -33,6 +33,7 @@ func WriteOutcome(w *wire.Writer, o *Outcome) {
 	}
 	w.Int(len(o.Warnings))
 	for _, warning := range o.Warnings {
+		w.String(string(warning.Code))
 		w.Int(warning.Line)
 		w.Int(warning.Column)
 		w.String(warning.Message)
@@ -66,7 +67,7 @@ func ReadOutcome(r *wire.Reader, o *Outcome) {
 		o.Images = append(o.Images, image)
 	}
 	for range r.Count() {
-		o.Warnings = append(o.Warnings, problem.Problem{Line: r.Int(), Column: r.Int(), Message: r.String(), Fix: r.String(), Input: r.String()})
+		o.Warnings = append(o.Warnings, problem.Problem{Code: problem.Code(r.String()), Line: r.Int(), Column: r.Int(), Message: r.String(), Fix: r.String(), Input: r.String()})
 	}
 }
 

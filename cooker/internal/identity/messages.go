@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"github.com/galley/galley/cooker/internal/assetpath"
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/identity/match"
 	"github.com/galley/galley/cooker/internal/identity/survey"
 	"github.com/galley/galley/cooker/problem"
@@ -135,6 +136,7 @@ func warnings(f *survey.Folder) problem.List {
 	var problems problem.List
 	for _, stray := range f.Strays {
 		problems = append(problems, problem.Problem{
+			Code:    codes.StrayEntry,
 			Path:    assetpath.DisplaySidecar(f.Scanned.Path),
 			Message: fmt.Sprintf("%q has an entry, but no file here has that name%s", stray, suggest.Hint(stray, names)),
 		})

@@ -10,6 +10,7 @@ import (
 	"github.com/galley/galley/cooker/internal/budget"
 	"github.com/galley/galley/cooker/internal/cache"
 	"github.com/galley/galley/cooker/internal/caches"
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/identity"
 	"github.com/galley/galley/cooker/internal/importers"
 	"github.com/galley/galley/cooker/internal/inputs"
@@ -136,7 +137,10 @@ func (s *Session) run(ctx context.Context, action Action) (err error) {
 	err = action(s)
 	warning, closeErr := s.Caches.Close(s.cacheLimit(s.Project.Config.CacheSize))
 	// A server's trouble is no fault of the sources, so it comes after Strict has had its say.
-	s.Report.Warnings = append(s.Report.Warnings, problem.From("", warning)...)
+	for _, trouble := range problem.From("", warning) {
+		trouble.Code = codes.SharedCache
+		s.Report.Warnings = append(s.Report.Warnings, trouble)
+	}
 	return cmp.Or(err, closeErr, s.base.Close())
 }
 

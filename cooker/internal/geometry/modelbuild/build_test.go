@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/clipbuild"
 	"github.com/galley/galley/cooker/internal/geometry/mesh"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
@@ -300,8 +301,8 @@ func TestSlotsFollowTheMaterial(t *testing.T) {
 func ExampleWarnings() {
 	var warnings modelbuild.Warnings
 	for i := range 5 {
-		warnings.Add("cameras are dropped", modelbuild.Place("node", "", i))
+		warnings.Add(codes.DroppedCamera, "cameras are dropped", modelbuild.Place("node", "", i))
 	}
 	fmt.Println(warnings.List())
-	// Output: cameras are dropped (node 0, node 1, node 2 and 2 more)
+	// Output: cameras are dropped (node 0, node 1, node 2 and 2 more) [dropped-camera]
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/mesh"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
@@ -86,7 +87,7 @@ func (b *builder) optimize(p *part) error {
 		p.uvHulls[set] = flatHullOf(uvs)
 	}
 	if len(p.Indices) == 0 {
-		b.warnings.Add("a primitive with nothing to draw is dropped", p.shape.String())
+		b.warnings.Add(codes.EmptyPrimitive, "a primitive with nothing to draw is dropped", p.shape.String())
 	}
 	return nil
 }
@@ -107,7 +108,7 @@ func (b *builder) repair(p *part) {
 		p.Tangents = nil
 	}
 	if p.Topology == mesh.Triangles && slices.ContainsFunc(p.Normals, pointless) {
-		b.warnings.Add("normals of no length are replaced with those of their faces", p.shape.String())
+		b.warnings.Add(codes.ZeroNormal, "normals of no length are replaced with those of their faces", p.shape.String())
 		p.replaceNormals()
 	}
 	whole := true
@@ -123,7 +124,7 @@ func (b *builder) repair(p *part) {
 		zeroNonFinite(&p.Targets[i].Tangents, &whole)
 	}
 	if !whole {
-		b.warnings.Add("attribute values that are not finite numbers become zero", p.shape.String())
+		b.warnings.Add(codes.NotFinite, "attribute values that are not finite numbers become zero", p.shape.String())
 	}
 }
 

@@ -1,6 +1,7 @@
 package modelbuild
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,18 +16,24 @@ import (
 // value is empty, and it may be used from many goroutines.
 type Warnings struct {
 	lock   sync.Mutex
-	places map[string][]string
+	places map[cause][]string
+}
+
+type cause struct {
+	code    problem.Code
+	message string
 }
 
 // Add notes that a cause applies at a place, such as `mesh "Roof"`, which may
 // be empty.
-func (w *Warnings) Add(cause, place string) {
+func (w *Warnings) Add(code problem.Code, message, place string) {
 	w.lock.Lock()
 	defer w.lock.Unlock()
 	if w.places == nil {
-		w.places = map[string][]string{}
+		w.places = map[cause][]string{}
 	}
-	w.places[cause] = append(w.places[cause], place)
+	why := cause{code, message}
+	w.places[why] = append(w.places[why], place)
 }
 
 // List returns one problem for each cause, whatever order they were added in.
@@ -35,16 +42,17 @@ func (w *Warnings) List() problem.List {
 	w.lock.Lock()
 	defer w.lock.Unlock()
 	var list problem.List
-	for _, cause := range slices.Sorted(maps.Keys(w.places)) {
-		places := slices.Compact(slices.Sorted(slices.Values(w.places[cause])))
+	byMessage := func(a, b cause) int { return cmp.Or(cmp.Compare(a.message, b.message), cmp.Compare(a.code, b.code)) }
+	for _, why := range slices.SortedFunc(maps.Keys(w.places), byMessage) {
+		places := slices.Compact(slices.Sorted(slices.Values(w.places[why])))
 		where := strings.Join(places[:min(len(places), shown)], ", ")
 		if len(places) > shown {
 			where += fmt.Sprintf(" and %d more", len(places)-shown)
 		}
 		if where != "" {
-			cause += " (" + where + ")"
+			why.message += " (" + where + ")"
 		}
-		list = append(list, problem.Problem{Message: cause})
+		list = append(list, problem.Problem{Code: why.code, Message: why.message})
 	}
 	return list
 }

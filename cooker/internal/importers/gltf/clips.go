@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/clipbuild"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
 	"github.com/galley/galley/formats/asset"
@@ -37,7 +38,7 @@ func (f *file) clips(ctx context.Context, rig modelbuild.Rig) ([]importer.Part, 
 	parts := make([]importer.Part, len(results))
 	for i, result := range results {
 		if result.OverBudget {
-			f.warn("32-bit floats cannot place a clip's nodes within max_error; move the model nearer the origin, or raise max_error", animations[i].Name)
+			f.warn(codes.ClipPrecision, "32-bit floats cannot place a clip's nodes within max_error; move the model nearer the origin, or raise max_error", animations[i].Name)
 		}
 		parts[i] = importer.Part{Name: f.raw.Clips[i], Kind: asset.Clip, Version: clip.Layout.Version, Data: result.Data}
 	}
@@ -143,7 +144,7 @@ func (r *animationReader) readChannel(source *animation, channel *animationChann
 	}
 	keys.Times = r.current.times
 	if len(keys.Times) == 0 {
-		r.warn("an animation channel with no keys is dropped", r.place)
+		r.warn(codes.DroppedChannel, "an animation channel with no keys is dropped", r.place)
 		return nil
 	}
 	// A channel that is dropped still counts toward the length of its clip.
@@ -178,7 +179,7 @@ func (r *animationReader) interpolation(name string) clipbuild.Interpolation {
 		return clipbuild.CubicSpline
 	case "", "LINEAR":
 	default:
-		r.warn(fmt.Sprintf("the unknown interpolation %.40q is read as LINEAR", name), r.place)
+		r.warn(codes.UnknownValue, fmt.Sprintf("the unknown interpolation %.40q is read as LINEAR", name), r.place)
 	}
 	return clipbuild.Linear
 }
@@ -208,7 +209,7 @@ func (d *document) followPointers() {
 func (r *animationReader) aim(channel *animationChannel, keys *clipbuild.Channel) (bool, error) {
 	property := slices.Index(paths, channel.Target.Path)
 	if property < 0 || channel.Target.Node == nil {
-		r.warn("animation of anything but a node's transform or morph weights is dropped", r.place)
+		r.warn(codes.DroppedChannel, "animation of anything but a node's transform or morph weights is dropped", r.place)
 		return false, nil
 	}
 	node, err := element(r.cookedNode, *channel.Target.Node, "node")
@@ -216,10 +217,10 @@ func (r *animationReader) aim(channel *animationChannel, keys *clipbuild.Channel
 	case err != nil:
 		return false, err
 	case *node == model.None:
-		r.warn("animation of nodes outside the default scene is dropped", r.place)
+		r.warn(codes.OutsideScene, "animation of nodes outside the default scene is dropped", r.place)
 		return false, nil
 	case r.claims[*node][property] == r.number:
-		r.warn("where an animation keys one property twice, the second channel is dropped", r.place)
+		r.warn(codes.DroppedChannel, "where an animation keys one property twice, the second channel is dropped", r.place)
 		return false, nil
 	}
 	r.claims[*node][property] = r.number
@@ -234,15 +235,15 @@ func (r *animationReader) tidy(keys *clipbuild.Channel, lanes int) error {
 		return fmt.Errorf("it has %d times, and values for %d", count, len(keys.Values)/size)
 	}
 	if len(keys.Values) > count*size {
-		r.warn("animation values that have no time are dropped", r.place)
+		r.warn(codes.KeyTimes, "animation values that have no time are dropped", r.place)
 		keys.Values = keys.Values[:count*size]
 	}
 	if !r.current.sorted {
-		r.warn("animation keys that are out of order are sorted by time", r.place)
+		r.warn(codes.KeyTimes, "animation keys that are out of order are sorted by time", r.place)
 		sortKeys(keys, size)
 	}
 	if keys.Times[0] < 0 {
-		r.warn("animation before time zero is dropped", r.place)
+		r.warn(codes.KeyTimes, "animation before time zero is dropped", r.place)
 	}
 	return nil
 }
@@ -265,7 +266,7 @@ func (r *animationReader) addWeights(keys clipbuild.Channel, into *clipbuild.Ani
 	owned := r.weights[keys.Target]
 	keyed := max(len(keys.Values)/(len(keys.Times)*keys.Interpolation.ValuesPerKey()), 1)
 	if keyed > int(owned.Count) {
-		r.warn("animation of morph targets that the mesh lacks is dropped", r.place)
+		r.warn(codes.DroppedChannel, "animation of morph targets that the mesh lacks is dropped", r.place)
 	}
 	if err := r.tidy(&keys, keyed); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
+	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/model"
@@ -89,7 +90,7 @@ func (f *file) cook(ctx context.Context) (importer.Result, error) {
 }
 
 // warn notes that something at a place, which may be empty, was dropped or approximated.
-func (f *file) warn(cause, place string) { f.warnings.Add(cause, place) }
+func (f *file) warn(code problem.Code, cause, place string) { f.warnings.Add(code, cause, place) }
 
 // element returns what an index names in one of the document's lists.
 func element[T any](list []T, index whole, kind string) (*T, error) {

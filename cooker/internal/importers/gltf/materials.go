@@ -3,6 +3,7 @@ package gltf
 import (
 	"fmt"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
@@ -46,7 +47,7 @@ func (f *file) readMaterial(source *material, place string) modelbuild.Material 
 	case "BLEND":
 		m.AlphaMode = model.Blend
 	default:
-		f.warn("an unknown alpha mode becomes OPAQUE", place)
+		f.warn(codes.UnknownValue, "an unknown alpha mode becomes OPAQUE", place)
 	}
 	if source.DoubleSided {
 		m.Flags |= model.DoubleSided
@@ -66,7 +67,7 @@ func (r *textureReader) readMaps(m *modelbuild.Material, source *material, place
 		model.EmissiveMap:          source.EmissiveTexture,
 	}
 	if source.Extensions.SpecularGlossiness != nil && source.Extensions.Unlit == nil {
-		r.warn("a specular-glossiness material is approximated as metallic-roughness", place)
+		r.warn(codes.SpecularGlossiness, "a specular-glossiness material is approximated as metallic-roughness", place)
 		if err := r.convertSpecular(m, source, place); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/mesh"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
 )
@@ -21,7 +22,7 @@ func (f *file) readMeshes() error {
 		for i := range source.Primitives {
 			positions, found := source.Primitives[i].Attributes["POSITION"]
 			if !found {
-				f.warn("a primitive with no positions is dropped", place)
+				f.warn(codes.EmptyPrimitive, "a primitive with no positions is dropped", place)
 				continue
 			}
 			var key string
@@ -139,7 +140,7 @@ func (r *vertexReader) read(m *mesh.Mesh, source *primitive) error {
 	var ragged bool
 	m.Topology, m.Indices, ragged = asList(mode.int(), indices)
 	if ragged {
-		r.warn("indices that make no whole triangle or line are dropped", r.place)
+		r.warn(codes.IncompleteFace, "indices that make no whole triangle or line are dropped", r.place)
 	}
 	if len(m.Indices) > 0 {
 		r.readVertices(m, source)

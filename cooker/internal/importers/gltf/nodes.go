@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
@@ -33,10 +34,10 @@ var errTooManyInstances = fmt.Errorf("the model has more than %d instances", mod
 func (f *file) readNode(cooked *modelbuild.Node, index int) (err error) {
 	source := &f.doc.Nodes[index]
 	if source.Camera != nil {
-		f.warn("cameras are dropped, and their nodes kept", f.nodePlace(index))
+		f.warn(codes.DroppedCamera, "cameras are dropped, and their nodes kept", f.nodePlace(index))
 	}
 	if slices.Contains(source.Extras, ':') {
-		f.warn(`custom properties in "extras" are dropped`, f.nodePlace(index))
+		f.warn(codes.DroppedExtras, `custom properties in "extras" are dropped`, f.nodePlace(index))
 	}
 	if cooked.Mesh == model.None {
 		return nil
@@ -90,7 +91,7 @@ func (f *file) readInstances(named attributes, node int) ([]vec.Transform, error
 		}
 	}
 	if unread > 0 {
-		f.warn("custom attributes of instances are dropped", f.nodePlace(node))
+		f.warn(codes.DroppedAttribute, "custom attributes of instances are dropped", f.nodePlace(node))
 	}
 	return instances, nil
 }
@@ -131,7 +132,7 @@ func (f *file) readLights() error {
 		default:
 			cooked.Type = model.Point
 			if cmp.Or(source.Type, "point") != "point" {
-				f.warn("a light of an unknown type becomes a point light", modelbuild.Place("light", source.Name, index))
+				f.warn(codes.UnknownValue, "a light of an unknown type becomes a point light", modelbuild.Place("light", source.Name, index))
 			}
 		}
 		f.raw.Lights = append(f.raw.Lights, modelbuild.Light{Name: source.Name, Light: cooked})

@@ -10,6 +10,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/internal/textfile"
 )
@@ -176,7 +177,7 @@ func (f *file) checkExtensions() error {
 		switch {
 		case slices.Contains(supportedExtensions, name):
 		case strings.HasPrefix(name, "KHR_materials_") || i >= len(f.doc.ExtensionsRequired):
-			f.warn(fmt.Sprintf("extension %.80q is not supported, and what it adds is dropped", name), "")
+			f.warn(codes.UnknownExtension, fmt.Sprintf("extension %.80q is not supported, and what it adds is dropped", name), "")
 		case name == "KHR_draco_mesh_compression":
 			refused = append(refused, errDraco)
 		default:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
@@ -73,7 +74,7 @@ func (f *file) selectScene() error {
 	f.cookedNode = slices.Repeat([]int32{model.None}, len(f.doc.Nodes))
 	for _, i := range order {
 		if !shown[i] && f.doc.Nodes[i].Mesh != nil {
-			f.warn("only the default scene is cooked, and meshes outside it are dropped", f.nodePlace(i))
+			f.warn(codes.OutsideScene, "only the default scene is cooked, and meshes outside it are dropped", f.nodePlace(i))
 		}
 		if needed[i] {
 			if err := f.addNode(i, parents[i], shown[i]); err != nil {
@@ -96,7 +97,7 @@ func (f *file) tree() (parents, order []int, err error) {
 			if *parent == model.None {
 				*parent = i
 			} else if *parent != i {
-				f.warn("a node with several parents is kept under the first alone", f.nodePlace(child.int()))
+				f.warn(codes.SeveralParents, "a node with several parents is kept under the first alone", f.nodePlace(child.int()))
 			}
 		}
 	}
@@ -133,7 +134,7 @@ func (f *file) hideInvisible(parents, order []int) {
 		node := &f.doc.Nodes[i]
 		hidden[i] = !or(node.Extensions.Visibility.Visible, true) || parents[i] != model.None && hidden[parents[i]]
 		if hidden[i] && (node.Mesh != nil || node.Extensions.Light != nil) {
-			f.warn("the meshes and lights of invisible nodes are dropped", f.nodePlace(i))
+			f.warn(codes.InvisibleNode, "the meshes and lights of invisible nodes are dropped", f.nodePlace(i))
 			node.Mesh, node.Extensions.Light = nil, nil
 		}
 	}
@@ -146,7 +147,7 @@ func (f *file) shownNodes(parents, order []int) ([]bool, error) {
 	}
 	scene, err := element(f.doc.Scenes, or(f.doc.Scene, 0), "the default scene")
 	if err != nil {
-		f.warn(err.Error()+", so the first is cooked", "")
+		f.warn(codes.MissingScene, err.Error()+", so the first is cooked", "")
 		scene = &f.doc.Scenes[0]
 	}
 	shown := make([]bool, len(parents))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
@@ -87,7 +88,7 @@ func (r *textureReader) resolve(use *textureUse, place string) (b binding, err e
 				Fix:     "export the model with PNG or JPEG images",
 			}
 		}
-		r.warn("a texture with no image is dropped", place)
+		r.warn(codes.EmptyTexture, "a texture with no image is dropped", place)
 		return b, nil
 	}
 	transform := &use.Extensions.Transform

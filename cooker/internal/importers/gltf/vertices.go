@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/mesh"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
@@ -74,7 +75,7 @@ func has(named attributes, name string) bool {
 
 func (r *vertexReader) warnOfRest(named attributes, format string) {
 	for name := range named {
-		r.warn(fmt.Sprintf(format, name), r.place)
+		r.warn(codes.DroppedAttribute, fmt.Sprintf(format, name), r.place)
 	}
 }
 

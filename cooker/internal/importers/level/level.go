@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/texture/decode"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
@@ -61,7 +62,7 @@ func (Importer) Probe(_ context.Context, source *importer.Source) (importer.Job,
 		}
 		result := importer.Result{Data: b.finish(&terrain)}
 		if len(bytes.TrimSpace(source.Data)) == 0 {
-			result.Warnings = problem.List{{Message: "the file is empty", Fix: "if that is meant, write `version = 1` in it"}}
+			result.Warnings = problem.List{{Code: codes.EmptyLevel, Message: "the file is empty", Fix: "if that is meant, write `version = 1` in it"}}
 		}
 		return result, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/problem"
 )
 
@@ -32,7 +33,7 @@ func (f *file) loadMaterials(arguments, used []string) error {
 		for _, name := range libraryNames(argument) {
 			err := f.readLibrary(name, definitions)
 			if errors.Is(err, fs.ErrNotExist) {
-				f.warnings.Add("a material library is missing, so its materials are plain white", strconv.Quote(name))
+				f.warnings.Add(codes.MissingMaterial, "a material library is missing, so its materials are plain white", strconv.Quote(name))
 				complete = false
 			} else if err != nil {
 				return fmt.Errorf("material library %q: %w", name, err)
@@ -45,7 +46,7 @@ func (f *file) loadMaterials(arguments, used []string) error {
 			found = &definition{}
 			// Blender gives faces with no material one of the last two names.
 			if complete && name != "" && name != "(null)" && name != "None" {
-				f.warnings.Add("materials that no library defines are plain white", strconv.Quote(name))
+				f.warnings.Add(codes.MissingMaterial, "materials that no library defines are plain white", strconv.Quote(name))
 			}
 		}
 		material, err := f.interpret(f.cookedName(name), found)
@@ -76,7 +77,7 @@ func (f *file) relativePath(name string) (string, error) {
 	}
 	slashed := strings.ReplaceAll(name, `\`, "/")
 	if strings.HasPrefix(slashed, "/") || strings.Contains(slashed, ":/") {
-		f.warnings.Add("a file with an absolute path is looked for beside the file that names it", name)
+		f.warnings.Add(codes.AbsolutePath, "a file with an absolute path is looked for beside the file that names it", name)
 		return path.Base(slashed), nil
 	}
 	return path.Clean(slashed), nil

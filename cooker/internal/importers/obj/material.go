@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
@@ -39,7 +40,7 @@ func (f *file) addProperty(p *properties, s statement, library string) error {
 		argument, _, _ := strings.Cut(strings.TrimPrefix(s.argument, "-halo"), "#")
 		words := strings.Fields(argument)
 		if len(words) == 0 || words[0] == "spectral" || words[0] == "xyz" {
-			f.warnings.Add("a material value that is empty, spectral or XYZ is ignored", fmt.Sprintf("%s:%d", library, s.line))
+			f.warnings.Add(codes.DroppedMaterialValue, "a material value that is empty, spectral or XYZ is ignored", fmt.Sprintf("%s:%d", library, s.line))
 			return nil
 		}
 		numbers := make([]float32, len(words))
@@ -54,11 +55,11 @@ func (f *file) addProperty(p *properties, s statement, library string) error {
 		// Nearly every material has these, and metallic-roughness has no use for them.
 	case "ps", "pc", "aniso", "anisor":
 		if strings.Trim(s.argument, "0. ") != "" {
-			f.warnings.Add("sheen, clear coat and anisotropy are dropped", "")
+			f.warnings.Add(codes.DroppedMaterialValue, "sheen, clear coat and anisotropy are dropped", "")
 		}
 	default:
 		if !strings.HasPrefix(s.keyword, "map_") && !slices.Contains([]string{"norm", "bump", "disp", "decal", "refl"}, s.keyword) {
-			f.warnings.Add("unknown statements are ignored", fmt.Sprintf("%.40q", s.keyword))
+			f.warnings.Add(codes.UnknownStatement, "unknown statements are ignored", fmt.Sprintf("%.40q", s.keyword))
 			return nil
 		}
 		t, err := parseTexture(s.argument)
@@ -135,7 +136,7 @@ func (f *file) bindTextures(m *modelbuild.Material, p *properties) {
 		bind(model.EmissiveMap, emissive)
 	}
 	for _, keyword := range slices.Sorted(maps.Keys(p.textures)) {
-		f.warnings.Add(fmt.Sprintf("%.40s textures are dropped; glTF can carry more kinds", keyword), fmt.Sprintf("material %.80q", m.Name))
+		f.warnings.Add(codes.DroppedMaterialValue, fmt.Sprintf("%.40s textures are dropped; glTF can carry more kinds", keyword), fmt.Sprintf("material %.80q", m.Name))
 	}
 }
 

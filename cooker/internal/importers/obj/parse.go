@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/vec"
 )
@@ -61,7 +62,7 @@ func (f *file) parse(ctx context.Context) (*pools, error) {
 			return nil, c.err
 		}
 		if c.short > 0 {
-			f.warnings.Add("faces and lines with too few corners are dropped", "line "+strconv.Itoa(c.short))
+			f.warnings.Add(codes.IncompleteFace, "faces and lines with too few corners are dropped", "line "+strconv.Itoa(c.short))
 		}
 	}
 	p.addColors(f.chunks)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/problem"
 )
 
@@ -236,7 +237,7 @@ func (f *file) ignore(r *run, line int) error {
 	switch r.keyword {
 	case "", "g", "mg", "bevel", "c_interp", "d_interp", "lod", "shadow_obj", "trace_obj", "ctech", "stech":
 	case "vp", "cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm", "trim", "hole", "scrv", "sp", "end", "con":
-		f.warnings.Add("curves and free-form surfaces are dropped; export them as polygons", "")
+		f.warnings.Add(codes.FreeForm, "curves and free-form surfaces are dropped; export them as polygons", "")
 	default:
 		if strings.ContainsRune(r.keyword, 0) {
 			return problem.Problem{Line: line, Message: "this is not UTF-8 text", Fix: "if it is a Wavefront OBJ file, save it as UTF-8"}
@@ -246,7 +247,7 @@ func (f *file) ignore(r *run, line int) error {
 		if mangled || strings.ContainsFunc(r.keyword, func(c rune) bool { return (c < 'a' || c > 'z') && c != '_' }) {
 			return problem.Problem{Line: line, Message: fmt.Sprintf("%.40q does not start an OBJ statement, or an odd space follows it", r.keyword), Fix: `put plain spaces between a statement's words, and "#" before a comment`}
 		}
-		f.warnings.Add("unknown statements are ignored", strconv.Quote(r.keyword[:min(len(r.keyword), 40)]))
+		f.warnings.Add(codes.UnknownStatement, "unknown statements are ignored", strconv.Quote(r.keyword[:min(len(r.keyword), 40)]))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/internal/textfile"
 )
@@ -102,6 +103,6 @@ func (f *file) cookedName(name string) string {
 		return name
 	}
 	name = strings.ToValidUTF8(name, string(utf8.RuneError))
-	f.warnings.Add("letters of a name that are not UTF-8 are replaced", name)
+	f.warnings.Add(codes.NameEncoding, "letters of a name that are not UTF-8 are replaced", name)
 	return name
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/formats/table"
 )
 
@@ -38,7 +39,9 @@ func (c *cook) keepUntouched(base *table.Linked, columns []table.Column, baseRow
 
 func (c *cook) noteRespelled(column *column, r *row, was string) {
 	if len(c.warnings) < maxProblems {
-		c.warnings = append(c.warnings, column.problem(r, fmt.Sprintf("is how a spreadsheet rewrites the base's %q, and is read as that", was), quotesFix))
+		warning := column.problem(r, fmt.Sprintf("is how a spreadsheet rewrites the base's %q, and is read as that", was), quotesFix)
+		warning.Code = codes.RespelledCell
+		c.warnings = append(c.warnings, warning)
 	}
 }
 

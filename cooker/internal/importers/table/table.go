@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
@@ -167,7 +168,7 @@ func (c *cook) declare() {
 			named.Type, named.declared = table.Type(slices.Index(table.TypeNames(), setting.Text)), true
 		} else if len(c.warnings) < maxProblems {
 			message := fmt.Sprintf("a type is declared for %q, and no column has that name%s", setting.Name, suggest.Among(setting.Name, c.names))
-			c.warnings = append(c.warnings, problem.Problem{Line: int(c.header.line), Message: message})
+			c.warnings = append(c.warnings, problem.Problem{Code: codes.UnknownColumn, Line: int(c.header.line), Message: message})
 		}
 	}
 	if key := c.columns[0]; key.Type > table.Integer {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/texture/decode"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/ktx2"
@@ -84,10 +85,10 @@ func (c *checkedRows) inspectNormals(pixels []byte) {
 func (c *checkedRows) warnings() (warnings problem.List) {
 	const keepAll = `set role = "data" to keep every channel`
 	if c.translucent > 0 {
-		warnings = append(warnings, problem.Problem{Message: "a normal map keeps only X and Y, so this image's alpha is dropped", Fix: keepAll})
+		warnings = append(warnings, problem.Problem{Code: codes.NormalMapAlpha, Message: "a normal map keeps only X and Y, so this image's alpha is dropped", Fix: keepAll})
 	}
 	if c.backward > c.texels/20 {
-		warnings = append(warnings, problem.Problem{Message: "this is not a tangent-space normal map: much of its blue points into the surface, and is dropped", Fix: keepAll})
+		warnings = append(warnings, problem.Problem{Code: codes.NotTangentSpace, Message: "this is not a tangent-space normal map: much of its blue points into the surface, and is dropped", Fix: keepAll})
 	}
 	return warnings
 }
