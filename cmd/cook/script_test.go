@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"hash/crc32"
 	"image"
-	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -74,10 +72,7 @@ func scriptPNG(ts *testscript.TestScript, _ bool, args []string) {
 			picture.Pix[i] = 255
 		}
 	}
-	var encoded bytes.Buffer
-	ts.Check(png.Encode(&encoded, picture))
-	ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[0])), 0o777))
-	ts.Check(os.WriteFile(ts.MkAbs(args[0]), encoded.Bytes(), 0o666))
+	writePNG(ts, args[0], picture)
 }
 
 // cptree FROM TO copies a folder.

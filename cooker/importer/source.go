@@ -20,8 +20,8 @@ type Source struct {
 	Settings settings.Values
 	// Variant is the recipe that the plan chose for a texture.
 	Variant asset.Variant
-	// Tentative says that the variant's role rests only on a name that may mean
-	// something else, so the pixels may overrule it.
+	// Tentative says that the variant's role is only the default, or rests on a
+	// name that may mean something else, so the pixels may overrule it.
 	Tentative bool
 	// Pool splits a large job across idle cores.
 	Pool *work.Pool

@@ -15,6 +15,7 @@ type Format uint32
 const (
 	RGBA8     Format = 37
 	RGBA8SRGB Format = 43
+	R16       Format = 70  // a mask of 16 bits, shown as grey
 	BC4       Format = 139 // a mask, shown as grey
 	BC5       Format = 141 // X and Y of a unit normal
 	BC7       Format = 145
@@ -30,6 +31,8 @@ type traits struct {
 	model    uint8
 	channels string
 	swizzle  string
+	// sampleBytes is the size of one channel, in a format without blocks.
+	sampleBytes int
 }
 
 const alphaChannel = 15
@@ -37,9 +40,11 @@ const alphaChannel = 15
 func (f Format) traits() traits {
 	switch f {
 	case RGBA8:
-		return traits{name: "RGBA8", model: 1, channels: "\x00\x01\x02\x0f"}
+		return traits{name: "RGBA8", model: 1, channels: "\x00\x01\x02\x0f", sampleBytes: 1}
 	case RGBA8SRGB:
-		return traits{name: "RGBA8 sRGB", srgb: true, model: 1, channels: "\x00\x01\x02\x0f"}
+		return traits{name: "RGBA8 sRGB", srgb: true, model: 1, channels: "\x00\x01\x02\x0f", sampleBytes: 1}
+	case R16:
+		return traits{name: "R16", model: 1, channels: "\x00", swizzle: "rrr1", sampleBytes: 2}
 	case BC4:
 		return traits{name: "BC4", model: 131, channels: "\x00", swizzle: "rrr1"}
 	case BC5:
@@ -71,7 +76,7 @@ type Block struct {
 	Bytes         int
 }
 
-// Blocks describes the format's blocks, or returns false for plain RGBA8.
+// Blocks describes the format's blocks, or returns false for a format of plain texels.
 func (f Format) Blocks() (Block, bool) {
 	blocks, compressed := f.compression()
 	if !compressed {
@@ -87,7 +92,7 @@ func (f Format) Channels() int {
 	if blocks, compressed := f.compression(); compressed {
 		return blocks.Channels()
 	}
-	return 3
+	return min(len(f.traits().channels), 3)
 }
 
 // Size returns the bytes in an image, whose rows have no padding.
@@ -95,7 +100,8 @@ func (f Format) Size(width, height int) int {
 	if blocks, compressed := f.compression(); compressed {
 		return blocks.Size(width, height)
 	}
-	return 4 * width * height
+	t := f.traits()
+	return t.sampleBytes * len(t.channels) * width * height
 }
 
 // appendDescriptor appends the Data Format Descriptor: its size, and one basic block.
@@ -106,7 +112,7 @@ func (f Format) appendDescriptor(data []byte) []byte {
 	if t.srgb {
 		primaries, transfer = 1, 2 // BT.709, sRGB
 	}
-	upper := uint32(math.MaxUint8)
+	upper := uint32(1)<<(8*t.sampleBytes) - 1
 	if block, compressed := f.Blocks(); compressed {
 		lastTexel, upper = uint8(block.Width-1), math.MaxUint32
 	}

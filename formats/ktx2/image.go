@@ -1,6 +1,7 @@
 package ktx2
 
 import (
+	"encoding/binary"
 	"fmt"
 	"image"
 	"math"
@@ -8,8 +9,8 @@ import (
 	"github.com/galley/galley/internal/bcn"
 )
 
-// Image decodes a level, for an engine that cannot upload blocks. A BC4 mask
-// comes back grey, and a BC5 normal with its Z in blue.
+// Image decodes a level, for an engine that cannot upload blocks. A mask
+// comes back grey, in 8 bits, and a BC5 normal with its Z in blue.
 func (t Texture) Image(level int) (*image.NRGBA, error) {
 	if err := t.CheckLevel(level); err != nil {
 		return nil, err
@@ -39,6 +40,10 @@ func (t Texture) Rows(pixels []byte, level, y int) error {
 		return fmt.Errorf("%d bytes from row %d are not whole rows from the top of a block, in a mip of %dx%d", len(pixels), y, width, height)
 	}
 	stored := t.Level(level)[t.Format.Size(width, y):]
+	if t.Format == R16 {
+		narrowGray(pixels, stored)
+		return nil
+	}
 	blocks, compressed := t.Format.compression()
 	if !compressed {
 		copy(pixels, stored)
@@ -58,6 +63,13 @@ func (t Texture) Rows(pixels []byte, level, y int) error {
 		}
 	}
 	return nil
+}
+
+func narrowGray(pixels, stored []byte) {
+	for i := range len(pixels) / 4 {
+		gray := (uint32(binary.LittleEndian.Uint16(stored[2*i:])) + 128) / 257
+		binary.LittleEndian.PutUint32(pixels[4*i:], gray*0x010101|0xff<<24)
+	}
 }
 
 // normalZ completes a unit vector whose bytes map 0 to -1 and 255 to 1.

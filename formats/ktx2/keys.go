@@ -40,7 +40,7 @@ func (t Texture) ownPairs() (encoded []byte) {
 }
 
 // Loss is what block compression cost level 0: sums of squared differences,
-// on the scale of 0 to 255.
+// on the scale of 0 to 255, over the texels that Origin.Measured counts.
 type Loss struct {
 	// Color covers the Format's Channels.
 	Color uint64
@@ -54,16 +54,17 @@ const (
 
 // Loss returns what the cooker measured, or zero if the file does not say.
 func (t Texture) Loss() Loss {
-	value := t.lossValue()
+	value := t.value(lossKey, lossSize)
 	if value == nil {
 		return Loss{}
 	}
 	return Loss{Color: binary.LittleEndian.Uint64(value), Alpha: binary.LittleEndian.Uint64(value[8:])}
 }
 
-func (t Texture) lossValue() []byte {
+// value returns nil unless the key is there, with a value of that size.
+func (t Texture) value(key string, size int) []byte {
 	for pair := range t.pairs {
-		if value, found := bytes.CutPrefix(pair, []byte(lossKey)); found && len(value) == lossSize {
+		if value, found := bytes.CutPrefix(pair, []byte(key)); found && len(value) == size {
 			return value
 		}
 	}

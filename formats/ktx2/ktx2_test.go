@@ -23,6 +23,7 @@ var specified = map[ktx2.Format]struct {
 		0x00070000, 0, 0, 255, 0x01070008, 0, 0, 255, 0x02070010, 0, 0, 255, 0x0f070018, 0, 0, 255}},
 	ktx2.RGBA8SRGB: {43, 1, 4, []uint32{92, 0, 0x00580002, 0x00020101, 0, 4, 0,
 		0x00070000, 0, 0, 255, 0x01070008, 0, 0, 255, 0x02070010, 0, 0, 255, 0x1f070018, 0, 0, 255}},
+	ktx2.R16:     {70, 1, 2, []uint32{44, 0, 0x00280002, 0x00010001, 0, 2, 0, 0x000f0000, 0, 0, 0xffff}},
 	ktx2.BC4:     {139, 4, 8, []uint32{44, 0, 0x00280002, 0x00010083, 0x0303, 8, 0, 0x003f0000, 0, 0, 0xffffffff}},
 	ktx2.BC5:     {141, 4, 16, []uint32{60, 0, 0x00380002, 0x00010084, 0x0303, 16, 0, 0x003f0000, 0, 0, 0xffffffff, 0x013f0040, 0, 0, 0xffffffff}},
 	ktx2.BC7:     {145, 4, 16, []uint32{44, 0, 0x00280002, 0x00010086, 0x0303, 16, 0, 0x007f0000, 0, 0, 0xffffffff}},
@@ -56,7 +57,11 @@ func TestLayoutFollowsTheSpecification(t *testing.T) {
 			descriptorAt, descriptorSize := 80+24*levels, spec.descriptor[0]
 			header := read[uint32](t, data[12:], 17)
 			keysSize := header[12]
-			want := []uint32{uint32(spec.vkFormat), 1, width, height, 0, 0, 1, levels, 0, descriptorAt, descriptorSize, descriptorAt + descriptorSize, keysSize, 0, 0, 0, 0}
+			typeSize := uint32(1)
+			if format == ktx2.R16 {
+				typeSize = 2
+			}
+			want := []uint32{uint32(spec.vkFormat), typeSize, width, height, 0, 0, 1, levels, 0, descriptorAt, descriptorSize, descriptorAt + descriptorSize, keysSize, 0, 0, 0, 0}
 			if !bytes.HasPrefix(data, []byte{0xab, 0x4b, 0x54, 0x58, 0x20, 0x32, 0x30, 0xbb, 0x0d, 0x0a, 0x1a, 0x0a}) || !slices.Equal(header, want) {
 				t.Fatalf("%s: header %v, want %v", name, header, want)
 			}
@@ -68,7 +73,8 @@ func TestLayoutFollowsTheSpecification(t *testing.T) {
 			end := uint64(header[11] + keysSize)
 			for level := int(levels) - 1; level >= 0; level-- {
 				blocks := func(side uint32) uint64 { return (uint64(max(side>>level, 1)) + spec.side - 1) / spec.side }
-				offset, size := (end+spec.blockBytes-1)/spec.blockBytes*spec.blockBytes, blocks(width)*blocks(height)*spec.blockBytes
+				alignment := max(spec.blockBytes, 4)
+				offset, size := (end+alignment-1)/alignment*alignment, blocks(width)*blocks(height)*spec.blockBytes
 				if got := read[uint64](t, data[80+24*level:], 3); !slices.Equal(got, []uint64{offset, size, size}) {
 					t.Errorf("%s: level %d is %v, want %d bytes at %d", name, level, got, size, offset)
 				}
@@ -98,11 +104,13 @@ func TestOpenViewsWhatWasWritten(t *testing.T) {
 	w := create(t, ktx2.BC7SRGB, 9, 5, 4)
 	loss := ktx2.Loss{Color: 1 << 40, Alpha: 7}
 	w.SetLoss(loss)
+	origin := ktx2.Origin{Width: 7, Height: 3, Measured: 40, Reason: ktx2.Searched, Bits: 16, Dropped: true}
+	w.SetOrigin(origin)
 	var texture ktx2.Texture
 	if allocations := testing.AllocsPerRun(10, func() { texture, _ = ktx2.Open(w.Bytes()) }); allocations != 0 {
 		t.Errorf("Open allocates %v times", allocations)
 	}
-	if texture.Shape != w.Shape || texture.Loss() != loss || &texture.Level(2)[0] != &w.Level(2)[0] || texture.Validate() != nil {
+	if texture.Shape != w.Shape || texture.Loss() != loss || texture.Origin() != origin || &texture.Level(2)[0] != &w.Level(2)[0] || texture.Validate() != nil {
 		t.Errorf("opened %+v with loss %v", texture.Shape, texture.Loss())
 	}
 	if _, err := texture.Image(4); err == nil {
@@ -147,7 +155,7 @@ func TestKeysOfALaterReleaseAreIgnored(t *testing.T) {
 		w := create(t, format, 8, 4, 4)
 		w.SetLoss(ktx2.Loss{Color: 5})
 		copy(w.Level(1), "texels")
-		grown, err := ktx2.Open(packtest.AddKey(w.Bytes(), "galley.new"))
+		grown, err := ktx2.Open(packtest.AddKey(w.Bytes(), "galley.unknown"))
 		if err != nil || grown.Validate() != nil || grown.Loss() != w.Loss() || !bytes.Equal(grown.Level(1), w.Level(1)) {
 			t.Errorf("%s with another key: %v, %v", format, err, grown.Validate())
 		}

@@ -10,14 +10,19 @@ func New(shape Shape) (Writer, error) {
 	if err := shape.check(); err != nil {
 		return Writer{}, err
 	}
-	head, size := shape.head(appendPair(nil, Loss{}.append([]byte(lossKey))))
+	pairs := appendPair(nil, Loss{}.append([]byte(lossKey)))
+	pairs = appendPair(pairs, Origin{}.append([]byte(originKey)))
+	head, size := shape.head(pairs)
 	data := make([]byte, size)
 	copy(data, head)
 	return Writer{Texture{Shape: shape, data: data}}, nil
 }
 
 // SetLoss records what block compression cost level 0.
-func (w Writer) SetLoss(loss Loss) { loss.append(w.lossValue()[:0]) }
+func (w Writer) SetLoss(loss Loss) { loss.append(w.value(lossKey, lossSize)[:0]) }
+
+// SetOrigin records what the texture was made from.
+func (w Writer) SetOrigin(origin Origin) { origin.append(w.value(originKey, originSize)[:0]) }
 
 func (l Loss) append(data []byte) []byte {
 	return binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(data, l.Color), l.Alpha)
@@ -35,15 +40,17 @@ func (s Shape) head(ownPairs []byte) (head []byte, size int) {
 	head = appendPair(head, []byte("KTXwriter\x00Galley\x00"))
 	head = append(head, ownPairs...)
 
-	const typeSize, depth, layers, faces, supercompression = 1, 0, 0, 1, 0
+	const depth, layers, faces, supercompression = 0, 0, 1, 0
+	typeSize := uint32(max(s.Format.traits().sampleBytes, 1))
 	appendWords(append(head[:0], identifier...),
 		uint32(s.Format), typeSize, uint32(s.Width), uint32(s.Height), depth, layers, faces, uint32(s.Levels), supercompression,
 		uint32(descriptorAt), uint32(pairsAt-descriptorAt), uint32(pairsAt), uint32(len(head)-pairsAt))
 
-	// Every level is whole blocks, so only the first needs padding.
-	head = pad(head, s.Format.Size(1, 1))
+	alignment := max(s.Format.Size(1, 1), 4)
+	head = pad(head, alignment)
 	size = len(head)
 	for level := s.Levels - 1; level >= 0; level-- {
+		size += -size & (alignment - 1)
 		entry, length := head[headerSize+level*entrySize:], s.levelBytes(level)
 		for i, field := range [...]int{size, length, length} {
 			binary.LittleEndian.PutUint64(entry[8*i:], uint64(field))

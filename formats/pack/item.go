@@ -37,7 +37,7 @@ const (
 	ByBase                // the variant that a mod's base has
 	ByName                // a file-name suffix
 	ByDefault             // nothing spoke for another role than colour
-	ByPixels              // the pixels, which plainly lack the role that the name suggests
+	ByPixels              // the pixels, which plainly have another role than the name suggests
 )
 
 // Codec says how an entry's bytes are kept.

@@ -34,7 +34,7 @@ func Grow(data []byte) []byte {
 		layout.Sections++
 		return layout.Encode(append(sections, []byte("new"))...)
 	case bytes.HasPrefix(data, []byte("\xabKTX 20")):
-		return AddKey(data, "galley.new")
+		return AddKey(data, "galley.unknown")
 	}
 	return data
 }

@@ -104,7 +104,7 @@ func (p *Planner) describe(s *source.Source, of subject, uses map[used][]asset.V
 	}
 	return variant.Subject{
 		Name:     name,
-		Folder:   path.Base(s.Folder.Path),
+		Folder:   s.Folder.Path,
 		Embedded: of.Part != "",
 		Settings: s.Settings(of.with.Kind).Values,
 		Replaced: p.Set.Base.Variants(s.Mod.Overrides, of.Part, of.with.Kind),

@@ -30,7 +30,7 @@ type Subject struct {
 	// Name is that of its file without the extension, or the last element of its
 	// name as a sub-asset.
 	Name string
-	// Folder is the name of the folder that its file is in.
+	// Folder is the path of the folder that its file is in.
 	Folder   string
 	Embedded bool
 	Settings settings.Values

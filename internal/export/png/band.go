@@ -45,7 +45,7 @@ func compress(picture Picture, as layout, y, end int) (band, error) {
 	if as == rgb && !dropAlpha(s.pixels) {
 		return band{}, errTranslucent
 	}
-	s.filter(as.channels*picture.Width, end-y, as.channels)
+	s.filter(as.pixelSize*picture.Width, end-y, as.pixelSize)
 	s.deflated.Reset()
 	s.deflater.Reset(&s.deflated)
 	_, err := s.deflater.Write(s.filtered)

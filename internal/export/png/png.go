@@ -1,4 +1,4 @@
-// Package png writes 8-bit PNG files on all cores.
+// Package png writes PNG files on all cores.
 //
 // An image is cut into bands that are fetched, filtered and deflated apart, each
 // to a chunk of its own, so its pixels are never held whole. The bytes do not
@@ -27,12 +27,21 @@ type Picture struct {
 }
 
 // Mip returns one level of a cooked texture as a PNG file, with the pixels that
-// Texture.Image gives.
+// Texture.Image gives, or with all 16 bits of R16.
 func Mip(pool *work.Pool, texture ktx2.Texture, level int) ([]byte, error) {
 	if err := texture.CheckLevel(level); err != nil {
 		return nil, err
 	}
 	width, height := texture.LevelSize(level)
+	if texture.Format == ktx2.R16 {
+		return encode(pool, Picture{width, height, func(pixels []byte, y int) error {
+			stored := texture.Level(level)[2*width*y:]
+			for i := 0; i < len(pixels)/2; i += 2 {
+				pixels[i], pixels[i+1] = stored[i+1], stored[i]
+			}
+			return nil
+		}}, gray16)
+	}
 	return Encode(pool, Picture{width, height, func(pixels []byte, y int) error { return texture.Rows(pixels, level, y) }})
 }
 
@@ -45,13 +54,18 @@ func Encode(pool *work.Pool, picture Picture) ([]byte, error) {
 	return file, err
 }
 
-// layout is one of PNG's colour types.
+// layout is one of PNG's colour types, at one depth.
 type layout struct {
-	colorType byte
-	channels  int
+	colorType, depth byte
+	pixelSize        int
 }
 
-var rgb, rgba = layout{2, 3}, layout{6, 4}
+var (
+	rgb  = layout{2, 8, 3}
+	rgba = layout{6, 8, 4}
+	// gray16 takes the first half of a picture's rows as they are.
+	gray16 = layout{0, 16, 2}
+)
 
 // bandPixels is large enough that starting deflate afresh costs a band little.
 const bandPixels = 1 << 18
@@ -73,12 +87,11 @@ func encode(pool *work.Pool, picture Picture, as layout) ([]byte, error) {
 		return nil, err
 	}
 	const (
-		depth      = 8
 		zlibHeader = "\x78\x01"
 		emptyBlock = "\x03\x00" // with the bit that ends the stream
 	)
 	header := binary.BigEndian.AppendUint64(nil, uint64(picture.Width)<<32|uint64(picture.Height))
-	pieces := [][]byte{[]byte("\x89PNG\r\n\x1a\n"), chunk("IHDR", append(header, depth, as.colorType, 0, 0, 0)), chunk("IDAT", []byte(zlibHeader))}
+	pieces := [][]byte{[]byte("\x89PNG\r\n\x1a\n"), chunk("IHDR", append(header, as.depth, as.colorType, 0, 0, 0)), chunk("IDAT", []byte(zlibHeader))}
 	sum := checksum(1)
 	for _, b := range bands {
 		pieces, sum = append(pieces, b.chunk), sum.then(b.sum, b.size)

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/galley/galley/cooker"
@@ -86,11 +87,26 @@ func baseSettings(target vfs.Entry) (values settings.Values) {
 	if err != nil || target.Kind() != asset.Texture {
 		return nil
 	}
-	if _, compressed := texture.Format.Blocks(); !compressed {
-		values = values.With(settings.Value{Name: "format", Type: settings.String, Text: "rgba8"})
+	set := func(name string, of settings.Type, text string) {
+		values = values.With(settings.Value{Name: name, Type: of, Text: text})
 	}
-	if texture.Levels < ktx2.FullChain(texture.Width, texture.Height) {
-		values = values.With(settings.Value{Name: "mips", Type: settings.Bool, Text: "false"})
+	_, compressed := texture.Format.Blocks()
+	reason := texture.Origin().Reason
+	// The first release gave no reason, and was exact only by a setting.
+	exactBySetting := !compressed && (reason == ktx2.BySetting || reason == ktx2.NoReason)
+	switch {
+	case exactBySetting:
+		set("format", settings.String, "rgba8")
+	case reason == ktx2.BySetting:
+		set("format", settings.String, "blocks")
+	}
+	mipsByDefault := compressed || exactBySetting || target.Variant().Flags&asset.InMaterial != 0
+	if mips := texture.Levels > 1; mips != mipsByDefault && max(texture.Width, texture.Height) > 1 {
+		set("mips", settings.Bool, strconv.FormatBool(mips))
+	}
+	// The export has glTF's convention, whatever its name says.
+	if target.Variant().Role == asset.RoleNormal {
+		set("flip_green", settings.Bool, "false")
 	}
 	return values
 }

@@ -77,7 +77,7 @@ func (f *facts) texture(cooked []byte) error {
 	}
 	f.Detail = fmt.Sprintf("%d×%d %s", t.Width, t.Height, t.Format)
 	if loss := t.Loss().Color; loss > 0 {
-		f.PSNR = measure.PSNR(loss, t.Width*t.Height*t.Format.Channels())
+		f.PSNR = measure.PSNR(loss, max(t.Origin().Measured, 1)*t.Format.Channels())
 	}
 	level := 0
 	for level+1 < t.Levels && max(t.Width, t.Height)>>(level+1) >= thumbnailSide {

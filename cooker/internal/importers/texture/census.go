@@ -2,6 +2,7 @@ package texture
 
 import (
 	"image"
+	"math"
 	"slices"
 
 	"github.com/galley/galley/formats/asset"
@@ -98,15 +99,20 @@ func (c *census) vectors() bool {
 
 // role returns the suggested role, unless the pixels plainly have another.
 func (c *census) role(suggested asset.Role) asset.Role {
-	const faintTint = 8
+	const faintTint = 2
+	tinted := c.chroma > faintTint*c.shown
+	// One flat colour is a swatch, unless it has a channel full on and another off.
+	swatch := c.steps == 0 && c.chroma < math.MaxUint8*c.shown
 	switch {
 	case suggested == asset.RoleNormal && c.tangentSpace():
 		return suggested
+	case suggested == asset.RoleMask && c.tangentSpace() && c.unit > c.shown*3/4:
+		return asset.RoleNormal
 	case suggested == asset.RoleNormal && c.vectors():
 		return asset.RoleData
 	case suggested == asset.RoleNormal,
 		suggested == asset.RoleData && c.shaded(),
-		suggested == asset.RoleMask && c.shaded() && c.chroma > faintTint*c.shown:
+		suggested == asset.RoleMask && tinted && (c.shaded() || swatch):
 		return asset.RoleColor
 	}
 	return suggested

@@ -29,7 +29,7 @@ func (c *checkedRows) read(pixels []byte) error {
 		return err
 	}
 	switch {
-	case c.format == ktx2.BC4 && !isOpaqueGray(pixels):
+	case c.format == ktx2.BC4 && !isOpaqueGray(pixels), c.format == ktx2.R16 && !isDeepGray(pixels):
 		return errNotGray
 	case c.format == ktx2.BC5:
 		c.inspectNormals(pixels)
@@ -55,6 +55,15 @@ func isOpaqueGray(pixels []byte) bool {
 		differs, common = differs|(pair^pair>>8), common&pair
 	}
 	return differs&colors == 0 && common&alphas == alphas
+}
+
+// isDeepGray takes the pixels of decode.File.AsDeepGray.
+func isDeepGray(pixels []byte) bool {
+	var differs uint32
+	for ; len(pixels) >= 4; pixels = pixels[4:] {
+		differs |= binary.LittleEndian.Uint32(pixels)
+	}
+	return differs>>16 == 0
 }
 
 // Blue under unusedBlue is what a two-channel map leaves, and no Z at all.

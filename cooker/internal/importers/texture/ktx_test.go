@@ -4,6 +4,7 @@ package texture_test
 
 import (
 	"bytes"
+	"image"
 	"os"
 	"os/exec"
 	"testing"
@@ -15,10 +16,11 @@ import (
 func TestAgainstKTXParse(t *testing.T) {
 	picture := paint(130, 67, gray)
 	for vkFormat, s := range map[string]*importer.Source{
-		"BC7_SRGB_BLOCK":  source(picture, asset.RoleColor),
-		"BC7_UNORM_BLOCK": source(picture, asset.RoleData, "mips=false"),
-		"BC5_UNORM_BLOCK": source(picture, asset.RoleNormal),
-		"BC4_UNORM_BLOCK": source(picture, asset.RoleMask),
+		"BC7_SRGB_BLOCK":  source(picture, asset.RoleColor, "format=blocks"),
+		"BC7_UNORM_BLOCK": source(picture, asset.RoleData, "format=blocks", "mips=false"),
+		"BC5_UNORM_BLOCK": source(picture, asset.RoleNormal, "format=blocks"),
+		"BC4_UNORM_BLOCK": source(picture, asset.RoleMask, "format=blocks"),
+		"R16_UNORM":       source(image.NewGray16(picture.Rect), asset.RoleMask, "mips=true"),
 		"R8G8B8A8_SRGB":   source(picture, asset.RoleColor, "format=rgba8"),
 		"R8G8B8A8_UNORM":  source(picture, asset.RoleData, "format=rgba8"),
 	} {

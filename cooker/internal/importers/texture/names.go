@@ -14,8 +14,8 @@ var suffixes = map[asset.Role][]string{
 	asset.RoleColor:  {"albedo", "basecolor", "basecolour", "color", "colour", "col", "diffuse", "diff", "emissive", "emission"},
 	asset.RoleNormal: {"normal", "normals", "normalgl", "normaldx", "nor", "norm", "nrm", "nrml", "nml", "ddn", "nm", "n"},
 	asset.RoleData: {
-		"orm", "arm", "rma", "mra", "mrao", "rmao", "metallicroughness", "roughnessmetallic", "metalrough", "metalroughness",
-		"occlusionroughnessmetallic", "metallicsmoothness", "maskmap", "splatmap", "flowmap",
+		"orm", "arm", "rma", "mra", "mrao", "rmao", "metallicroughness", "roughnessmetallic", "metalrough", "roughmetal",
+		"metalroughness", "occlusionroughnessmetallic", "metallicsmoothness", "maskmap", "splatmap", "flowmap",
 	},
 	asset.RoleMask: {
 		"rough", "roughness", "metal", "metallic", "metalness", "ao", "occlusion", "ambientocclusion", "gloss", "glossiness",
@@ -27,7 +27,7 @@ var (
 	// everyday words count only as a suffix, not as a whole name.
 	everyday = []string{"arm", "mask", "rough", "nor", "norm", "bump", "gloss", "metal", "n", "nm"}
 	// doubtful words also end the names of pictures.
-	doubtful = append([]string{"height", "depth", "metallic"}, everyday...)
+	doubtful = append([]string{"height", "depth", "metallic", "displacement", "opacity"}, everyday...)
 	// unrealMasks count only after Unreal's prefix, as in T_Rock_R: arrow_r is a picture.
 	unrealMasks = []string{"r", "m", "h"}
 	// trailers may follow the word that gives the role.
@@ -45,23 +45,32 @@ type name struct {
 	lookUp, directX bool
 }
 
-// readName takes the stem of a file's name, and the name of its folder.
+// readName takes the stem of a file's name, and the path of its folder.
 func readName(stem, folder string) name {
 	words := split(stem)
 	n := name{directX: mentions(words, directX)}
-	n.lookUp = mentions(words, lookUps) || slices.Contains(lookUps, strings.ToLower(folder))
+	n.lookUp = mentions(words, lookUps) || holdsLookUps(folder)
 	n.role, n.tentative = roleOf(words)
 	switch {
 	case n.lookUp:
 		n.role, n.tentative = asset.RoleData, false
-	case n.role == asset.RoleColor:
-		n.role = asset.NoRole
 	case n.role == asset.RoleNormal:
 		n.tentative = true
 	case n.role == asset.NoRole && mentions(words, []string{"normal", "normals", "normalmap", "nrm"}):
 		n.role, n.tentative = asset.RoleNormal, true
 	}
 	return n
+}
+
+// holdsLookUps takes a folder such as "fonts/msdf" or "color_luts/day", but not
+// "msdf_demo", where most images are something else.
+func holdsLookUps(folder string) bool {
+	for element := range strings.SplitSeq(strings.ToLower(folder), "/") {
+		if slices.Contains(lookUps, element) || strings.HasSuffix(element, "luts") {
+			return true
+		}
+	}
+	return false
 }
 
 // roleOf tries the longest suffix first, so that MetallicRoughness is not taken

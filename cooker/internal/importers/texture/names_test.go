@@ -13,10 +13,11 @@ func TestRoleByName(t *testing.T) {
 			"BarkNormal", "BarkNormalMap", "bark_normalmap", "Bark_Normal.1002", "bark_normal_07", "bark_normal2", "bark normal (1)",
 			"Bark_Normal_OpenGL", "Bark_N_512x512", "normal_bark", "AK47Normal", "Bark_N_DX",
 		},
-		asset.RoleData: {"hull_arm_1k", "rock_ORM", "Bottle_occlusionRoughnessMetallic", "hull_metallic_roughness", "HullORM", "Hull_MaskMap", "lut_warm", "font-msdf"},
-		asset.RoleMask: {"rock_rough", "rock_ao_4k", "plate_metal", "roughness", "brick_depth", "RockAO", "heightmap", "IslandHeightMap", "T_Rock_R", "RockRoughness.1001"},
+		asset.RoleData:  {"hull_arm_1k", "rock_ORM", "Bottle_occlusionRoughnessMetallic", "hull_metallic_roughness", "HullORM", "Hull_MaskMap", "lut_warm", "font-msdf"},
+		asset.RoleMask:  {"rock_rough", "rock_ao_4k", "plate_metal", "roughness", "brick_depth", "RockAO", "heightmap", "IslandHeightMap", "T_Rock_R", "RockRoughness.1001"},
+		asset.RoleColor: {"normal_map_colour", "metal_albedo", "Rock_BaseColor"},
 		asset.NoRole: {
-			"rock", "abnormal", "farm", "arm", "mask", "metal", "n", "arrow_r", "normal_map_colour", "metal_albedo", "1k", "_", "", "map",
+			"rock", "abnormal", "farm", "arm", "mask", "metal", "n", "arrow_r", "1k", "_", "", "map",
 			"world_map", "SKIN", "flute", "metal_door", "arm_01",
 		},
 	} {
@@ -40,7 +41,7 @@ func TestNamesThatSayDirectX(t *testing.T) {
 }
 
 func TestAFolderCanHoldLookUpTables(t *testing.T) {
-	if got := readName("warm", "LUTs"); !got.lookUp || got.role != asset.RoleData {
+	if got := readName("warm", "art/ColorLUTs/day"); !got.lookUp || got.role != asset.RoleData {
 		t.Errorf("%+v", got)
 	}
 }

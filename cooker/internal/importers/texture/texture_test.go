@@ -84,12 +84,15 @@ func TestEachRoleHasItsFormatAndAnExactLoss(t *testing.T) {
 		{asset.RoleMask, tinted, ktx2.BC7},
 		{asset.RoleMask, faded, ktx2.BC7},
 	} {
-		cooked, warnings := cook(t, source(c.source, c.role))
+		cooked, warnings := cook(t, source(c.source, c.role, "format=blocks"))
 		if want := (ktx2.Shape{Format: c.want, Width: 50, Height: 131, Levels: 8}); cooked.Shape != want || warnings != nil {
 			t.Fatalf("role %q: %+v, want %+v; warnings %v", c.role, cooked.Shape, want, warnings)
 		}
 		var loss ktx2.Loss
 		for i, value := range pixels(t, cooked, 0) {
+			if c.want.SRGB() && c.source.Pix[i|3] == 0 {
+				continue
+			}
 			off := int(value) - int(c.source.Pix[i])
 			if i%4 == 3 {
 				loss.Alpha += uint64(off * off)
@@ -104,7 +107,7 @@ func TestEachRoleHasItsFormatAndAnExactLoss(t *testing.T) {
 }
 
 func TestOpaqueStaysOpaqueOnAnyCores(t *testing.T) {
-	s := source(paint(131, 197, colored), asset.RoleColor)
+	s := source(paint(131, 197, colored), asset.RoleColor, "format=blocks")
 	s.Variant.Cutoff, s.Variant.Wrap = 128, asset.RepeatU|asset.RepeatV
 	alone, _ := cook(t, s)
 	s.Pool = work.NewPool(5)
@@ -133,8 +136,8 @@ func TestSettings(t *testing.T) {
 	if small.Width != 20 || small.Height != 5 || small.Levels != 5 || !bytes.Equal(small.Level(0), full.Level(1)) {
 		t.Errorf("max_size gives %+v, or not the first mip", small.Shape)
 	}
-	quick, _ := cook(t, source(picture, asset.RoleColor))
-	if best, _ := cook(t, source(picture, asset.RoleColor, "quality=best")); best.Loss().Color >= quick.Loss().Color {
+	quick, _ := cook(t, source(picture, asset.RoleColor, "format=blocks"))
+	if best, _ := cook(t, source(picture, asset.RoleColor, "format=blocks", "quality=best")); best.Loss().Color >= quick.Loss().Color {
 		t.Errorf("best loses %v, and default %v", best.Loss(), quick.Loss())
 	}
 }
@@ -152,7 +155,7 @@ func TestOnlyRepeatingAxesWrap(t *testing.T) {
 
 func TestNormalMapsSayWhatTheyDrop(t *testing.T) {
 	for texel, want := range map[color.NRGBA]string{{128, 128, 255, 90}: "alpha", {128, 220, 40, 255}: "tangent-space", {128, 128, 0, 255}: ""} {
-		_, warnings := cook(t, source(paint(5, 5, func(_, _ uint8) color.NRGBA { return texel }), asset.RoleNormal))
+		_, warnings := cook(t, source(paint(5, 5, func(_, _ uint8) color.NRGBA { return texel }), asset.RoleNormal, "format=blocks"))
 		if len(warnings) != min(len(want), 1) || !strings.Contains(warnings.Error(), want) {
 			t.Errorf("%v: %q, want %q", texel, warnings, want)
 		}
@@ -195,9 +198,11 @@ func TestPixelsOverruleATentativeRole(t *testing.T) {
 		"grey mask":        {gray, mask, mask, ktx2.BC4},
 		"white cut-out":    {framed(color.NRGBA{}, flat(255, 255, 255)), mask, mask, ktx2.BC7},
 		"team colours":     {framed(color.NRGBA{255, 0, 0, 255}, flat(0, 255, 0)), mask, mask, ktx2.BC7},
+		"a rusty door":     {flat(150, 70, 40), mask, picture, ktx2.BC7SRGB},
+		"normals as bump":  {bumps, mask, normal, ktx2.BC5},
 		"a face":           {skin, mask, picture, ktx2.BC7SRGB},
 	} {
-		s := source(paint(30, 30, c.pixel), c.suggested, "flip_green=true")
+		s := source(paint(30, 30, c.pixel), c.suggested, "format=blocks", "flip_green=true")
 		s.Tentative = true
 		_, result, err := importertest.Cook(t.Context(), texture.Importer{}, s)
 		cooked, _ := ktx2.Open(result.Data)
@@ -205,7 +210,7 @@ func TestPixelsOverruleATentativeRole(t *testing.T) {
 			t.Errorf("%s: %s in %s, want %s in %s; %v %v", name, got, cooked.Format, c.want, c.format, err, result.Warnings)
 		}
 		if c.want != c.suggested {
-			if plain, _ := cook(t, source(paint(30, 30, c.pixel), c.want)); !bytes.Equal(plain.Bytes(), result.Data) {
+			if plain, _ := cook(t, source(paint(30, 30, c.pixel), c.want, "format=blocks", "flip_green=true")); !bytes.Equal(plain.Bytes(), result.Data) {
 				t.Errorf("%s differs from the same image cooked as %s", name, c.want)
 			}
 		}
@@ -213,7 +218,7 @@ func TestPixelsOverruleATentativeRole(t *testing.T) {
 }
 
 func ExampleImporter() {
-	job, err := texture.Importer{}.Probe(context.Background(), source(image.NewGray(image.Rect(0, 0, 100, 60)), asset.RoleMask))
+	job, err := texture.Importer{}.Probe(context.Background(), source(image.NewGray(image.Rect(0, 0, 200, 60)), asset.RoleMask))
 	if err != nil {
 		fmt.Println(err)
 		return
@@ -221,5 +226,5 @@ func ExampleImporter() {
 	result, _ := job.Cook(context.Background())
 	cooked, _ := ktx2.Open(result.Data)
 	fmt.Println(cooked.Format, cooked.Width, cooked.Height, cooked.Levels)
-	// Output: BC4 100 60 7
+	// Output: BC4 200 60 8
 }

@@ -1,8 +1,8 @@
 // Package decode decodes PNG, JPEG and TGA files into rows of RGBA8.
 //
 // The decoder is chosen by content, since files get misnamed. Samples come
-// back as they are stored: gamma, colour profiles and Exif orientation are not
-// applied, and alpha is not premultiplied.
+// back as they are stored, unless File.AsShown is asked for, and alpha is not
+// premultiplied.
 //
 // PNG is decoded here because image/png takes about four times as long (see
 // BenchmarkDecode), which is longer than all the rest of cooking a texture,
@@ -22,15 +22,28 @@ const MaxSide = 16384
 // File is an image whose header has been read.
 type File struct {
 	Width, Height int
+	// Bits is the depth of a sample: 16, or 8 for any less.
+	Bits uint8
+	// Opaque says that the file has no way to hold alpha.
+	Opaque bool
+	// Lossy says that the format blurs colours together.
+	Lossy bool
 	// Memory estimates the bytes that decoding holds, beside the caller's rows.
 	Memory int64
 	codec  codec
+	// exif is the file's metadata, as a TIFF structure.
+	exif []byte
 }
 
 // codec is a parsed header of one format.
 type codec interface {
 	rows() (Rows, error)
 }
+
+// rowsFunc is a codec that is made from another.
+type rowsFunc func() (Rows, error)
+
+func (f rowsFunc) rows() (Rows, error) { return f() }
 
 // Rows hands out an image from top to bottom.
 type Rows interface {
@@ -68,7 +81,7 @@ func newFile(format string, width, height, mostPixels int64, c codec) (*File, er
 			Fix:     exportAgain,
 		}
 	}
-	return &File{Width: int(width), Height: int(height), codec: c}, nil
+	return &File{Width: int(width), Height: int(height), Bits: 8, codec: c}, nil
 }
 
 const exportAgain = "restore the file, or export it again"

@@ -164,6 +164,7 @@ func FuzzDecode(f *testing.F) {
 	for _, data := range samples(f) {
 		f.Add(data)
 	}
+	f.Add(withChunks(samplePNG(f), "eXIf"+exif(6), "gAMA\x00\x01\x00\x00"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		data = withChecksums(data)
 		file, err := Open(data)
@@ -173,6 +174,9 @@ func FuzzDecode(f *testing.F) {
 		_, rowsErr := decodeAll(data)
 		if _, grayErr := file.Gray16(); (rowsErr == nil) != (grayErr == nil) {
 			t.Errorf("rows give %v, and grey gives %v", rowsErr, grayErr)
+		}
+		if _, shownErr := file.AsShown().Pixels(); (rowsErr == nil) != (shownErr == nil) {
+			t.Errorf("rows give %v, and as shown %v", rowsErr, shownErr)
 		}
 	})
 }

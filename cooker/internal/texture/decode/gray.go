@@ -33,6 +33,33 @@ func (f *File) Gray16() (*image.Gray16, error) {
 	return gray, nil
 }
 
+// AsDeepGray returns a view of a 16-bit file that keeps its depth, or nil for any
+// other file. Each pixel has its red in the first two bytes, little-endian, and
+// the other two are zero if it is opaque and grey.
+func (f *File) AsDeepGray() *File {
+	png, isPNG := f.codec.(*pngFile)
+	if !isPNG || png.depth != 16 {
+		return nil
+	}
+	deep := *f
+	deep.codec = rowsFunc(func() (Rows, error) { return png.rowsThrough(png.deepGray) })
+	return &deep
+}
+
+func (p *pngFile) deepGray(pixels, row []byte) {
+	if p.samples == 1 && p.transparency == nil {
+		for i := range len(pixels) / 4 {
+			binary.LittleEndian.PutUint32(pixels[4*i:], uint32(binary.BigEndian.Uint16(row[2*i:])))
+		}
+		return
+	}
+	for i := range len(pixels) / 4 {
+		rgba := p.pixel(row, i)
+		differs := (rgba[0] ^ rgba[1]) | (rgba[0] ^ rgba[2]) | ^rgba[3]
+		binary.LittleEndian.PutUint32(pixels[4*i:], uint32(rgba[0])|uint32(differs)<<16)
+	}
+}
+
 // gray16 converts a row of 16-bit samples to big-endian luma.
 func (p *pngFile) gray16(pixels, row []byte) {
 	for i := range len(pixels) / 2 {

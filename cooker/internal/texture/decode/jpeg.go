@@ -19,10 +19,13 @@ func openJPEG(data []byte) (*File, error) {
 	}
 	// A block of 64 pixels takes at least one bit.
 	file, err := newFile("JPEG", int64(decoder.Width), int64(decoder.Height), int64(len(data))*8*64, jpegFile(data))
-	if err == nil {
-		file.Memory = decoder.Memory()
+	if err != nil {
+		return nil, err
 	}
-	return file, err
+	file.Opaque, file.Lossy = true, true
+	file.Memory = decoder.Memory()
+	file.exif = decoder.Exif
+	return file, nil
 }
 
 func jpegError(err error) error {

@@ -36,6 +36,11 @@ type pngFile struct {
 	palette        []byte
 	transparency   []byte
 	data           []chunk
+	exif           []byte
+	// gamma is the exponent of a gAMA chunk times 100,000, or zero. It does not
+	// count if another chunk names a colour space.
+	gamma      uint32
+	colorSpace bool
 }
 
 // chunk is a whole chunk: length, type, body and checksum.
@@ -81,6 +86,9 @@ func openPNG(data []byte) (*File, error) {
 	if err := p.readChunks(rest); err != nil {
 		return nil, err
 	}
+	file.Bits = uint8(max(p.depth, 8))
+	file.Opaque = p.colorType&pngGrayAlpha == 0 && p.transparency == nil
+	file.exif = p.exif
 	return file, nil
 }
 
@@ -127,6 +135,8 @@ func (p *pngFile) readChunks(rest []byte) error {
 			p.palette, err = c.body(), c.verify()
 		case "tRNS":
 			p.transparency, err = c.body(), c.verify()
+		case "gAMA", "sRGB", "iCCP", "cICP", "eXIf":
+			p.readDisplayChunk(c)
 		case "IEND":
 			return p.checkChunks()
 		default:
@@ -137,6 +147,20 @@ func (p *pngFile) readChunks(rest []byte) error {
 		if err != nil {
 			return err
 		}
+	}
+}
+
+// readDisplayChunk takes a chunk that says how the image is shown. As in a
+// browser, one that is damaged or comes after the pixels is passed over.
+func (p *pngFile) readDisplayChunk(c chunk) {
+	switch {
+	case len(p.data) > 0 || c.verify() != nil:
+	case c.name() == "eXIf":
+		p.exif = c.body()
+	case c.name() != "gAMA":
+		p.colorSpace = true
+	case len(c.body()) == 4:
+		p.gamma = binary.BigEndian.Uint32(c.body())
 	}
 }
 

@@ -17,11 +17,13 @@ type pngRows struct {
 	row, top []byte
 }
 
-func (p *pngFile) rows() (Rows, error) {
+func (p *pngFile) rows() (Rows, error) { return p.rowsThrough(p.toRGBA()) }
+
+func (p *pngFile) rowsThrough(convert converter) (Rows, error) {
 	if !p.interlaced {
-		return p.start(p.toRGBA(), p.height), nil
+		return p.start(convert, p.height), nil
 	}
-	pixels, err := p.whole(4, p.toRGBA())
+	pixels, err := p.whole(4, convert)
 	return (*decoded)(&pixels), err
 }
 

@@ -2,7 +2,6 @@ package decode
 
 import (
 	"encoding/binary"
-	"math"
 	"math/bits"
 	"slices"
 )
@@ -32,6 +31,8 @@ type tgaFile struct {
 	firstEntry    int
 	entrySize     int
 	data          []byte
+	// alphaType is that of a TGA 2.0 extension area, or undeclaredAlpha.
+	alphaType int
 }
 
 // isTGA recognises a format that has no signature by the few values that its
@@ -56,7 +57,7 @@ func openTGA(data []byte) (*File, error) {
 	field := func(at int) int { return int(binary.LittleEndian.Uint16(data[at:])) }
 	t := &tgaFile{
 		width: field(12), height: field(14), kind: data[2] &^ tgaRLE, rle: data[2]&tgaRLE != 0, descriptor: data[17],
-		pixelSize: (int(data[16]) + 7) / 8, firstEntry: field(3), entrySize: (int(data[7]) + 7) / 8,
+		pixelSize: (int(data[16]) + 7) / 8, firstEntry: field(3), entrySize: (int(data[7]) + 7) / 8, alphaType: tgaAlphaType(data),
 	}
 	paletteAt := tgaHeaderSize + int(data[0])
 	pixelsAt := paletteAt + int(data[1])*field(5)*t.entrySize
@@ -158,27 +159,6 @@ func tgaRGBA(stored []byte) uint32 {
 	packed := uint32(binary.LittleEndian.Uint16(stored))
 	widen := func(five uint32) uint32 { return (five&31*255 + 15) / 31 }
 	return widen(packed>>10) | widen(packed>>5)<<8 | widen(packed)<<16 | packed>>15*0xff<<24
-}
-
-// settleAlpha makes the image opaque where its spare bits are only padding.
-// Writers often declare no alpha bits and store alpha all the same, so a
-// fourth byte is padding only if it is undeclared and zero throughout. The top
-// bit of 16-bit colour is padding if it is either.
-func (t *tgaFile) settleAlpha(pixels []byte) {
-	colorSize := t.pixelSize
-	if t.kind == tgaIndexed {
-		colorSize = t.entrySize
-	}
-	blank := true
-	for i := 3; i < len(pixels) && blank; i += 4 {
-		blank = pixels[i] == 0
-	}
-	undeclared, oneBit := t.descriptor&tgaAlphaBits == 0, t.kind != tgaGray && colorSize == 2
-	if undeclared && blank || oneBit && (undeclared || blank) {
-		for i := 3; i < len(pixels); i += 4 {
-			pixels[i] = math.MaxUint8
-		}
-	}
 }
 
 // tgaRows turns decoded pixels, which are still in the file's order, upright.

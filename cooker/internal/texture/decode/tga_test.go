@@ -3,6 +3,7 @@ package decode
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"testing"
 
 	"github.com/galley/galley/internal/corpus"
@@ -42,6 +43,20 @@ func TestTGAForms(t *testing.T) {
 	} {
 		if got := mustDecode(t, c.file.bytes()).Pix; string(got) != c.want {
 			t.Errorf("%s: %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestTGAAlphaTypes(t *testing.T) {
+	const opaque, kept = "\x00\x20\x40\xff", "\x00\x20\x40\x80"
+	for alphaType, want := range []string{opaque, opaque, kept, kept, "\x00\x40\x80\x80"} {
+		data := tga{kind: tgaColor, depth: 32, descriptor: 8, width: 1, height: 1, data: "\x40\x20\x00\x80"}.bytes()
+		footer := append(binary.LittleEndian.AppendUint64(nil, uint64(len(data))), "TRUEVISION-XFILE.\x00"...)
+		var area [495]byte
+		binary.LittleEndian.PutUint16(area[:], uint16(len(area)))
+		area[494] = byte(alphaType)
+		if got := mustDecode(t, slices.Concat(data, area[:], footer)).Pix; string(got) != want {
+			t.Errorf("type %d: %q, want %q", alphaType, got, want)
 		}
 	}
 }

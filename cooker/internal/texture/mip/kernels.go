@@ -34,6 +34,19 @@ func loadColor(texels []texel, pixels []byte, t *tables) {
 	}
 }
 
+func loadColorAndData(texels []texel, pixels []byte, t *tables) {
+	for i := range texels {
+		p := (*[4]byte)(pixels[4*i:])
+		texels[i] = texel{t.Linear[p[0]], t.Linear[p[1]], t.Linear[p[2]], float32(p[3])}
+	}
+}
+
+func loadGray16(texels []texel, pixels []byte) {
+	for i := range texels {
+		texels[i] = texel{float32(binary.LittleEndian.Uint16(pixels[4*i:]))}
+	}
+}
+
 func loadData(texels []texel, pixels []byte) {
 	for i := range texels {
 		p, to := (*[4]byte)(pixels[4*i:]), &texels[i]
@@ -101,6 +114,20 @@ func storeColor(pixels []byte, sharp, soft []texel, t *tables) {
 		for c := range 3 {
 			p[c] = t.Encoded[round(from[c]/from[3]*srgb.Steps, srgb.Steps)]
 		}
+	}
+}
+
+func storeColorAndData(pixels []byte, texels []texel, t *tables) {
+	encode := func(light float32) uint8 { return t.Encoded[round(light*srgb.Steps, srgb.Steps)] }
+	for i := range texels {
+		from := &texels[i]
+		*(*[4]byte)(pixels[4*i:]) = [4]byte{encode(from[0]), encode(from[1]), encode(from[2]), uint8(round(from[3], 255))}
+	}
+}
+
+func storeGray16(pixels []byte, texels []texel) {
+	for i := range texels {
+		binary.LittleEndian.PutUint32(pixels[4*i:], uint32(round(texels[i][0], math.MaxUint16)))
 	}
 }
 

@@ -24,16 +24,20 @@ type Content uint8
 const (
 	// Color is sRGB. It is averaged in linear light, weighted by alpha.
 	Color Content = iota
+	// ColorAndData is sRGB beside an alpha that hides nothing, and so weighs nothing.
+	ColorAndData
 	// Data is four independent linear channels.
 	Data
 	// Normal is a unit vector's X and Y in red and green. Mips are
 	// renormalised, and hold Z in blue.
 	Normal
+	// Gray16 is one linear channel of 16 bits, little-endian in a texel's first two bytes.
+	Gray16
 )
 
 // Chain describes the levels to make of one image.
 type Chain struct {
-	// Source is the image's size, and Top that of level 0, which is no larger.
+	// Source is the image's size, and Top that of level 0.
 	Source, Top image.Point
 	// Levels counts level 0 and its mips. Each is half the one before, rounded down.
 	Levels  int
@@ -43,6 +47,9 @@ type Chain struct {
 	// Cutoff, unless zero, is the lowest alpha that passes an alpha test. Each
 	// level then keeps the share of the source's texels that pass.
 	Cutoff uint8
+	// Bleed gives the source's transparent texels the colour of the visible ones
+	// near them, before any level is made.
+	Bleed bool
 }
 
 // Band is some rows of a level, as non-premultiplied RGBA8.

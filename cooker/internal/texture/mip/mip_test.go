@@ -66,7 +66,7 @@ var sizes = []image.Point{{1, 1}, {1, 131}, {131, 1}, {2, 2}, {3, 5}, {64, 64}, 
 func TestFlatImagesStayExact(t *testing.T) {
 	for value := range 256 {
 		size, flat := sizes[value%len(sizes)], color.NRGBA{uint8(value), uint8(255 - value), 7, [...]uint8{255, 0, 1, 128, 254}[value%5]}
-		for _, content := range []Content{Color, Data} {
+		for _, content := range []Content{Color, ColorAndData, Data} {
 			for i, level := range levels(t, Chain{Content: content}, paint(size.X, size.Y, func(_, _ int) color.NRGBA { return flat }), nil) {
 				if want := bytes.Repeat([]byte{flat.R, flat.G, flat.B, flat.A}, len(level.Pix)/4); !bytes.Equal(level.Pix, want) {
 					t.Fatalf("content %d, size %v: level %d of %v starts %v", content, size, i, flat, level.Pix[:4])
@@ -76,9 +76,8 @@ func TestFlatImagesStayExact(t *testing.T) {
 	}
 }
 
-// cubic is the filter in its published form, with B = C = 1/3.
-func cubic(x float64) float64 {
-	const b, c = 1.0 / 3, 1.0 / 3
+// cubic is the filter in its published form.
+func cubic(x, b, c float64) float64 {
 	x = math.Abs(x)
 	switch {
 	case x < 1:
@@ -93,7 +92,12 @@ func cubic(x float64) float64 {
 func shares(i, from, to int, repeat bool) []float64 {
 	result, scale, sum := make([]float64, from), float64(from)/float64(to), 0.0
 	for at := -3 * from; at < 4*from; at++ {
-		weight, inside := cubic((float64(at)+0.5)/scale-float64(i)-0.5), min(max(at, 0), from-1)
+		distance := (float64(at)+0.5)/scale - float64(i) - 0.5
+		weight := cubic(distance, 1.0/3, 1.0/3)
+		if to > from {
+			weight = cubic(distance*scale, 0, 0.5)
+		}
+		inside := min(max(at, 0), from-1)
 		if repeat {
 			inside = (at + 3*from) % from
 		}
@@ -110,6 +114,8 @@ func TestAgreesWithADirectFilter(t *testing.T) {
 		{Source: image.Pt(12, 140), Top: image.Pt(6, 70), RepeatV: true},
 		{Source: image.Pt(13, 141), Top: image.Pt(6, 70), RepeatU: true},
 		{Source: image.Pt(50, 30), Top: image.Pt(7, 29)},
+		{Source: image.Pt(13, 127), Top: image.Pt(16, 128), RepeatV: true},
+		{Source: image.Pt(1, 63), Top: image.Pt(4, 68)},
 		{Source: image.Pt(48, 1), Top: image.Pt(3, 1), RepeatU: true, RepeatV: true},
 	} {
 		c.Content = Data

@@ -29,7 +29,9 @@ type task struct {
 	// reducer filters the band from the stage above. The source's bands have none.
 	reducer *reducer
 	above   []task
-	needs   []*task
+	// unbled is the band as it was read, whose pixels this task bleeds and then shares.
+	unbled *task
+	needs  []*task
 	// turn orders the tasks: a source band's number, or one more than that of any need.
 	turn   int
 	ready  chan struct{}
@@ -49,6 +51,15 @@ func (p *pipeline) schedule() []*task {
 		source[i].turn, source[i].needs = i, []*task{&source[i-1]}
 		source[i-1].users.Add(1)
 	}
+	order := make([]*task, 0, 3*len(source)+p.Levels)
+	if p.Bleed {
+		unbled := source
+		source = newStage(level, size)
+		for i := range source {
+			source[i].linkBleed(unbled, p.RepeatV)
+			order = append(order, &unbled[i])
+		}
+	}
 	p.stages = append(make([][]task, 0, p.Levels+1), source)
 	for level++; level < p.Levels; level++ {
 		smaller := image.Pt(max(p.Top.X>>level, 1), max(p.Top.Y>>level, 1))
@@ -58,7 +69,6 @@ func (p *pipeline) schedule() []*task {
 		}
 		p.stages, size = append(p.stages, stage), smaller
 	}
-	order := make([]*task, 0, 2*len(source)+p.Levels)
 	for _, stage := range p.stages {
 		for i := range stage {
 			order = append(order, &stage[i])
@@ -82,11 +92,34 @@ func newStage(level int, size image.Point) []task {
 func (t *task) link(r *reducer, above []task) {
 	t.reducer, t.above = r, above
 	for y, end := r.down.start(t.Y), r.down.start(t.Y+t.Height-1)+r.down.taps; y < end; y++ {
-		if need := &above[r.down.texel(y)/BandRows]; !slices.Contains(t.needs, need) {
-			t.needs, t.turn = append(t.needs, need), max(t.turn, need.turn+1)
-			need.users.Add(1)
-		}
+		t.need(&above[r.down.texel(y)/BandRows])
 	}
+}
+
+// linkBleed makes t wait for, and hold, each band that bleeds into its own. It
+// takes over the hold that the band has on itself.
+func (t *task) linkBleed(unbled []task, repeat bool) {
+	last := &unbled[len(unbled)-1]
+	t.above = unbled
+	t.unbled = &unbled[t.Y/BandRows]
+	down := axis{from: last.Y + last.Height, repeat: repeat}
+	for y := t.Y - bleedReach; y < t.Y+t.Height+bleedReach; y++ {
+		t.need(&unbled[down.texel(y)/BandRows])
+	}
+}
+
+func (t *task) need(other *task) {
+	if !slices.Contains(t.needs, other) {
+		t.needs = append(t.needs, other)
+		t.turn = max(t.turn, other.turn+1)
+		other.users.Add(1)
+	}
+}
+
+// rowAbove returns a row of the stage above.
+func (t *task) rowAbove(y int) []byte {
+	band := &t.above[y/BandRows]
+	return band.Pixels[(y-band.Y)*4*band.Width:][:4*band.Width]
 }
 
 func (p *pipeline) run(t *task) {
@@ -103,6 +136,9 @@ func (p *pipeline) run(t *task) {
 	close(t.ready)
 	for _, need := range t.needs {
 		need.release()
+	}
+	if t.unbled == nil && t.reducer == nil && p.Bleed {
+		return // held for the task that bleeds it
 	}
 	if p.Cutoff != 0 && t.reducer != nil {
 		return // held for emitWithCoverage
@@ -127,19 +163,23 @@ func (p *pipeline) fill(t *task) error {
 	if err := p.ctx.Err(); err != nil {
 		return err
 	}
+	if t.unbled != nil {
+		t.Pixels, t.opaque = t.unbled.Pixels, t.unbled.opaque
+		if !t.opaque {
+			p.bleed(t.Band, t.rowAbove)
+		}
+		return nil
+	}
 	t.allocate()
 	if t.reducer == nil {
 		if err := p.read(t.Pixels); err != nil {
 			return err
 		}
-		t.opaque = p.Content != Color || isOpaque(t.Pixels)
+		t.opaque = (p.Content == Color || p.Content == ColorAndData) && isOpaque(t.Pixels)
 		return nil
 	}
 	t.opaque = !slices.ContainsFunc(t.needs, func(need *task) bool { return !need.opaque })
-	t.reducer.reduce(t.Band, t.opaque, func(y int) []byte {
-		band := &t.above[y/BandRows]
-		return band.Pixels[(y-band.Y)*4*band.Width:][:4*band.Width]
-	})
+	t.reducer.reduce(t.Band, t.opaque, t.rowAbove)
 	return nil
 }
 
@@ -158,7 +198,11 @@ func (t *task) allocate() {
 }
 
 func (t *task) release() {
-	if t.users.Add(-1) == 0 {
+	switch {
+	case t.users.Add(-1) > 0:
+	case t.unbled != nil:
+		t.unbled.release()
+	default:
 		buffers[sizeClass(len(t.Pixels))].Put(t.buffer)
 		t.buffer, t.Pixels = nil, nil
 	}

@@ -55,8 +55,9 @@ func (r *reducer) tabulate() {
 // scratch is the rows that one band is filtered through.
 type scratch struct {
 	texels []texel
-	// used counts the filters that the band needs.
-	used int
+	// content is how the band is averaged, and used counts the filters that takes.
+	content Content
+	used    int
 	// last is the newest source row, and equal how many in a row were the same.
 	last  []byte
 	equal int
@@ -97,13 +98,17 @@ func (s *scratch) carve(r *reducer) {
 }
 
 // reduce fills a band, given the rows of the level above. If opaque, none of
-// those has alpha to weigh by.
+// those has any alpha.
 func (r *reducer) reduce(band Band, opaque bool, row func(y int) []byte) {
 	r.prepare.Do(r.tabulate)
 	s := scratches.Get().(*scratch)
-	s.last, s.top, s.used = nil, 0, filters
-	if opaque {
-		s.used = 1
+	s.last, s.top = nil, 0
+	s.content, s.used = r.content, 1
+	switch {
+	case r.content == Color && !opaque:
+		s.used = filters
+	case r.content == ColorAndData && opaque:
+		s.content = Color // which has vector kernels
 	}
 	s.carve(r)
 	next, stride := r.down.start(band.Y), 4*band.Width
@@ -123,7 +128,7 @@ func (r *reducer) reduce(band Band, opaque bool, row func(y int) []byte) {
 		for f := range s.used {
 			kernels.down(s.result[f], s.ring[f][s.top:], s.weights[f])
 		}
-		r.content.store(pixels, s.result[sharp], s.result[s.used-1])
+		s.content.store(pixels, s.result[sharp], s.result[s.used-1])
 	}
 	scratches.Put(s)
 }
@@ -133,7 +138,7 @@ func (r *reducer) reduce(band Band, opaque bool, row func(y int) []byte) {
 func (r *reducer) slide(s *scratch, pixels []byte) {
 	if !bytes.Equal(pixels, s.last) {
 		s.equal = 0
-		r.loadLine(s.line, pixels)
+		r.loadLine(s, pixels)
 	}
 	s.last, s.equal = pixels, s.equal+1
 	for f, ring := range s.ring[:s.used] {
@@ -151,10 +156,11 @@ func (r *reducer) slide(s *scratch, pixels []byte) {
 }
 
 // loadLine converts a row, and fills the margins that the filter reads.
-func (r *reducer) loadLine(line []texel, pixels []byte) {
+func (r *reducer) loadLine(s *scratch, pixels []byte) {
+	line := s.line
 	left := -r.across.start(0)
 	inside := line[left:][:r.across.from]
-	r.content.load(inside, pixels)
+	s.content.load(inside, pixels)
 	for x := range left {
 		line[x] = inside[r.across.texel(x-left)]
 	}
@@ -167,8 +173,12 @@ func (c Content) load(texels []texel, pixels []byte) {
 	switch c {
 	case Color:
 		kernels.loadColor(texels, pixels, colorTables())
+	case ColorAndData:
+		loadColorAndData(texels, pixels, colorTables())
 	case Normal:
 		kernels.loadNormal(texels, pixels)
+	case Gray16:
+		loadGray16(texels, pixels)
 	default:
 		kernels.loadData(texels, pixels)
 	}
@@ -178,8 +188,12 @@ func (c Content) store(pixels []byte, sharp, soft []texel) {
 	switch c {
 	case Color:
 		kernels.storeColor(pixels, sharp, soft, colorTables())
+	case ColorAndData:
+		storeColorAndData(pixels, sharp, colorTables())
 	case Normal:
 		kernels.storeNormal(pixels, sharp)
+	case Gray16:
+		storeGray16(pixels, sharp)
 	default:
 		kernels.storeData(pixels, sharp)
 	}

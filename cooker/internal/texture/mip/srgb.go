@@ -9,8 +9,7 @@ import (
 // tables convert between bytes and the space where colour is averaged.
 type tables struct {
 	// weight is alpha, plus so little that it decides only where all alpha is
-	// zero. Colour under a transparent area then survives, for the materials
-	// that ignore alpha.
+	// zero. Colour under a transparent area then survives.
 	weight [256]float32
 	srgb.Table
 }

@@ -41,8 +41,11 @@ const (
 	quantizerTables  = 0xdb
 	restartInterval  = 0xdd
 	jfifHeader       = 0xe0
+	exifHeader       = 0xe1
 	adobeHeader      = 0xee
 )
+
+const exifSignature = "Exif\x00\x00"
 
 // mostScans bounds the time that a file can take, since each scan may visit
 // every block in a few bytes. Encoders write about ten.
@@ -51,6 +54,8 @@ const mostScans = 100
 // Decoder reads one image.
 type Decoder struct {
 	Width, Height int
+	// Exif is the metadata, as a TIFF structure, or nil.
+	Exif []byte
 
 	data        []byte // from the next marker on
 	components  []component
@@ -143,6 +148,8 @@ func (d *Decoder) readSegment(marker byte, body []byte) error {
 		d.interval = int(binary.BigEndian.Uint16(body))
 	case marker == jfifHeader && bytes.HasPrefix(body, []byte("JFIF\x00")):
 		d.jfif = true
+	case marker == exifHeader && d.Exif == nil && bytes.HasPrefix(body, []byte(exifSignature)):
+		d.Exif = body[len(exifSignature):]
 	case marker == adobeHeader && bytes.HasPrefix(body, []byte("Adobe")) && len(body) >= 12:
 		d.adobe = body
 	}
