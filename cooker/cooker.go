@@ -35,8 +35,12 @@ type Report struct {
 	Warnings problem.List `json:"warnings"`
 	// Notices say what happened to ids and references, and never fail a build.
 	Notices problem.List `json:"notices"`
-	// Unshipped counts the files of no known type, by extension.
+	// Unshipped counts the files that are left out by default, by extension.
 	Unshipped map[string]int `json:"unshipped"`
+	// Copied counts those of Cooked that ship as they are.
+	Copied int `json:"copied"`
+	// NewExtensions are those of which files ship as they are for the first time.
+	NewExtensions []string `json:"new_extensions"`
 	// Dir is the build folder, if the build was published.
 	Dir string `json:"dir,omitempty"`
 	// Pack is the file that Pack wrote.
@@ -105,6 +109,27 @@ type Explanation struct {
 func Why(ctx context.Context, options Options, name string) (Explanation, error) {
 	explanation, err := inspect.Why(ctx, options.internal(), name)
 	return Explanation(explanation), err
+}
+
+// LeftOut is a file under assets/ that does not ship.
+type LeftOut struct {
+	// Path is relative to assets/.
+	Path string `json:"path"`
+	// Reason completes "the file is".
+	Reason string `json:"reason"`
+	// Fix says how to ship it.
+	Fix string `json:"fix"`
+}
+
+// Unshipped lists, by path, each file under assets/ that a build would leave out.
+// It cooks nothing and writes nothing under assets/.
+func Unshipped(ctx context.Context, options Options) ([]LeftOut, error) {
+	files, err := inspect.Unshipped(ctx, options.internal())
+	list := make([]LeftOut, len(files))
+	for i, file := range files {
+		list[i] = LeftOut{Path: file.Path, Reason: file.Reason.String(), Fix: file.Reason.Fix()}
+	}
+	return list, err
 }
 
 // KeepIDs is the gate for a release. Players' saves hold the ids that were

@@ -30,7 +30,7 @@ type Spec struct {
 	// Extensions are in lower case, with the dot. The longest match wins.
 	Extensions []string
 	// InputExtensions mark files that are read by these sources and are not
-	// assets themselves, such as ".bin".
+	// assets themselves, such as ".bin". They ship only if cook.toml includes them.
 	InputExtensions []string
 	// MaxSize and MaxInputSize are the largest source, and the largest file that
 	// it may read, in bytes. Each is a whole number of MiB, or zero for 4 GiB.
@@ -46,6 +46,8 @@ type Spec struct {
 	Verbatim bool
 	// Settings are the same for all importers of one kind.
 	Settings settings.Schema
+	// Codes lists the codes of a studio's own warnings, so that cook.toml can allow them.
+	Codes []problem.Code
 }
 
 // Job is a probed source.

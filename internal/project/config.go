@@ -24,7 +24,8 @@ const defaultCacheSize = 20 << 30
 
 // Config is a cook.toml.
 type Config struct {
-	Ignore, Raw Patterns
+	Ignore, Raw, Include Patterns
+	Allow                Allowances
 	// CacheSize is the size in bytes past which a build trims the cache.
 	CacheSize int64
 	// Mod is nil unless the project is a mod.
@@ -51,6 +52,8 @@ func ParseConfig(data []byte) (Config, error) {
 		"version":    r.version,
 		"ignore":     func(node tomldoc.Node) { config.Ignore = r.patterns(node) },
 		"raw":        func(node tomldoc.Node) { config.Raw = r.patterns(node) },
+		"include":    func(node tomldoc.Node) { config.Include = r.patterns(node) },
+		"allow":      func(node tomldoc.Node) { config.Allow = r.allowances(node) },
 		"cache_size": func(node tomldoc.Node) { config.CacheSize = r.size(node) },
 		"profiles":   func(node tomldoc.Node) { r.profiles(node, config.profiles) },
 		"mod":        func(node tomldoc.Node) { config.Mod = r.mod(node) },

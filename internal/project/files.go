@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+
+	"github.com/galley/galley/cooker/problem"
 )
 
 // SidecarName is the file that holds a folder's ids and settings.
@@ -33,4 +35,9 @@ func Cause(err error) error {
 		return fmt.Errorf("cannot be read: %w", failure.Err)
 	}
 	return err
+}
+
+// LeftOut is the answer to someone who asks for a file that exists and does not ship.
+func LeftOut(assetPath, reason, fix string) problem.Problem {
+	return problem.Problem{Path: Display(assetPath), Message: "exists, but does not ship: it is " + reason, Fix: fix}
 }

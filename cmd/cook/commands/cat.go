@@ -11,7 +11,7 @@ import (
 )
 
 func (c *cook) catCommand() *cobra.Command {
-	return inspect(&cobra.Command{
+	return c.inspect(&cobra.Command{
 		Use:   "cat ASSET",
 		Short: "Write an asset's cooked bytes to standard output",
 		Example: `  cook cat props/crate.png > crate.ktx2

@@ -15,7 +15,7 @@ import (
 )
 
 func (c *cook) conflictsCommand() *cobra.Command {
-	return inspect(&cobra.Command{
+	return c.inspect(&cobra.Command{
 		Use:   "conflicts",
 		Short: "List clashes between mods, overrides that hit nothing, and broken references",
 		Long: `List clashes between mods, overrides that hit nothing, and broken references.

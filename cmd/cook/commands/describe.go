@@ -12,7 +12,7 @@ import (
 )
 
 func (c *cook) describeCommand() *cobra.Command {
-	return inspect(&cobra.Command{
+	return c.inspect(&cobra.Command{
 		Use:   "describe ASSET...",
 		Short: "Print facts from cooked assets, with what they use and what uses them",
 		Long:  "Print facts from cooked assets, with what they use and what uses them.\n\nASSET is a path under assets/ or a uuid.",

@@ -13,7 +13,7 @@ import (
 func (c *cook) exportCommand() *cobra.Command {
 	var options export.Options
 	var output string
-	command := inspect(&cobra.Command{
+	command := c.inspect(&cobra.Command{
 		Use:   "export ASSET -o FILE",
 		Short: "Rebuild an ordinary file from cooked bytes",
 		Long: `Rebuild an ordinary file from cooked bytes.

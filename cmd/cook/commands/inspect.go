@@ -10,7 +10,7 @@ import (
 )
 
 // inspect makes a command of one that reads cooked assets.
-func inspect(command *cobra.Command, run func(assets *vfs.Snapshot, args []string) error) *cobra.Command {
+func (c *cook) inspect(command *cobra.Command, run func(assets *vfs.Snapshot, args []string) error) *cobra.Command {
 	var flags stackflags.Flags
 	flags.Add(command)
 	flags.Complete(command, locateBuild)
@@ -26,7 +26,11 @@ func inspect(command *cobra.Command, run func(assets *vfs.Snapshot, args []strin
 		defer func() { _ = stack.Close() }()
 		assets := stack.Snapshot()
 		defer assets.Release()
-		return run(assets, args)
+		err = run(assets, args)
+		if len(flags.Mounts) > 0 {
+			return err
+		}
+		return c.explainUnshipped(command.Context(), args, err)
 	}
 	return command
 }

@@ -18,11 +18,12 @@ import (
 
 func (c *cook) lsCommand() *cobra.Command {
 	var goPackage string
-	command := inspect(&cobra.Command{
+	command := c.inspect(&cobra.Command{
 		Use:   "ls",
 		Short: "List every asset and sub-asset",
 		Example: `  cook ls
   cook ls --mount game.pak --mount patch.pak --json
+  cook ls --unshipped
   cook ls --go ids > ids/ids.go`,
 		Args: cobra.NoArgs,
 	}, func(assets *vfs.Snapshot, _ []string) (err error) {
@@ -46,6 +47,18 @@ func (c *cook) lsCommand() *cobra.Command {
 		return w.Flush()
 	})
 	command.Flags().StringVar(&goPackage, "go", "", "write a Go file of `PACKAGE` that names each id")
+	unshipped := command.Flags().Bool("unshipped", false, "list instead each file under assets/ that is left out, and why")
+	for _, other := range []string{"go", "mount", "mods"} {
+		command.MarkFlagsMutuallyExclusive("unshipped", other)
+	}
+	// That list comes from the sources, and needs no build.
+	listAssets := command.RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if *unshipped {
+			return c.listUnshipped(command.Context())
+		}
+		return listAssets(command, args)
+	}
 	return command
 }
 

@@ -10,13 +10,15 @@ import (
 
 	"github.com/galley/galley/cmd/cook/internal/report"
 	"github.com/galley/galley/cmd/internal/cli"
+	"github.com/galley/galley/cooker"
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/vfs"
 )
 
 func (c *cook) reportCommand() *cobra.Command {
 	var output, since string
-	command := inspect(&cobra.Command{
+	var command *cobra.Command
+	command = c.inspect(&cobra.Command{
 		Use:   "report -o FILE.html",
 		Short: "Write one page of sizes, thumbnails, measured errors and duplicates",
 		Example: `  cook report -o report.html
@@ -31,6 +33,13 @@ func (c *cook) reportCommand() *cobra.Command {
 			}
 			defer before.Release()
 			options.Since = before
+		}
+		if !command.Flags().Changed("mount") {
+			var err error
+			options.Unshipped, err = cooker.Unshipped(command.Context(), c.options())
+			if err != nil {
+				return err
+			}
 		}
 		var page bytes.Buffer
 		if err := report.Write(&page, options); err != nil {

@@ -29,6 +29,9 @@ func (c *cook) printReport(report *cooker.Report, took time.Duration) error {
 	if len(report.Unshipped) > 0 {
 		fmt.Fprintln(summary, unshippedLine(report.Unshipped))
 	}
+	if len(report.NewExtensions) > 0 {
+		fmt.Fprintln(summary, newExtensionsLine(report.NewExtensions))
+	}
 	fmt.Fprintln(summary, summaryLine(report, took))
 	if c.JSON {
 		return c.PrintJSON(json.Marshal(report))
@@ -56,11 +59,23 @@ func unshippedLine(counts map[string]int) string {
 	for _, extension := range slices.Sorted(maps.Keys(counts)) {
 		parts = append(parts, fmt.Sprintf("%d %s", counts[extension], cmp.Or(cli.Text(extension), "with no extension")))
 	}
-	return "not shipped: " + strings.Join(parts, ", ")
+	return "not shipped: " + strings.Join(parts, ", ") + " (`cook ls --unshipped` says why)"
+}
+
+func newExtensionsLine(extensions []string) string {
+	parts := make([]string, len(extensions))
+	for i, extension := range extensions {
+		parts[i] = cmp.Or(cli.Text(extension), "files with no extension")
+	}
+	return "copied for the first time: " + strings.Join(parts, ", ")
 }
 
 func summaryLine(report *cooker.Report, took time.Duration) string {
-	line := fmt.Sprintf("%s: %d cooked, %d cached", cli.Count(report.Assets, "asset"), report.Cooked, report.Cached)
+	line := fmt.Sprintf("%s: %d cooked", cli.Count(report.Assets, "asset"), report.Cooked-report.Copied)
+	if report.Copied > 0 {
+		line += fmt.Sprintf(", %d copied", report.Copied)
+	}
+	line += fmt.Sprintf(", %d cached", report.Cached)
 	if report.Failed > 0 {
 		line += fmt.Sprintf(", %d failed", report.Failed)
 	}

@@ -33,7 +33,7 @@ rules of its format. Two stacks with one fingerprint hold the same content.`,
   cook verify --mount game.pak --mount patch.pak --mods mods`,
 		Args: cobra.NoArgs,
 	}
-	return inspect(command, func(assets *vfs.Snapshot, _ []string) (err error) {
+	return c.inspect(command, func(assets *vfs.Snapshot, _ []string) (err error) {
 		var result verification
 		result.Checked, result.Errors, err = explain.Verify(command.Context(), assets)
 		if err == nil && len(result.Errors) == 0 {

@@ -15,7 +15,7 @@ import (
 )
 
 func (c *cook) whichCommand() *cobra.Command {
-	return inspect(&cobra.Command{
+	return c.inspect(&cobra.Command{
 		Use:   "which ASSET",
 		Short: "Show which mount wins an asset and what it shadows, down to the cell",
 		Example: `  cook which palette.png --mount game.pak --mods mods

@@ -85,3 +85,19 @@ func (t Totals) Add(folder string, count int) {
 	}
 	t["."] += count
 }
+
+// Resolve turns a name in a file of the folder from into a path from assets/, which
+// starts with "../" if it leads out of assets/.
+func Resolve(from, name string) string {
+	name = strings.ReplaceAll(name, `\`, "/")
+	if strings.HasPrefix(name, "/") {
+		from = "."
+	}
+	joined := path.Join(from, name)
+	if outside, left := strings.CutPrefix(joined, "../"); left {
+		if first, rest, _ := strings.Cut(outside, "/"); strings.EqualFold(first, project.AssetsName) {
+			return path.Clean(rest)
+		}
+	}
+	return joined
+}

@@ -70,5 +70,6 @@ var (
 	UnknownColumn = define("unknown-column")
 	EmptyLevel    = define("empty-level")
 	StrayEntry    = define("stray-entry")
+	PrivateKey    = define("private-key")
 	SharedCache   = define("shared-cache")
 )

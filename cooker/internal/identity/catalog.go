@@ -24,6 +24,8 @@ type Catalog struct {
 	Folders []Folder
 	// Notices say what this run moved, restored or buried.
 	Notices problem.List
+	// NewExtensions are those of which this run minted the project's first raw assets.
+	NewExtensions []string
 	// Warnings are about entries that have no effect, for as long as they are there.
 	Warnings problem.List
 

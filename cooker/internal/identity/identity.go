@@ -87,6 +87,7 @@ func Decide(tree *scan.Tree, options Options) (catalog *Catalog, save func() err
 	}
 	catalog = d.newCatalog()
 	catalog.Notices = notices(d.Plan, catalog)
+	catalog.NewExtensions = newExtensions(d.Plan, tree)
 	if options.Preview {
 		catalog.Pending = refusals(d.Plan)
 	}

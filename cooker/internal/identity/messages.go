@@ -8,7 +8,9 @@ import (
 	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/identity/match"
 	"github.com/galley/galley/cooker/internal/identity/survey"
+	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"
+	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/internal/sidecar"
 	"github.com/galley/galley/internal/suggest"
@@ -142,4 +144,33 @@ func warnings(f *survey.Folder) problem.List {
 		})
 	}
 	return problems
+}
+
+// newExtensions returns each folded extension of raw sources whose every source the
+// plan mints. Files without one have "".
+func newExtensions(plan *match.Plan, tree *scan.Tree) (extensions []string) {
+	extensionOf := func(name string) string { return asset.FoldPath(path.Ext(name)) }
+	minted := map[string]int{}
+	for change := range plan.Changes() {
+		if change.Kind == match.Minted {
+			minted[extensionOf(change.Path)]++
+		}
+	}
+	if len(minted) == 0 {
+		return nil
+	}
+	raw := map[string]int{}
+	for _, folder := range tree.Folders {
+		for i := range folder.Files {
+			if file := &folder.Files[i]; file.Class == scan.Source && file.Kind == asset.Raw {
+				raw[extensionOf(file.Name)]++
+			}
+		}
+	}
+	for extension, count := range raw {
+		if minted[extension] >= count {
+			extensions = append(extensions, extension)
+		}
+	}
+	return extensions
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/importers/gltf"
 	"github.com/galley/galley/cooker/internal/importers/level"
 	"github.com/galley/galley/cooker/internal/importers/obj"
@@ -19,6 +20,7 @@ import (
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/internal/texture/decode"
 	"github.com/galley/galley/cooker/internal/variant"
+	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 )
@@ -36,20 +38,44 @@ var builtIn = []importer.Importer{
 // planners has each kind whose cooking depends on how its assets are used.
 var planners = map[asset.Kind]variant.Planner{asset.Texture: texture.Planner{}}
 
+// peekers has the importers' quick looks at a file, by extension.
+var peekers = map[string]scan.Peeker{
+	".gltf": gltf.Peek,
+	".glb":  gltf.Peek,
+	".obj":  obj.Peek,
+	".csv":  table.Peek,
+	".tsv":  table.Peek,
+	".wgsl": shader.Peek,
+}
+
+// Foreign says why an importer passes a file on as raw, and how to overrule that.
+type Foreign struct{ Reason, Fix string }
+
+var foreign = map[importer.Importer]*Foreign{
+	obj.Importer{}:    {Reason: "it is a compiler's object file, not a model"},
+	shader.Importer{}: {"it has the directives of another engine's preprocessor", `to cook it as a shader, use no directive but #include "file.wgsl"`},
+	table.Importer{}:  {"it is a grid, with no row of column names", `to cook it as a table, add that row, or set columns.NAME = "integer" for one of its columns in assets.toml`},
+}
+
 // Entry is one importer.
 type Entry struct {
 	importer.Spec
 	Probe func(context.Context, *importer.Source) (importer.Job, error)
 	// Planner is that of its kind, or nil if its sources are cooked once each.
 	Planner variant.Planner
+	// Foreign is set if a file that the scan finds foreign ships raw instead.
+	Foreign *Foreign
 }
 
 // Table is the importers of one build.
 type Table struct {
 	// Types gives the scan each extension's type, and Raw that of a file which
-	// raw in cook.toml matches.
-	Types map[string]scan.Type
-	Raw   scan.Type
+	// ships as it is.
+	Types   map[string]scan.Type
+	Raw     scan.Type
+	Peekers map[string]scan.Peeker
+	// Codes has those of every warning.
+	Codes []problem.Code
 	// Schemas has the settings of each kind.
 	Schemas map[asset.Kind]settings.Schema
 
@@ -61,13 +87,17 @@ type Table struct {
 // New returns Galley's importers and a studio's, which win for an extension.
 func New(studio []importer.Importer) *Table {
 	all := slices.Concat(builtIn, studio)
-	t := &Table{Types: map[string]scan.Type{}, Schemas: map[asset.Kind]settings.Schema{}, entries: make([]Entry, len(all))}
+	t := &Table{Peekers: peekers, Codes: codes.All(), Types: map[string]scan.Type{}, Schemas: map[asset.Kind]settings.Schema{}, entries: make([]Entry, len(all))}
 	for i, one := range all {
 		spec := one.Spec()
 		t.entries[i] = Entry{Spec: spec, Probe: one.Probe, Planner: planners[spec.Kind]}
 		if _, own := one.(texture.Importer); own {
 			t.ownTexture = i
 		}
+		if i < len(builtIn) {
+			t.entries[i].Foreign = foreign[one]
+		}
+		t.Codes = append(t.Codes, spec.Codes...)
 		t.addTypes(&spec, i)
 		t.addSettings(&spec)
 	}
@@ -76,8 +106,9 @@ func New(studio []importer.Importer) *Table {
 
 func (t *Table) addTypes(spec *importer.Spec, number int) {
 	for _, extension := range spec.InputExtensions {
-		if _, taken := t.Types[extension]; !taken {
-			t.Types[strings.ToLower(extension)] = scan.Type{Class: scan.Input, MaxSize: spec.MaxInputSize}
+		// Nothing says which inputs a studio's importer reads, so none of them ships.
+		if before, taken := t.Types[extension]; !taken || before.Class == scan.Input {
+			t.Types[strings.ToLower(extension)] = scan.Type{Class: scan.Input, MaxSize: spec.MaxInputSize, ShipsUnread: number < len(builtIn)}
 		}
 	}
 	source := scan.Type{Kind: spec.Kind, Class: scan.Source, Importer: uint16(number), MaxSize: spec.MaxSize}

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/pipeline"
 	"github.com/galley/galley/cooker/internal/plan"
+	"github.com/galley/galley/cooker/internal/shipping"
 	"github.com/galley/galley/cooker/internal/source"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
@@ -62,6 +64,11 @@ func named(p *plan.Plan, name string) *source.Source {
 }
 
 func noSuchSource(set *source.Set, name string) error {
+	for _, assetPath := range []string{assetpath.Resolve(".", name), assetpath.Resolve(".", "../"+name)} {
+		if reason := set.Tree.WhyLeftOut(assetPath); reason != shipping.Ships {
+			return project.LeftOut(assetPath, reason.String(), reason.Fix())
+		}
+	}
 	var paths []string
 	for s := range set.All {
 		paths = append(paths, s.Path())

@@ -9,6 +9,7 @@ import (
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/internal/shipping"
 	"github.com/galley/galley/cooker/internal/source"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
@@ -41,12 +42,10 @@ func dangling(set *source.Set, s *source.Source, ref importer.Ref) problem.Probl
 // whyNoSource looks for the file that a name was meant for. Wanted is the name's
 // path from assets/.
 func whyNoSource(set *source.Set, s *source.Source, name, wanted string) string {
-	switch file := s.Locate(name).File; {
-	case file != nil && file.Class == scan.Ignored:
-		return "cook.toml ignores that file"
-	case file != nil:
-		return fmt.Sprintf("the file is there, but %q files are not cooked", path.Ext(name))
-	case strings.HasPrefix(wanted, "../"):
+	if reason := set.Tree.WhyLeftOut(wanted); reason != shipping.Ships {
+		return fmt.Sprintf("the file exists, but does not ship: it is %s\n%s", reason, reason.Fix())
+	}
+	if strings.HasPrefix(wanted, "../") {
 		return "that is outside assets/, and only what is in that folder is cooked"
 	}
 	inside, prefixed := strings.CutPrefix(wanted, project.AssetsName+"/")

@@ -3,10 +3,12 @@
 package override
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"path/filepath"
 	"slices"
@@ -51,10 +53,28 @@ func Add(ctx context.Context, mod *project.Project, options scan.Options, source
 	if err := checkFree(tree, place, source.Targets); err != nil {
 		return "", err
 	}
-	if kind := options.TypeOf(asset.FoldPath(path.Base(name))).Kind; kind != source.Targets[0].Kind() && !mod.Config.Raw.Match(name) {
-		return "", fmt.Errorf("the game ships %s as it is, and this mod would not\n  add raw = [%q] at the top of %s, and try again", name, "/"+name, project.ConfigName)
+	if err := checkKind(mod, &options, source); err != nil {
+		return "", err
 	}
 	return place.path, place.write(options.Disk, source)
+}
+
+// checkKind refuses a file that the game ships as it is, and that the mod would cook
+// or leave out.
+func checkKind(mod *project.Project, options *scan.Options, source Source) error {
+	kind := options.KindAt(&mod.Config, source.Path)
+	peeker := options.Peekers[path.Ext(asset.FoldPath(source.Path))]
+	if peeker != nil && peeker(io.NewSectionReader(bytes.NewReader(source.Data), 0, int64(len(source.Data)))).Foreign {
+		return nil // It takes the kind of what it overrides.
+	}
+	if kind == source.Targets[0].Kind() {
+		return nil
+	}
+	key := "raw"
+	if kind == 0 {
+		key = "include"
+	}
+	return fmt.Errorf("the game ships %s as it is, and this mod would not\n  add %s = [%q] at the top of %s, and try again", source.Path, key, "/"+source.Path, project.ConfigName)
 }
 
 // place is where a new source goes.

@@ -55,6 +55,7 @@ func (s *Session) startSaving(ctx context.Context, ids *IDs) saving {
 		err := <-saved
 		if err == nil {
 			s.Report.Notices = append(s.Report.Notices, ids.Catalog.Notices...) // Only now are they true.
+			s.Report.NewExtensions = append(s.Report.NewExtensions, ids.Catalog.NewExtensions...)
 		}
 		return err
 	}}

@@ -159,7 +159,7 @@ func (s *Session) tally(pass *Pass) *report.Tally {
 		t.Failures = slices.Concat(pass.Tree.Problems, pass.Doubts)
 	}
 	if pass.Sources != nil {
-		t.Warnings = slices.Clone(pass.Sources.Catalog.Warnings)
+		t.Warnings = slices.Concat(pass.Tree.Warnings, pass.Sources.Catalog.Warnings)
 	}
 	var unlinked map[*source.Source]bool
 	if pass.Index != nil {
@@ -169,5 +169,6 @@ func (s *Session) tally(pass *Pass) *report.Tally {
 	if pass.Plan != nil {
 		t.AddPlan(pass.Plan, unlinked, s.cookedEarlier)
 	}
+	t.Warnings = slices.DeleteFunc(t.Warnings, s.Project.Config.Allow.Accept)
 	return t
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/galley/galley/cooker/internal/publish"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/internal/source"
+	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/internal/project"
@@ -26,7 +27,10 @@ func (s *Session) Publish(ctx context.Context, pass *Pass) (err error) {
 		return nil
 	}
 	if warnings := len(pass.Tally.Warnings); s.Strict && warnings > 0 {
-		return fmt.Errorf("--strict allows no warnings, and this build has %d", warnings)
+		return problem.Problem{
+			Message: fmt.Sprintf("--strict allows no warnings, and this build has %d", warnings),
+			Fix:     `to accept one, add its code to cook.toml: allow = ["CODE"], or ["CODE:pattern"] for some files`,
+		}
 	}
 	if err := ctx.Err(); err != nil || pass.Index == nil {
 		return err

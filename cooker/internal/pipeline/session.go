@@ -123,6 +123,9 @@ func (s *Session) run(ctx context.Context, action Action) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := s.Project.Config.Allow.Check(s.importers.Codes); err != nil {
+		return err
+	}
 	cooker, err := tool.Identity()
 	if err != nil {
 		return err
@@ -139,7 +142,9 @@ func (s *Session) run(ctx context.Context, action Action) (err error) {
 	// A server's trouble is no fault of the sources, so it comes after Strict has had its say.
 	for _, trouble := range problem.From("", warning) {
 		trouble.Code = codes.SharedCache
-		s.Report.Warnings = append(s.Report.Warnings, trouble)
+		if !s.Project.Config.Allow.Accept(trouble) {
+			s.Report.Warnings = append(s.Report.Warnings, trouble)
+		}
 	}
 	return cmp.Or(err, closeErr, s.base.Close())
 }
@@ -156,7 +161,7 @@ func (s *Session) BuildDir() string { return s.Project.BuildDir(s.Profile) }
 
 // ScanOptions are those with which the session scans.
 func (s *Session) ScanOptions() scan.Options {
-	return scan.Options{Types: s.importers.Types, Raw: s.importers.Raw, Pool: s.pool, Disk: s.Disk}
+	return scan.Options{Types: s.importers.Types, Raw: s.importers.Raw, Peekers: s.importers.Peekers, Version: s.scope.Tool.String(), Pool: s.pool, Disk: s.Disk}
 }
 
 // IdentityOptions are those of a plain build.

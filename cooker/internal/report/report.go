@@ -14,22 +14,24 @@ import (
 
 // Report is that of package cooker, which documents it.
 type Report struct {
-	Assets    int            `json:"assets"`
-	Cooked    int            `json:"cooked"`
-	Cached    int            `json:"cached"`
-	Failed    int            `json:"failed"`
-	Errors    problem.List   `json:"errors"`
-	Warnings  problem.List   `json:"warnings"`
-	Notices   problem.List   `json:"notices"`
-	Unshipped map[string]int `json:"unshipped"`
-	Dir       string         `json:"dir,omitempty"`
-	Pack      string         `json:"pack,omitempty"`
-	Changed   bool           `json:"changed"`
+	Assets        int            `json:"assets"`
+	Cooked        int            `json:"cooked"`
+	Cached        int            `json:"cached"`
+	Failed        int            `json:"failed"`
+	Errors        problem.List   `json:"errors"`
+	Warnings      problem.List   `json:"warnings"`
+	Notices       problem.List   `json:"notices"`
+	Unshipped     map[string]int `json:"unshipped"`
+	Copied        int            `json:"copied"`
+	NewExtensions []string       `json:"new_extensions"`
+	Dir           string         `json:"dir,omitempty"`
+	Pack          string         `json:"pack,omitempty"`
+	Changed       bool           `json:"changed"`
 }
 
 // New returns an empty report, whose lists are [] in JSON and not null.
 func New() *Report {
-	return &Report{Errors: problem.List{}, Warnings: problem.List{}, Notices: problem.List{}, Unshipped: map[string]int{}}
+	return &Report{Errors: problem.List{}, Warnings: problem.List{}, Notices: problem.List{}, Unshipped: map[string]int{}, NewExtensions: []string{}}
 }
 
 // AddTree counts the files that a scan found.
@@ -50,6 +52,8 @@ func (r *Report) AddTree(tree *scan.Tree) {
 // AddTally counts how the sources have fared.
 func (r *Report) AddTally(t *Tally) {
 	r.Cooked += t.Cooked
+	r.Copied += t.Copied
+	r.Notices = append(r.Notices, t.foreignNotices()...)
 	r.Cached += t.Cached
 	r.Failed += t.Failed
 	r.Errors = append(r.Errors, t.Failures...)
@@ -67,6 +71,7 @@ func (r *Report) Close(err error) error {
 		list.Sort()
 		*list = slices.Compact(*list)
 	}
+	slices.Sort(r.NewExtensions)
 	return r.Errors.Err()
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/galley/galley/internal/project"
 )
 
-// strays has the paths of every input, by its folded name and by its hashes.
+// strays has the paths of every input and raw source, by its folded name and by its hashes.
 //
 // An input, such as a model's .bin, has no id, so no build follows one that is
 // moved by hand. The importer that misses it knows no paths, so it is looked for here.
@@ -29,7 +29,7 @@ func indexStrays(tree *scan.Tree) *strays {
 	for _, folder := range tree.Folders {
 		for i := range folder.Files {
 			file := &folder.Files[i]
-			if file.Class != scan.Input || file.Err != nil {
+			if file.Class != scan.Input && (file.Class != scan.Source || file.Kind != asset.Raw) || file.Err != nil {
 				continue
 			}
 			name, shown := asset.FoldPath(file.Name), project.Display(folder.PathOf(file))

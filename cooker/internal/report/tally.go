@@ -18,9 +18,14 @@ import (
 // Tally is how the sources of one pass have fared.
 type Tally struct {
 	Cooked, Cached, Failed int
-	Failures, Warnings     problem.List
+	// Copied counts those of Cooked that are raw.
+	Copied             int
+	Failures, Warnings problem.List
 	// Overtaken says that a file changed between the scan and its job.
 	Overtaken bool
+
+	// foreign has the sources that were not passed on as raw in the last build, and now are.
+	foreign []*source.Source
 }
 
 // AddPlan counts the sources of a plan whose jobs have ended. Unlinked has those
@@ -38,8 +43,14 @@ func (t *Tally) AddPlan(p *plan.Plan, unlinked map[*source.Source]bool, cookedEa
 				counted.Failed++
 			case jobs.Any(plan.Cooked) || cookedEarlier[s.ID]:
 				counted.Cooked++
+				if s.File.Kind == asset.Raw {
+					counted.Copied++
+				}
 			case jobs.Done():
 				counted.Cached++
+			}
+			if s.Foreign != nil && !wasRaw(p.Previous(s)) {
+				counted.foreign = append(counted.foreign, s)
 			}
 			counted.addProblems(p, s, strays)
 		}
@@ -64,6 +75,8 @@ func (t *Tally) addProblems(p *plan.Plan, s *source.Source, strays func() *stray
 
 func (t *Tally) add(other *Tally) {
 	t.Cooked += other.Cooked
+	t.Copied += other.Copied
+	t.foreign = append(t.foreign, other.foreign...)
 	t.Cached += other.Cached
 	t.Failed += other.Failed
 	t.Failures = append(t.Failures, other.Failures...)

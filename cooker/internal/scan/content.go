@@ -106,8 +106,8 @@ const heldBytes = 64 << 20
 
 // hash sets a file's hashes, and its size to that of what they cover. It keeps
 // the bytes if they fit in room, and otherwise takes constant memory.
-func (f *File) hash(ctx context.Context, name string, room *atomic.Int64, pool *work.Pool) error {
-	if err := cmp.Or(CheckSize(f.Size, f.MaxSize), ctx.Err()); err != nil {
+func (f *File) hash(ctx context.Context, name string, room *atomic.Int64, options *Options) error {
+	if err := cmp.Or(CheckSize(f.Size, f.sizeLimit()), ctx.Err()); err != nil {
 		return err
 	}
 	file, err := stamp.Open(name)
@@ -120,7 +120,7 @@ func (f *File) hash(ctx context.Context, name string, room *atomic.Int64, pool *
 	var found sums
 	streamed := !hold && f.Size > chunkSize
 	if !streamed {
-		data, found, err = new(hasher).read(file, f.Size, pool)
+		data, found, err = new(hasher).read(file, f.Size, options.Pool)
 	}
 	if streamed || errors.Is(err, ErrChanged) {
 		data, hold = nil, false
@@ -132,8 +132,21 @@ func (f *File) hash(ctx context.Context, name string, room *atomic.Int64, pool *
 		return err
 	}
 	f.Hash, f.TextHash, f.Size = found.exact, found.text, found.size
+	var whole io.ReaderAt = file
+	if data != nil {
+		whole = bytes.NewReader(data)
+	}
+	f.peek(data, whole, options)
 	if hold {
 		f.held = &data
 	}
 	return nil
+}
+
+// sizeLimit leaves that of an input to its reader, if the file may ship raw instead.
+func (f *File) sizeLimit() uint32 {
+	if f.mayBeInput {
+		return 0
+	}
+	return f.MaxSize
 }

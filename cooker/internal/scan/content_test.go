@@ -31,7 +31,7 @@ func TestStreamedHashesEqualThoseOfTheWholeFile(t *testing.T) {
 			for _, file := range []File{{Size: int64(size)}, {Size: int64(size / 2)}, {Size: int64(size + 1)}} {
 				var room atomic.Int64
 				room.Store(int64(random.IntN(2)) * heldBytes)
-				if err := file.hash(t.Context(), name, &room, work.NewPool(2)); err != nil || file.Size != int64(size) || file.Hash != asset.Sum(data) || file.TextHash != asset.Sum(WithLF(data)) {
+				if err := file.hash(t.Context(), name, &room, &Options{Pool: work.NewPool(2)}); err != nil || file.Size != int64(size) || file.Hash != asset.Sum(data) || file.TextHash != asset.Sum(WithLF(data)) {
 					t.Errorf("%d bytes of %q: wrong hashes, or %v", size, alphabet, err)
 				}
 				file.DiskName = filepath.Base(name)

@@ -22,8 +22,8 @@ type hashes struct {
 	now int64
 }
 
-func openHashes(p *project.Project) *hashes {
-	return &hashes{state: sync.OnceValue(func() *statefile.File { return statefile.Load(p.StatePath("hashes"), "1") })}
+func openHashes(p *project.Project, version string) *hashes {
+	return &hashes{state: sync.OnceValue(func() *statefile.File { return statefile.Load(p.StatePath("hashes"), "2 "+version) })}
 }
 
 // hashed yields the files of a folder that need hashes, the sidecar first.
@@ -50,6 +50,7 @@ func (m *remembered) read(r *wire.Reader) {
 	if r.Bool() {
 		r.Raw(m.TextHash[:])
 	}
+	m.contents = readContents(r)
 }
 
 // recall gives each file whose stamp is unchanged its hashes.
@@ -70,8 +71,9 @@ func (h *hashes) recall(folder *Folder) {
 			known = byName[file.DiskName]
 		}
 		// A file may have been hashed under another limit, as when it was raw.
-		if known.stamp == file.stamp && CheckSize(file.Size, file.MaxSize) == nil {
+		if known.stamp == file.stamp && CheckSize(file.Size, file.sizeLimit()) == nil {
 			file.Hash, file.TextHash = known.Hash, known.TextHash
+			file.contents = known.contents
 		} else {
 			folder.stale = true
 		}
@@ -113,7 +115,7 @@ func (h *hashes) refresh(ctx context.Context, p *project.Project, tree *Tree, op
 	room.Store(heldBytes)
 	options.Pool.For(len(unknown), func(i int) {
 		file := unknown[i].file
-		file.Err = file.hash(ctx, unknown[i].folder.DiskPathOf(file), &room, options.Pool)
+		file.Err = file.hash(ctx, unknown[i].folder.DiskPathOf(file), &room, &options)
 	})
 	return ctx.Err()
 }
@@ -137,6 +139,7 @@ func (h *hashes) save(tree *Tree, d disk.Disk) error {
 			if file.TextHash != file.Hash {
 				w.Raw(file.TextHash[:])
 			}
+			file.contents.write(&w)
 		}
 		state.Set(folder.Path, w)
 	}

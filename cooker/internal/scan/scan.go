@@ -19,16 +19,19 @@ type Options struct {
 	// Types gives the type for each lower-case extension, such as ".png" or
 	// ".level.toml". The longest that matches wins.
 	Types map[string]Type
-	// Raw is the type of a file that raw in cook.toml matches.
-	Raw  Type
-	Pool *work.Pool
-	Disk disk.Disk
+	// Raw is the type of any other file, and of one that raw in cook.toml matches.
+	Raw Type
+	// Peekers are by the last extension. Version changes whenever what they find may.
+	Peekers map[string]Peeker
+	Version string
+	Pool    *work.Pool
+	Disk    disk.Disk
 }
 
 // Scan lists and hashes a project's sources. The caller holds the project's
 // lock. Trouble with single files is in the tree, not in the error.
 func Scan(ctx context.Context, p *project.Project, options Options) (*Tree, error) {
-	return (&walker{ctx: ctx, project: p, options: options, hashes: openHashes(p)}).scan()
+	return (&walker{ctx: ctx, project: p, options: options, hashes: openHashes(p, options.Version)}).scan()
 }
 
 // Rescan is Scan for a caller that has itself changed a few things since. It
@@ -49,14 +52,21 @@ func Rescan(ctx context.Context, p *project.Project, options Options, old *Tree,
 }
 
 func (w *walker) scan() (*Tree, error) {
+	w.git = openGitIgnores(w.project)
 	tree := newTree(w.walkRoot())
+	asked := w.git.ask(w.ctx)
+	w.options.Pool.For(len(asked), func(i int) { w.hashes.recall(asked[i]) })
 	tree.LinkedInto, tree.hashes, tree.hasLinks = w.linkedInto, w.hashes, len(w.linked) > 1 || len(w.linkedInto) > 0
 	if err := w.hashes.refresh(w.ctx, w.project, tree, w.options); err != nil {
 		return nil, err
 	}
-	if err := w.hashes.save(tree, w.options.Disk); err != nil {
+	if err := cmp.Or(w.hashes.save(tree, w.options.Disk), w.git.save(tree, w.options.Disk)); err != nil {
 		return nil, err
 	}
+	warnings := make([]problem.List, len(tree.Folders))
+	w.options.Pool.For(len(warnings), func(i int) { warnings[i] = tree.Folders[i].judgeContents() })
+	tree.Warnings = slices.Concat(warnings...)
+	tree.settleInputs(&w.options)
 	problems := make([]problem.List, len(tree.Folders))
 	w.options.Pool.For(len(problems), func(i int) {
 		tree.markCollisions(tree.Folders[i])

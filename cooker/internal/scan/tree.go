@@ -8,6 +8,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/galley/galley/cooker/internal/shipping"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/stamp"
@@ -19,6 +20,8 @@ type Tree struct {
 	Folders []*Folder
 	// Problems name each source or folder that could not be taken in.
 	Problems problem.List
+	// Warnings name the secrets that have an entry.
+	Warnings problem.List
 	// LinkedInto has the folder on disk of each file that a link leads to.
 	LinkedInto []string
 
@@ -49,8 +52,14 @@ type Folder struct {
 	// Err says why the folder could not be listed. What it holds is unknown.
 	Err error
 
-	folded   string
-	allRaw   bool
+	folded string
+	rules  rules
+	git    gitPlace
+	isLink bool
+	// hasInputs says that a file may be an input, if a model reads it.
+	hasInputs bool
+	// hidden has the names on disk of the hidden files and folders.
+	hidden   []string
 	children []*Folder
 	stale    bool // its local state must be saved
 }
@@ -60,7 +69,7 @@ type Class uint8
 
 // The classes. Only sources, inputs and sidecars are hashed.
 const (
-	Unshipped Class = iota // of no known type, such as a .blend
+	Unshipped Class = iota // left out by default, such as a .blend
 	Ignored                // matched by ignore in cook.toml
 	Input                  // read by sources, such as a .bin
 	Source                 // an asset
@@ -76,6 +85,10 @@ type Type struct {
 	Importer uint16
 	// MaxSize is the limit for CheckSize.
 	MaxSize uint32
+	// ShipsUnread says that an input is a raw source if no model reads it.
+	ShipsUnread bool
+	// Unknown says that no importer of this cooker has the extension. A studio's may.
+	Unknown bool
 }
 
 // File is one file in a folder.
@@ -91,9 +104,16 @@ type File struct {
 	// LFS pointer, too large, or its name collides. It then has no hashes.
 	Err error
 
-	folded string
-	stamp  stamp.Stamp
-	held   *[]byte
+	folded   string
+	stamp    stamp.Stamp
+	held     *[]byte
+	contents contents
+	rules    rules
+	// mayBeInput says that isRead decides between an input and a raw source.
+	mayBeInput, isRead bool
+
+	// LeftOut says why a file that is not a source does not ship.
+	LeftOut shipping.Reason
 }
 
 // PathOf returns the asset path of one of the folder's files.

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/galley/galley/cooker/internal/shipping"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/project"
@@ -29,6 +30,7 @@ type walker struct {
 	project *project.Project
 	options Options
 	hashes  *hashes
+	git     *gitIgnores
 	// unchanged, if set, returns an earlier listing that stands for a folder, or nil.
 	unchanged func(*Folder) *Folder
 
@@ -55,7 +57,11 @@ func (w *walker) walk(folder *Folder) {
 	var entries []stamp.Entry
 	entries, folder.Err = stamp.List(folder.Dir, w.options.Pool.Ranges)
 	folder.Files = w.files(folder, entries)
-	w.hashes.recall(folder)
+	folder.git = placeInGit(folder, entries)
+	// What git ignores is not hashed, so its answer comes first.
+	if w.git.recall(folder) {
+		w.hashes.recall(folder)
+	}
 	w.options.Pool.For(len(folder.children), func(i int) {
 		if w.unchanged != nil {
 			if before := w.unchanged(folder.children[i]); before != nil {
@@ -77,7 +83,9 @@ func (w *walker) files(folder *Folder, entries []stamp.Entry) []File {
 	names := make([]named, 0, len(entries))
 	for i := range entries {
 		entry := &entries[i]
-		if !project.Hidden(entry.Name) && !errors.Is(entry.Err, fs.ErrNotExist) {
+		if project.Hidden(entry.Name) {
+			folder.hidden = append(folder.hidden, entry.Name)
+		} else if !errors.Is(entry.Err, fs.ErrNotExist) {
 			name := norm.NFC.String(entry.Name)
 			names = append(names, named{entry, name, asset.FoldPath(name)})
 		}
@@ -90,22 +98,24 @@ func (w *walker) files(folder *Folder, entries []stamp.Entry) []File {
 	})
 	files := make([]File, 0, len(names))
 	for _, n := range names {
-		ignored, raw := w.matches(folder, n.folded)
+		rules := rulesFor(&w.project.Config, folder, n.folded)
 		entry := *n.entry
-		if entry.Type == fs.ModeSymlink && !ignored {
+		if entry.Type == fs.ModeSymlink && !rules.ignored {
 			entry = w.follow(filepath.Join(folder.Dir, entry.Name))
 		}
-		file := File{Name: n.name, DiskName: n.entry.Name, folded: n.folded, Size: entry.Stamp.Size, stamp: entry.Stamp, Err: cmp.Or(entry.Err, checkName(n.name))}
+		file := File{Name: n.name, DiskName: n.entry.Name, folded: n.folded, rules: rules, Size: entry.Stamp.Size, stamp: entry.Stamp, Err: cmp.Or(entry.Err, checkName(n.name))}
 		switch {
 		case entry.Type == fs.ModeDir:
+			rules.leftOut = cmp.Or(rules.leftOut, shipping.ByFolderName(n.folded))
 			folder.children = append(folder.children, &Folder{
 				Path: path.Join(folder.Path, n.name), folded: path.Join(folder.folded, n.folded), Dir: filepath.Join(folder.Dir, file.DiskName),
-				Parent: folder, Ignored: ignored, allRaw: raw, Err: file.Err,
+				Parent: folder, Ignored: rules.ignored, rules: rules, isLink: n.entry.Type == fs.ModeSymlink, Err: file.Err,
 			})
 		case n.folded == project.SidecarName:
 			folder.takeSidecar(file, entry.Type)
 		default:
-			file.Type = w.classify(n.folded, ignored, raw)
+			w.options.classify(&file, entry.Type)
+			folder.hasInputs = folder.hasInputs || file.mayBeInput
 			file.Err = cmp.Or(file.Err, checkType(entry.Type))
 			files = append(files, file)
 			if file.Class == Source {
@@ -122,39 +132,6 @@ func (f *Folder) takeSidecar(file File, mode fs.FileMode) {
 		file.Err = fmt.Errorf("this folder has both %s and %s; merge them into one", f.Sidecar.Name, file.Name)
 	}
 	f.Sidecar = &file
-}
-
-// matches applies cook.toml's patterns to one name in a folder.
-func (w *walker) matches(folder *Folder, folded string) (ignored, raw bool) {
-	config := &w.project.Config
-	if len(config.Ignore)+len(config.Raw) == 0 {
-		return false, false
-	}
-	whole := path.Join(folder.folded, folded)
-	return folder.Ignored || config.Ignore.MatchFolded(whole), folder.allRaw || config.Raw.MatchFolded(whole)
-}
-
-func (w *walker) classify(folded string, ignored, raw bool) Type {
-	found := w.options.Raw
-	if !raw {
-		found = w.options.TypeOf(folded)
-	}
-	if ignored {
-		found.Class = Ignored
-	}
-	return found
-}
-
-// TypeOf returns what a folded file name's extension says of it.
-func (o *Options) TypeOf(folded string) Type {
-	for i := range len(folded) {
-		if folded[i] == '.' {
-			if found, known := o.Types[folded[i:]]; known {
-				return found
-			}
-		}
-	}
-	return Type{}
 }
 
 func checkName(name string) error {

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/identity"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/internal/project"
 )
 
 // Located is a file of the tree that was named by path. The zero value is none.
@@ -34,24 +34,8 @@ type Target struct {
 	Formers []identity.Former
 }
 
-// Join turns a name in a file of the folder from into a path from assets/, which
-// starts with "../" if it leads out of assets/.
-func Join(from, name string) string {
-	name = strings.ReplaceAll(name, `\`, "/")
-	if strings.HasPrefix(name, "/") {
-		from = "."
-	}
-	joined := path.Join(from, name)
-	if outside, left := strings.CutPrefix(joined, "../"); left {
-		if first, rest, _ := strings.Cut(outside, "/"); strings.EqualFold(first, project.AssetsName) {
-			return path.Clean(rest)
-		}
-	}
-	return joined
-}
-
-// Join is the package's Join for a name in this source.
-func (s *Source) Join(name string) string { return Join(s.Folder.Path, name) }
+// Join is assetpath.Resolve for a name in this source.
+func (s *Source) Join(name string) string { return assetpath.Resolve(s.Folder.Path, name) }
 
 // Locate finds the file that the source names. The source's own folder wins over
 // those that the source has moved from.
@@ -61,7 +45,7 @@ func (s *Source) Locate(name string) Located {
 		return found
 	}
 	for _, was := range slices.Backward(s.Details.Was) {
-		if found := set.Locate(Join(path.Dir(was), name)); found.File != nil {
+		if found := set.Locate(assetpath.Resolve(path.Dir(was), name)); found.File != nil {
 			found.Formers = append(found.Formers, identity.Former{ID: s.ID, Path: was})
 			return found
 		}
@@ -110,7 +94,7 @@ func (s *Source) Resolve(ref importer.Ref) Target {
 
 // Resolve finds the source or sub-asset at a path from assets/.
 func (set *Set) Resolve(name string) Target {
-	return resolvePath(name, func(name string) Located { return set.Locate(Join(".", name)) })
+	return resolvePath(name, func(name string) Located { return set.Locate(assetpath.Resolve(".", name)) })
 }
 
 // resolvePath prefers a file whose own name has the separator to a sub-asset.

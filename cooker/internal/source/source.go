@@ -69,6 +69,8 @@ type Source struct {
 	Mod *base.Match
 	// Held says that it must not be cooked, since its id or its settings are in doubt.
 	Held bool
+	// Foreign is set if it ships raw, though an importer has its extension.
+	Foreign *importers.Foreign
 }
 
 // Most sources share these.
@@ -99,6 +101,9 @@ func (f *Folder) fill() {
 			continue
 		}
 		f.sources[i] = Source{Folder: f, File: file, Index: f.First + i, ID: identified.IDs[i], Details: noDetails, Mod: noMatch, Held: identified.Held(i)}
+		if file.Foreign() {
+			f.sources[i].passOnAsRaw(identified.Details(i))
+		}
 		if f.defaults[file.Kind] == nil {
 			f.defaults[file.Kind] = f.set.layerSettings(identified.Defaults, file.Kind)
 		}
@@ -111,6 +116,21 @@ func (f *Folder) fill() {
 			s.Mod = new(f.set.Base.Match(s.Path(), s.File.Kind, s.Details.Overrides))
 		}
 	}
+}
+
+// passOnAsRaw makes a raw source of one that is foreign to its importer, unless its
+// entry has settings for that importer, or it overrides an asset of that kind.
+func (s *Source) passOnAsRaw(details sidecar.Details) {
+	set := s.Folder.set
+	why := s.Importer().Foreign
+	if why == nil || len(details.Settings) > 0 {
+		return
+	}
+	if set.Base != nil && len(set.Base.Match(s.Path(), s.File.Kind, details.Overrides).Overrides) > 0 {
+		return
+	}
+	s.Foreign = why
+	s.File.Type = set.Importers.Raw
 }
 
 // All yields the folder's sources.

@@ -146,6 +146,13 @@ function showDuplicates() {
   ], rows, repeated, 10);
 }
 
+function showUnshipped() {
+  const section = document.getElementById("unshipped");
+  const reason = { title: "Reason", value: (row) => row.reason };
+  section.hidden = false;
+  showTable(section, [nameColumn("Path", (row) => row.path), reason, { title: "Remedy", value: (row) => row.fix }], data.unshipped, reason, 25);
+}
+
 function showGrowth() {
   const before = new Map(data.before.map((row) => [row.uuid, row]));
   const rows = data.assets.map((row) => ({ ...row, was: before.get(row.uuid)?.size }));
@@ -174,3 +181,4 @@ showSizes("kinds", "Kind", (row) => [row.kind]);
 showSizes("folders", "Folder", foldersOf);
 showAssets();
 showDuplicates();
+if (data.unshipped) showUnshipped();

@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/galley/galley/cooker"
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/vfs"
@@ -31,6 +32,8 @@ type Options struct {
 	// Since, if set, is an earlier release to compare with, and SinceName its name.
 	Since     *vfs.Snapshot
 	SinceName string
+	// Unshipped is nil unless the assets are a project's own build.
+	Unshipped []cooker.LeftOut
 	Pool      *work.Pool
 }
 
@@ -41,8 +44,9 @@ type data struct {
 	// Blobs has each distinct set of cooked bytes once.
 	Blobs []facts `json:"blobs"`
 	// Before has the assets of the earlier release.
-	Before    []row  `json:"before"`
-	SinceName string `json:"since"`
+	Before    []row            `json:"before"`
+	SinceName string           `json:"since"`
+	Unshipped []cooker.LeftOut `json:"unshipped"`
 }
 
 type row struct {
@@ -80,6 +84,7 @@ func gather(options Options) (content data, err error) {
 	if content.Assets, distinct, err = list(options.Assets); err != nil {
 		return content, err
 	}
+	content.Unshipped = options.Unshipped
 	if options.Since != nil {
 		content.SinceName = options.SinceName
 		if content.Before, _, err = list(options.Since); err != nil {

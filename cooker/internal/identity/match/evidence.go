@@ -49,6 +49,8 @@ type File struct {
 	// Source is false for a file that is there but is no asset, or is ignored.
 	Source bool
 	Kind   asset.Kind
+	// Unknown says that its settings may be for a studio's importer, and cannot be checked.
+	Unknown bool
 	// Hash is zero where the file could not be read.
 	Hash sidecar.Hash
 }

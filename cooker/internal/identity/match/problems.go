@@ -34,7 +34,7 @@ func (p *Plan) WrongSettings(schemas *schema.Set) problem.List {
 		}
 	}
 	for _, r := range p.records {
-		if r.origin == nil || r.home == nil || r.file == nil || !r.file.Source {
+		if r.origin == nil || r.home == nil || r.file == nil || !r.file.Source || r.file.Unknown {
 			continue
 		}
 		for _, value := range r.Settings {

@@ -70,7 +70,7 @@ func (a *attempt) checkDestination(from, to string) error {
 	case slices.ContainsFunc(strings.Split(to, "/"), project.Hidden) || asset.SamePath(path.Base(to), project.SidecarName):
 		return refusal(to, "is a name that builds pass over", "choose another")
 	case moved.Source && a.draft.Survey.KindOf(to) == 0:
-		return refusal(to, "is not a kind of file that is cooked, so the asset would be lost", "keep the extension")
+		return refusal(to, "is a kind of file that does not ship, so the asset would be lost", "keep the extension, or add the name to include in cook.toml")
 	case a.draft.Plan.HasMissing(to):
 		return refusal(to, "is missing, and still has its id", "run `cook build` first")
 	case a.wouldOverwrite(from, to):

@@ -178,7 +178,7 @@ func listFiles(folder *scan.Folder) []match.File {
 	files := make([]match.File, len(folder.Files))
 	for i := range folder.Files {
 		file := &folder.Files[i]
-		files[i] = match.File{Name: file.Name, Kind: file.Kind}
+		files[i] = match.File{Name: file.Name, Kind: file.Kind, Unknown: file.Unknown}
 		if file.Class == scan.Source {
 			files[i].Source = true
 			files[i].Hash = sidecar.Short(file.TextHash)

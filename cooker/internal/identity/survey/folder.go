@@ -110,7 +110,7 @@ func (f *Folder) loadSources(entries memory.Cursor, schemas *schema.Set) (result
 			f.reachesOut = true
 		}
 		// Another cooker may have written the memory, with other settings.
-		if !schema.Allows(schemas.Entry(file.Kind), entry.Settings) {
+		if !file.Unknown && !schema.Allows(schemas.Entry(file.Kind), entry.Settings) {
 			result = unsettled
 		}
 	}

@@ -1,8 +1,6 @@
 package survey
 
 import (
-	"path"
-
 	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/formats/asset"
@@ -13,10 +11,7 @@ import (
 
 // KindOf returns the kind of a source at a path, or zero if a file there would be none.
 func (s *Survey) KindOf(assetPath string) asset.Kind {
-	if s.options.Project.Config.Raw.Match(assetPath) {
-		return s.options.Scan.Raw.Kind
-	}
-	return s.options.Scan.TypeOf(asset.FoldPath(path.Base(assetPath))).Kind
+	return s.options.Scan.KindAt(&s.options.Project.Config, assetPath)
 }
 
 // SourcesWith returns how many sources have a hash.

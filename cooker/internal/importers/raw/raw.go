@@ -8,8 +8,8 @@ import (
 	"github.com/galley/galley/formats/asset"
 )
 
-// Importer copies sounds, fonts, text and scripts, and whatever raw in
-// cook.toml matches.
+// Importer copies sounds, fonts, text and scripts, files of no known type, and
+// whatever raw in cook.toml matches.
 type Importer struct{}
 
 // Spec implements importer.Importer.

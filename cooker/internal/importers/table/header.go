@@ -17,10 +17,11 @@ const (
 // line that a separator cuts into two filled cells, as it does the lines that
 // follow. Where there is none, the table has one column and no title.
 func findHeader(text []byte) (separator rune, offset int) {
-	separator = ','
+	separator, offset = ',', skipComments(text)
+	first := offset
 	bestLine, bestScore := 0, 0
 	for _, candidate := range separators {
-		start, line, score := headerUnder(text, candidate)
+		start, line, score := headerUnder(text, candidate, first)
 		if score > 0 && (bestScore == 0 || line < bestLine || line == bestLine && score > bestScore) {
 			separator, offset, bestLine, bestScore = candidate, start, line, score
 		}
@@ -28,8 +29,9 @@ func findHeader(text []byte) (separator rune, offset int) {
 	return separator, offset
 }
 
-// headerUnder finds the first line that one separator cuts, and scores it.
-func headerUnder(text []byte, separator rune) (offset, line, score int) {
+// headerUnder finds the first line that one separator cuts from an offset on, and scores it.
+func headerUnder(text []byte, separator rune, first int) (offset, line, score int) {
+	offset = first
 	for titles := range longestTitle {
 		// Each line is read afresh, so that a title need not be valid CSV.
 		reader := newRowReader(text, separator, offset)

@@ -1,0 +1,129 @@
+package scan
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/galley/galley/cooker/internal/assetpath"
+	"github.com/galley/galley/cooker/internal/shipping"
+	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/sidecar"
+)
+
+// This file decides whether a .bin or .mtl is an input or an asset. The answer
+// comes from what the models name, and not from an import, so it is known before
+// any id is minted, and is the same in every checkout and shard.
+//
+// A file that becomes an input keeps its entry, as an ignored one does, and so has
+// its id again if it becomes an asset again.
+
+// claims are what the models of one folder say of inputs in other places.
+type claims struct {
+	found []*File
+	// lost has the folded names of those that are not where a model says. The model
+	// or the input has moved.
+	lost []string
+	// unknown says that a model is broken, and may read any.
+	unknown bool
+}
+
+// settleInputs makes a raw source of each input that no model reads.
+func (t *Tree) settleInputs(options *Options) {
+	if !slices.ContainsFunc(t.Folders, func(f *Folder) bool { return f.hasInputs }) {
+		return
+	}
+	byFolder := make([]claims, len(t.Folders))
+	options.Pool.For(len(byFolder), func(i int) { byFolder[i] = t.claimsOf(t.Folders[i]) })
+	lost, unknown := map[string]bool{}, false
+	for _, claimed := range byFolder {
+		for _, file := range claimed.found {
+			file.isRead = true
+		}
+		for _, name := range claimed.lost {
+			lost[name] = true
+		}
+		unknown = unknown || claimed.unknown
+	}
+	options.Pool.For(len(t.Folders), func(i int) {
+		t.Folders[i].settleInputs(options, func(file *File) bool { return unknown || lost[file.folded] })
+	})
+}
+
+// claimsOf marks the inputs that a folder's models have beside them, and returns the rest.
+func (t *Tree) claimsOf(folder *Folder) (claimed claims) {
+	for i := range folder.Files {
+		folder.Files[i].isRead = false
+	}
+	for i := range folder.Files {
+		model := &folder.Files[i]
+		if model.Class != Source || model.Kind != asset.Model {
+			continue
+		}
+		claimed.unknown = claimed.unknown || model.contents.broken || model.Err != nil
+		if model.contents.reads == "" {
+			continue
+		}
+		for name := range strings.SplitSeq(model.contents.reads, "\x00") {
+			if place, beside := folder.Find(name); beside {
+				folder.Files[place].isRead = true
+			} else if other, place := t.Find(assetpath.Resolve(folder.Path, name)); other != nil {
+				claimed.found = append(claimed.found, &other.Files[place])
+			} else {
+				claimed.lost = append(claimed.lost, asset.FoldPath(path.Base(name)))
+			}
+		}
+	}
+	return claimed
+}
+
+// settleInputs leaves a file that is in doubt as it was: an asset only if it has an entry.
+func (f *Folder) settleInputs(options *Options, inDoubt func(*File) bool) {
+	if !f.hasInputs {
+		return
+	}
+	entered := sync.OnceValue(f.entered)
+	for i := range f.Files {
+		file := &f.Files[i]
+		if !file.mayBeInput || file.Class < Input {
+			continue
+		}
+		switch {
+		case file.isRead:
+			f.retype(file, options.typeOf(file.folded), shipping.Input)
+		case (inDoubt(file) || f.hasUnshippedModel(file)) && !entered()[file.folded]:
+			f.retype(file, options.typeOf(file.folded), shipping.MayBeInput)
+		default:
+			f.retype(file, options.Raw, shipping.Ships)
+		}
+	}
+}
+
+// hasUnshippedModel reports whether a model with an input's name is left out. No
+// scan reads such a model, so the name is all that there is to go by.
+func (f *Folder) hasUnshippedModel(input *File) bool {
+	stem := strings.TrimSuffix(input.folded, path.Ext(input.folded))
+	return slices.ContainsFunc(f.Starting(stem+"."), func(other File) bool { return other.Kind == asset.Model && other.Class < Input })
+}
+
+// entered returns the folded names that the folder's sidecar has an entry for. One
+// that is broken has none, and stops the build later.
+func (f *Folder) entered() map[string]bool {
+	if f.Sidecar == nil || f.Sidecar.Err != nil {
+		return nil
+	}
+	data, err := ReadFile(f.DiskPathOf(f.Sidecar), sidecar.MaxSize)
+	if err != nil {
+		return nil
+	}
+	parsed, err := sidecar.Parse(data)
+	if err != nil {
+		return nil
+	}
+	names := make(map[string]bool, len(parsed.Assets))
+	for i := range parsed.Assets {
+		names[asset.FoldPath(parsed.Assets[i].Name)] = true
+	}
+	return names
+}
