@@ -10,8 +10,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -174,6 +176,101 @@ func TestABadServerCostsOneWarning(t *testing.T) {
 				t.Errorf("after %s: %+v", time.Since(start), report)
 			}
 		})
+	}
+}
+
+func TestAWarmWriterRestoresEvictedObjects(t *testing.T) {
+	f := newFixture(t, sampleFiles())
+	backend := &cacheServer{files: map[string][]byte{}}
+	f.options.Remote, f.options.RemoteWrite = serve(t, backend), true
+	f.build()
+	maps.DeleteFunc(backend.files, func(name string, _ []byte) bool { return strings.HasPrefix(name, "/cas/") })
+	f.build()
+	if report := f.checkout(f.options.Remote, false).build(); report.Cooked != 0 {
+		t.Errorf("got %+v", report)
+	}
+}
+
+// refusing answers some requests with a status, and passes the rest to a cache.
+func refusing(status func(*http.Request) int) http.Handler {
+	backend := &cacheServer{files: map[string][]byte{}}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if code := status(r); code != 0 {
+			w.WriteHeader(code)
+			return
+		}
+		backend.ServeHTTP(w, r)
+	})
+}
+
+func TestOneRefusedUploadStopsNoOther(t *testing.T) {
+	for _, code := range []int{http.StatusRequestEntityTooLarge, http.StatusBadRequest} {
+		f := newFixture(t, map[string]string{"assets/large.note": strings.Repeat("x", 900<<10)})
+		for i := range 100 {
+			f.write(fmt.Sprintf("assets/%d.note", i), fmt.Sprint(i))
+		}
+		f.build()
+		shard := f.checkout(serve(t, refusing(func(r *http.Request) int {
+			if r.ContentLength > 500<<10 {
+				return code
+			}
+			return 0
+		})), true)
+		shard.options.Shard = jobs.Shard{Number: 1, Count: 1}
+		if report := shard.build(); !strings.Contains(report.Warnings.Error(), fmt.Sprint("with ", code)) {
+			t.Errorf("the shard: %+v", report)
+		}
+		if report := f.checkout(shard.options.Remote, false).build(); report.Cooked != 1 {
+			t.Errorf("after a %d: %+v", code, report)
+		}
+	}
+}
+
+func TestUploadsOutlastABusyServerAndMakeTheirFolders(t *testing.T) {
+	var requests atomic.Int32
+	var folders sync.Map
+	for name, status := range map[string]func(*http.Request) int{
+		"busy": func(*http.Request) int {
+			if requests.Add(1) <= 20 {
+				return http.StatusTooManyRequests
+			}
+			return 0
+		},
+		"WebDAV": func(r *http.Request) int {
+			if r.Method == "MKCOL" {
+				folders.Store(path.Dir(r.URL.Path), true)
+				return http.StatusCreated
+			}
+			if _, made := folders.Load(path.Dir(r.URL.Path)); !made && r.Method == http.MethodPut {
+				return http.StatusConflict
+			}
+			return 0
+		},
+	} {
+		f := newFixture(t, sampleFiles())
+		f.options.Remote, f.options.RemoteWrite = serve(t, refusing(status)), true
+		first := f.build()
+		if second := f.checkout(f.options.Remote, false).build(); len(first.Warnings) != 0 || second.Cooked != 0 {
+			t.Errorf("%s: %+v, and then %+v", name, first, second)
+		}
+	}
+}
+
+func TestAShardThatCannotUploadFails(t *testing.T) {
+	f := newFixture(t, sampleFiles())
+	f.build()
+	for _, code := range []int{http.StatusForbidden, http.StatusMethodNotAllowed, http.StatusRequestEntityTooLarge} {
+		shard := f.checkout(serve(t, refusing(func(r *http.Request) int {
+			if r.Method == http.MethodPut {
+				return code
+			}
+			return 0
+		})), true)
+		shard.options.Shard = jobs.Shard{Number: 1, Count: 1}
+		report, err := pipeline.Build(t.Context(), shard.options)
+		if err == nil || !strings.Contains(err.Error(), "did not reach") || !strings.Contains(report.Warnings.Error(), fmt.Sprint(code)) {
+			t.Errorf("after a %d: %v, and %+v", code, err, report)
+		}
 	}
 }
 

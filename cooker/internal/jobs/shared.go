@@ -2,6 +2,8 @@ package jobs
 
 import (
 	"context"
+	"fmt"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/galley/galley/cooker/internal/plan"
 	"github.com/galley/galley/cooker/internal/remote"
 	"github.com/galley/galley/cooker/internal/store"
+	"github.com/galley/galley/cooker/problem"
 )
 
 // fetch copies to the local cache whatever the shared one has for these tasks.
@@ -40,6 +43,7 @@ func (r *run) fetch(groups [][]*task) {
 }
 
 // Upload gives the shared cache each outcome of a finished plan that it lacks.
+// Trouble with the server fails only a shard, which has nothing else to show.
 func (r *Runner) Upload(ctx context.Context, p *plan.Plan) error {
 	if !r.Share || r.Caches.Shared() == nil {
 		return nil
@@ -56,32 +60,47 @@ func (r *Runner) Upload(ctx context.Context, p *plan.Plan) error {
 		}
 	}
 	run := r.newRun(ctx)
+	var unsent atomic.Int64
 	var requests errgroup.Group
 	requests.SetLimit(remote.Connections)
 	for source, outcomes := range bySource {
 		requests.Go(func() error {
 			for _, outcome := range outcomes {
-				run.upload(source, outcome)
+				if run.upload(source, outcome) != nil {
+					unsent.Add(1)
+				}
 			}
 			return nil
 		})
 	}
 	_ = requests.Wait()
-	return run.end()
+	if err := run.end(); err != nil {
+		return err
+	}
+	// A result that is too large for the server is left to the last job.
+	failed := int(unsent.Load())
+	if r.Shard.Count > 0 && failed > 0 && (failed == len(listed) || r.Caches.Shared().Dropped()) {
+		return problem.Problem{
+			Message: fmt.Sprintf("%d of this shard's %d results did not reach the shared cache", failed, len(listed)),
+			Fix:     "check the server, and that this job may write to it",
+		}
+	}
+	return nil
 }
 
-func (r *run) upload(source store.Key, outcome *cache.Outcome) {
+// upload returns the server's failure, whose cause the session reports.
+func (r *run) upload(source store.Key, outcome *cache.Outcome) error {
 	shared := r.Caches.Shared()
 	if shared.Holds(source, outcome) {
-		return
+		return nil
 	}
 	// The memo may have answered for a job whose blobs the local cache has lost.
 	local, _ := r.Caches.Local()
 	for _, hash := range outcome.Objects() {
 		if !local.Has(hash) {
 			_ = r.miss(hash)
-			return
+			return nil
 		}
 	}
-	_ = cache.Save(shared, source, outcome) // The session reports its own failure.
+	return cache.Save(shared, source, outcome)
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 )
 
 // The environment variables that hold credentials.
@@ -35,7 +36,13 @@ func NewServer(address string, getenv func(string) string) (*Server, error) {
 		return nil, errors.New("the shared cache's URL must start with http:// or https://, and name a host")
 	}
 	s := &Server{url: strings.TrimRight(parsed.String(), "/"), client: &http.Client{
-		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: Connections, ForceAttemptHTTP2: true, DisableCompression: true},
+		Transport: &http.Transport{
+			Proxy:                 http.ProxyFromEnvironment,
+			MaxIdleConnsPerHost:   Connections,
+			ForceAttemptHTTP2:     true,
+			DisableCompression:    true,
+			ExpectContinueTimeout: time.Second,
+		},
 		// A redirect would send a build's requests where the user did not say.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
