@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -65,6 +66,9 @@ func (s Schema) Check(value Value) error {
 	if known {
 		return field.check(value)
 	}
+	if _, isTable := s.Field(value.Name + "."); isTable {
+		return fmt.Errorf("setting %q must be a table, as in %[1]s = { name = … }", value.Name)
+	}
 	names := make([]string, len(s))
 	for i, field := range s {
 		names[i] = field.Name
@@ -72,10 +76,14 @@ func (s Schema) Check(value Value) error {
 	return fmt.Errorf("unknown setting %q%s", value.Name, suggest.Among(value.Name, names))
 }
 
-var typeNames = [...]string{Bool: "true or false", Int: "a whole number", Number: "a number", String: "a string in quotes"}
+var typeNames = [...]string{
+	Bool: "true or false", Int: "a whole number", Number: "a number",
+	String: "a string in quotes", List: `a list of strings in quotes, such as ["a", "b"]`,
+}
 
 func (f Field) check(value Value) error {
-	if value.Type != f.Type && (value.Type != Int || f.Type != Number) {
+	fits := value.Type == f.Type || value.Type == Int && f.Type == Number || value.Type == String && f.Type == List
+	if !fits || value.Type == List && json.Unmarshal([]byte(value.Text), new([]string)) != nil {
 		return fmt.Errorf("setting %q must be %s", value.Name, typeNames[f.Type])
 	}
 	if len(f.Choices) > 0 && !slices.Contains(f.Choices, value.Text) {

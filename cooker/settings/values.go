@@ -4,6 +4,7 @@ package settings
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,19 +13,22 @@ import (
 // Type is the TOML type of a setting.
 type Type uint8
 
-// The types. An integer is accepted wherever a Number is.
+// The types. An integer is accepted wherever a Number is, and one string wherever
+// a List of them is.
 const (
 	Bool Type = iota + 1
 	Int
 	Number
 	String
+	List
 )
 
 // Value is one setting. A nested table is flattened to dotted names.
 type Value struct {
 	Name string
 	Type Type
-	// Text is the value as strconv formats it, and a String without quotes.
+	// Text is the value as strconv formats it, and a String without quotes. A List
+	// is a JSON array of strings.
 	Text string
 }
 
@@ -64,6 +68,19 @@ func (v Values) String(name string) string {
 		return v[i].Text
 	}
 	return ""
+}
+
+// List returns a List setting, and whether it is set, since it may be empty.
+func (v Values) List(name string) (list []string, set bool) {
+	i, set := v.find(name)
+	if !set {
+		return nil, false
+	}
+	if v[i].Type != List {
+		return []string{v[i].Text}, true
+	}
+	_ = json.Unmarshal([]byte(v[i].Text), &list) // Schema.Check has read it
+	return list, true
 }
 
 // Bool returns a Bool setting, or false if it is not set.

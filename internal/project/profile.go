@@ -67,8 +67,9 @@ func (c *Config) Profile(name string, schema settings.Schema) (settings.Values, 
 	var overrides settings.Values
 	for _, value := range written {
 		for i, field := range bare {
-			if field.Name == value.Name {
-				overrides = overrides.With(settings.Value{Name: schema[i].Name, Type: value.Type, Text: value.Text})
+			if _, governs := (settings.Schema{field}).Field(value.Name); governs {
+				kind := strings.TrimSuffix(schema[i].Name, field.Name)
+				overrides = overrides.With(settings.Value{Name: kind + value.Name, Type: value.Type, Text: value.Text})
 			}
 		}
 	}

@@ -55,7 +55,7 @@ func (e *Entry) fields(table string) []field {
 	}
 	add(earlierField, list(e.Earlier, Hash.String))
 	for _, value := range e.Settings {
-		add(value.Name, tomlsettings.Literal(value))
+		fields = append(fields, field{value.Name, tomlsettings.Literal(value)})
 	}
 	add(ancestorField, tomldoc.Inline(e.Ancestor, func(v settings.Value) string { return field{v.Name, tomlsettings.Literal(v)}.assignment("") }))
 	add(aliasesField, list(e.Aliases, asset.ID.String))

@@ -5,6 +5,7 @@ package tomlsettings
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/galley/galley/cooker/problem"
@@ -30,9 +31,13 @@ func Read(nodes []tomldoc.Node, check func(settings.Value) error) (settings.Valu
 				continue
 			}
 			value := settings.Value{Name: prefix + node.Key, Type: types[node.Type], Text: node.Text}
+			if node.Type == tomldoc.Array && !slices.ContainsFunc(node.Children, isNoString) {
+				value.Type = settings.List
+				value.Text = tomldoc.List(node.Children, func(element tomldoc.Node) string { return tomldoc.Quote(element.Text) })
+			}
 			err := check(value)
 			if err == nil && value.Type == 0 {
-				err = fmt.Errorf("setting %q cannot be a list or a date", value.Name)
+				err = fmt.Errorf("setting %q cannot be a date, or a list of anything but strings in quotes", value.Name)
 			}
 			if err != nil {
 				problems = append(problems, problem.Problem{Line: node.Line, Message: err.Error()})
@@ -44,6 +49,8 @@ func Read(nodes []tomldoc.Node, check func(settings.Value) error) (settings.Valu
 	visit("", nodes)
 	return settings.Values(nil).With(values...), problems
 }
+
+func isNoString(node tomldoc.Node) bool { return node.Type != tomldoc.String }
 
 // Literal returns a setting's value as TOML that Read gives back.
 func Literal(value settings.Value) string {
