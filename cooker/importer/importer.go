@@ -105,7 +105,10 @@ type Result struct {
 // Part is a cooked sub-asset, such as a clip.
 type Part struct {
 	// Name comes from PartNames.
-	Name    string
+	Name string
+	// Origin is the name that PartNames gave it, if a setting has renamed it. Its
+	// id derives from that.
+	Origin  string
 	Kind    asset.Kind
 	Version uint16
 	Data    []byte

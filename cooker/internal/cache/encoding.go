@@ -82,6 +82,7 @@ func readInputName(r *wire.Reader) importer.Input {
 
 func (b *Blob) write(w *wire.Writer) {
 	w.String(b.Part)
+	w.String(b.Origin)
 	w.Uint(uint64(b.Kind))
 	w.Uint(uint64(b.Version))
 	w.Uint(uint64(b.Size))
@@ -90,6 +91,7 @@ func (b *Blob) write(w *wire.Writer) {
 
 func (b *Blob) read(r *wire.Reader) {
 	b.Part = r.String()
+	b.Origin = r.String()
 	b.Kind = asset.Kind(r.Uint())
 	b.Version = uint16(r.Uint())
 	b.Size = int64(r.Int())

@@ -36,7 +36,9 @@ type Input struct {
 // Blob describes an object in the store.
 type Blob struct {
 	// Part names a sub-asset, and is empty for the main blob.
-	Part    string
+	Part string
+	// Origin is the name in its source of a sub-asset that a setting has renamed.
+	Origin  string
 	Kind    asset.Kind
 	Hash    asset.Hash
 	Size    int64

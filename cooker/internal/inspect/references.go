@@ -127,6 +127,9 @@ func (q Sources) Parts(tree *scan.Tree, catalog *identity.Catalog, assetPath str
 	if previous := planner.Previous[s.Index]; len(previous) > 0 {
 		for part := range previous[0].SubAssets {
 			parts.Built = append(parts.Built, part.Part)
+			if part.Origin != "" {
+				parts.Built = append(parts.Built, part.Origin)
+			}
 		}
 	}
 	parts.Now = parts.Built

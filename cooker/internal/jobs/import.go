@@ -186,7 +186,7 @@ func (a *attempt) keep(part importer.Part) cache.Blob {
 	if err != nil {
 		a.stop(err)
 	}
-	return cache.Blob{Part: part.Name, Kind: part.Kind, Version: part.Version, Hash: hash, Size: int64(len(part.Data))}
+	return cache.Blob{Part: part.Name, Origin: part.Origin, Kind: part.Kind, Version: part.Version, Hash: hash, Size: int64(len(part.Data))}
 }
 
 func (a *attempt) finish(outcome *cache.Outcome) error {

@@ -34,6 +34,9 @@ func (r *Runner) PartNames(ctx context.Context, t *plan.Task) (names []string, e
 		result, err := a.cook(probe)
 		for _, part := range result.Parts {
 			names = append(names, part.Name)
+			if part.Origin != "" {
+				names = append(names, part.Origin)
+			}
 		}
 		for _, image := range probe.Images {
 			names = append(names, image.Part)

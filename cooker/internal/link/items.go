@@ -33,7 +33,7 @@ func appendBlobs(items []pack.Item, p *plan.Plan, s *source.Source, slots []asse
 		items = append(items, pack.Item{ID: id, Path: path, Kind: cooked.Kind, Version: cooked.Version, Hash: cooked.Hash, Size: uint64(cooked.Size)})
 		item := &items[len(items)-1]
 		if part != "" {
-			item.ID = id.Part(part)
+			item.ID = partID(p, s, id, &cache.Blob{Part: part, Origin: cooked.Origin})
 			item.Parent = id
 			item.Path = source.PartPath(path, part)
 		}
@@ -66,7 +66,8 @@ func appendBlobs(items []pack.Item, p *plan.Plan, s *source.Source, slots []asse
 // appendAliases lists each other id that a game may hold for a source or its sub-assets.
 func appendAliases(items []pack.Item, p *plan.Plan, s *source.Source) []pack.Item {
 	public := s.PublicID()
-	if len(s.Details.Aliases)+len(s.Details.Parts) == 0 && public == s.ID {
+	renamed := slices.ContainsFunc(p.Jobs(s)[0].Parts, func(part cache.Part) bool { return part.Origin != "" })
+	if len(s.Details.Aliases)+len(s.Details.Parts) == 0 && public == s.ID && !renamed {
 		return items
 	}
 	alias := func(from, to asset.ID) {
@@ -74,11 +75,11 @@ func appendAliases(items []pack.Item, p *plan.Plan, s *source.Source) []pack.Ite
 			items = append(items, pack.Item{Record: pack.Alias, ID: from, Target: to})
 		}
 	}
-	parts := p.PartNames(s)
+	parts := p.IDNames(s)
 	for _, id := range s.IDs() {
 		alias(id, public)
 		for _, name := range slices.Sorted(maps.Keys(parts)) {
-			alias(id.Part(name), public.Part(parts[name].Part))
+			alias(id.Part(name), partID(p, s, public, parts[name]))
 		}
 	}
 	return items

@@ -87,7 +87,7 @@ func (l *linker) sourceSlot(ref importer.Ref, target source.Target) (asset.Ref, 
 			return slot, fmt.Errorf("%s has no %q%s", to.Path(), target.Part, suggest.Hint(target.Part, names))
 		}
 		partName, kind = part.Part, part.Kind
-		slot.ID = slot.ID.Part(partName)
+		slot.ID = partID(l.plan, to, slot.ID, part)
 	}
 	if ref.Use != (asset.Variant{}) {
 		slot.Variant = l.plan.VariantFor(to, partName, ref.Use)

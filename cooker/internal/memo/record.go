@@ -11,7 +11,7 @@ import (
 )
 
 // version changes with the layout of a record or of an outcome.
-const version = "5"
+const version = "6"
 
 // A folder's record is the number of its jobs, and then for each source its name
 // and its jobs. A job leaves out what it shares with the one before it, as most do.

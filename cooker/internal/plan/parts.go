@@ -29,12 +29,31 @@ func (p *Plan) PartNames(s *source.Source) map[string]*cache.Blob {
 	for part := range jobs[0].SubAssets {
 		names[part.Part] = part
 	}
+	for part := range jobs[0].SubAssets {
+		if part.Origin != "" && names[part.Origin] == nil {
+			names[part.Origin] = part
+		}
+	}
 	for _, renamed := range s.Details.Parts {
 		if names[renamed.Old] == nil && names[renamed.New] != nil {
 			names[renamed.Old] = names[renamed.New]
 		}
 	}
 	return names
+}
+
+// IDNames is PartNames for the ids that derive from the names. The two differ
+// where a setting gives one sub-asset the name that another has in the source:
+// the path goes with the name, and the id stays.
+func (p *Plan) IDNames(s *source.Source) map[string]*cache.Blob {
+	names := p.PartNames(s)
+	byID := maps.Clone(names)
+	for _, part := range names {
+		if part.Origin != "" {
+			byID[part.Origin] = part
+		}
+	}
+	return byID
 }
 
 // FindPart looks up a sub-asset by the path rule. A live name wins over a former one.
@@ -66,9 +85,9 @@ func (p *Plan) ByPartID(id asset.ID) source.Target { return p.byPartID()[id] }
 func (p *Plan) indexPartIDs() map[asset.ID]source.Target {
 	targets := map[asset.ID]source.Target{}
 	for s := range p.Set().All {
-		for name := range p.PartNames(s) {
+		for name, part := range p.IDNames(s) {
 			for _, id := range s.IDs() {
-				targets[id.Part(name)] = source.Target{Source: s, Part: name}
+				targets[id.Part(name)] = source.Target{Source: s, Part: part.Part}
 			}
 		}
 	}
