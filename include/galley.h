@@ -388,9 +388,10 @@ typedef struct galley_clip_header {
 	uint32_t row_size;
 	uint32_t moving;
 	float error;
-	uint32_t padding6;
+	uint32_t rate;
+	uint64_t digest;
 } galley_clip_header;
-static_assert(sizeof(galley_clip_header) == 40 && offsetof(galley_clip_header, padding6) == 36, "layout");
+static_assert(sizeof(galley_clip_header) == 48 && offsetof(galley_clip_header, digest) == 40, "layout");
 
 typedef uint8_t galley_clip_property;
 #define GALLEY_CLIP_PROPERTY_ROTATION 0
@@ -419,13 +420,24 @@ typedef struct galley_clip_track {
 } galley_clip_track;
 static_assert(sizeof(galley_clip_track) == 44 && offsetof(galley_clip_track, padding7) == 43, "layout");
 
+typedef struct galley_clip_name {
+	galley_blob_text text;
+	int32_t parent;
+	uint32_t ordinal;
+} galley_clip_name;
+static_assert(sizeof(galley_clip_name) == 16 && offsetof(galley_clip_name, ordinal) == 12, "layout");
+
 typedef uint32_t galley_clip_velocity;
 
-#define GALLEY_CLIP_VERSION 1
+#define GALLEY_CLIP_VERSION 2
 #define GALLEY_CLIP_SECTION_HEADER 0 /* galley_clip_header */
 #define GALLEY_CLIP_SECTION_TRACKS 1 /* galley_clip_track */
-#define GALLEY_CLIP_SECTION_ROWS 2 /* uint8_t */
-#define GALLEY_CLIP_SECTION_VELOCITIES 3 /* galley_clip_velocity */
+#define GALLEY_CLIP_SECTION_NODES 2 /* galley_clip_name */
+#define GALLEY_CLIP_SECTION_WEIGHTS 3 /* galley_clip_name */
+#define GALLEY_CLIP_SECTION_TEXT 4 /* uint8_t */
+#define GALLEY_CLIP_SECTION_TIMES 5 /* float */
+#define GALLEY_CLIP_SECTION_ROWS 6 /* uint8_t */
+#define GALLEY_CLIP_SECTION_VELOCITIES 7 /* galley_clip_velocity */
 
 typedef uint32_t galley_table_type;
 #define GALLEY_TABLE_TYPE_TEXT 0

@@ -1,34 +1,57 @@
 // Package clip is the layout of a cooked animation, and the sampling of it.
 //
-// A clip holds a frame every 1/60 s and one at its exact end. Each frame is a
-// row of the same size, so any time is found by one multiplication, and a
-// player keeps no cursor. docs/formats/clip.md gives the bytes.
+// A clip holds frames at a fixed rate, or rarely at listed times, and one at its
+// exact end. Each frame is a row of the same size, so any time is found at once,
+// and a player keeps no cursor. A clip names the nodes that it moves, and
+// [Outline.Bind] finds them in a model. docs/formats/clip.md gives the bytes.
 package clip
 
 import (
+	"cmp"
 	"fmt"
+	"hash/crc32"
 	"hash/fnv"
-	"math"
+	"slices"
 
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/vec"
 )
 
-// Layout is the version that this package reads and writes.
-var Layout = blob.Layout{Kind: asset.Clip, Version: 1, Sections: sectionCount}
+// Layout is the version that this package writes. It also reads the first.
+var Layout = blob.Layout{
+	Kind: asset.Clip, Version: 2, Sections: sectionCount,
+	Older: &blob.Older{Layout: blob.Layout{Kind: asset.Clip, Version: 1, Sections: 4}, Upgrade: upgradeFirst},
+}
+
+// upgradeFirst gives a clip of version 1 the header's last field, and no names or times.
+func upgradeFirst(old *blob.View) ([][]byte, error) {
+	const digestSize = 8
+	return [][]byte{
+		sectionHeader:     slices.Concat(blob.Section[byte](old, 0), make([]byte, digestSize)),
+		sectionTracks:     blob.Section[byte](old, 1),
+		sectionRows:       blob.Section[byte](old, 2),
+		sectionVelocities: blob.Section[byte](old, 3),
+	}, nil
+}
 
 const (
 	sectionHeader = iota
 	sectionTracks
+	sectionNodes
+	sectionWeights
+	sectionText
+	sectionTimes
 	sectionRows
 	sectionVelocities
 	sectionCount
 )
 
 const (
-	// Rate is the number of frames in a second.
+	// Rate is the usual number of frames in a second.
 	Rate = 60
+	// MaxRate is the highest.
+	MaxRate = 240
 	// MaxDuration is the length of the longest clip, in seconds.
 	MaxDuration = 3600
 	// Slack is the number of zero bytes after the last row, which lets a vector
@@ -38,22 +61,28 @@ const (
 
 // Header describes a clip.
 type Header struct {
+	// Skeleton is the model whose nodes and weights the tracks number. A clip
+	// with names has the counts of its own, and no Hierarchy.
 	Skeleton Skeleton
 	// Duration is the time of the last frame, in seconds. A pose has zero.
 	Duration float32
-	// Frames is FrameCount(Duration).
+	// Frames is FrameCount(Duration, FrameRate()), or else the number of Times.
 	Frames uint32
 	// RowSize is the size of one frame's samples, in bytes.
 	RowSize uint32
 	// Moving counts the tracks that have velocities, which come first.
 	Moving uint32
-	// Error is how far from the source, in metres, a point 3 cm from a node
-	// can be in model space, as measured at every frame.
+	// Error bounds how far from the source, in metres, a point 3 cm from a node
+	// is in model space, at every frame, every 1/60 s and every source key.
 	Error float32
-	_     uint32
+	// Rate is the number of frames in a second. Zero stands for the usual one.
+	Rate uint32
+	// Digest is the same for clips with the same tracks and names, which so bind
+	// alike. Encode and Blank set it.
+	Digest uint64
 }
 
-// Skeleton identifies the models that a clip fits.
+// Skeleton identifies the models that a clip without names fits.
 type Skeleton struct {
 	Nodes, Weights uint32
 	// Hierarchy is a hash of the nodes' parents.
@@ -117,7 +146,8 @@ const StepTimeSize = 4
 // times the sample. A rotation is then normalised.
 type Track struct {
 	Origin, Step vec.Vec4
-	// Target is the index of a node, or of a morph weight.
+	// Target is the index of a node, or of a morph weight: among the clip's
+	// Names, or if it has none, in the model.
 	Target uint32
 	// Offset places the track's sample in each row, in bytes.
 	Offset   uint32
@@ -131,6 +161,9 @@ type Track struct {
 type Clip struct {
 	Header
 	Tracks []Track
+	Names  Names
+	// Times, unless empty, has the time of each frame, in place of a rate.
+	Times []float32
 	// Rows holds RowSize bytes for each frame, and then Slack.
 	Rows []byte
 	// Velocities holds Moving values for each frame, in the order of Tracks.
@@ -139,16 +172,44 @@ type Clip struct {
 
 // Encode returns the clip as a blob.
 func (c *Clip) Encode() []byte {
-	return Layout.Encode(blob.Bytes([]Header{c.Header}), blob.Bytes(c.Tracks), c.Rows, blob.Bytes(c.Velocities))
+	return Layout.Encode(append(c.tables(), c.Rows, blob.Bytes(c.Velocities))...)
 }
 
-// Blank returns a blob whose rows and velocities are zero, for a writer to open
+// Blank is Encode with zeros for the rows and velocities, for a writer to open
 // and fill in place.
-func Blank(header Header, tracks []Track) []byte {
+func (c *Clip) Blank() []byte {
 	const velocitySize = 4
-	frames := int(header.Frames)
-	return Layout.EncodeWithRoom([][]byte{blob.Bytes([]Header{header}), blob.Bytes(tracks)},
-		frames*int(header.RowSize)+Slack, frames*int(header.Moving)*velocitySize)
+	frames := int(c.Frames)
+	return Layout.EncodeWithRoom(c.tables(), frames*int(c.RowSize)+Slack, frames*int(c.Moving)*velocitySize)
+}
+
+// tables returns the sections before the rows.
+func (c *Clip) tables() [][]byte {
+	sections := [][]byte{
+		sectionTracks:  blob.Bytes(c.Tracks),
+		sectionNodes:   blob.Bytes(c.Names.Nodes),
+		sectionWeights: blob.Bytes(c.Names.Weights),
+		sectionText:    c.Names.Text,
+		sectionTimes:   blob.Bytes(c.Times),
+	}
+	header := c.Header
+	if c.Named() {
+		header.Digest = digest(sections[sectionTracks:sectionTimes])
+	}
+	sections[sectionHeader] = blob.Bytes([]Header{header})
+	return sections
+}
+
+// digest joins two checksums that processors have instructions for. It need not
+// resist a forger, who gains only a wrong pose.
+func digest(sections [][]byte) uint64 {
+	var high, low uint32
+	castagnoli := crc32.MakeTable(crc32.Castagnoli)
+	for _, section := range sections {
+		high = crc32.Update(high, castagnoli, section)
+		low = crc32.Update(low, crc32.IEEETable, section)
+	}
+	return uint64(high)<<32 | uint64(low)
 }
 
 // SetError changes Header.Error in a blob that Blank made.
@@ -158,7 +219,8 @@ func SetError(data []byte, metres float32) {
 }
 
 // Open views a blob. It checks the header and the sizes of the sections, and
-// neither copies nor allocates. No clip that opens can make Apply or ApplyMotion panic.
+// copies or allocates only for an older version. No clip that opens can make
+// Bind, Apply or ApplyMotion panic.
 func Open(data []byte) (Clip, error) {
 	view, err := Layout.Open(data)
 	if err != nil {
@@ -166,7 +228,13 @@ func Open(data []byte) (Clip, error) {
 	}
 	header := blob.Record[Header](&view, sectionHeader)
 	c := Clip{
-		Tracks:     blob.Section[Track](&view, sectionTracks),
+		Tracks: blob.Section[Track](&view, sectionTracks),
+		Names: Names{
+			Nodes:   blob.Section[Name](&view, sectionNodes),
+			Weights: blob.Section[Name](&view, sectionWeights),
+			Text:    blob.Section[byte](&view, sectionText),
+		},
+		Times:      blob.Section[float32](&view, sectionTimes),
 		Rows:       blob.Section[byte](&view, sectionRows),
 		Velocities: blob.Section[Velocity](&view, sectionVelocities),
 	}
@@ -182,29 +250,12 @@ func Open(data []byte) (Clip, error) {
 
 func (c *Clip) checkSizes() error {
 	frames := uint64(c.Frames)
-	if timely := c.Duration >= 0 && c.Duration <= MaxDuration; !timely || int(c.Frames) != FrameCount(c.Duration) {
+	timely := c.Duration >= 0 && c.Duration <= MaxDuration && c.Rate <= MaxRate
+	if !timely || int(c.Frames) != cmp.Or(len(c.Times), FrameCount(c.Duration, c.FrameRate())) {
 		return fmt.Errorf("%w: a clip of %g s has %d frames", blob.ErrMalformed, c.Duration, c.Frames)
 	}
 	if uint64(len(c.Rows)) != frames*uint64(c.RowSize)+Slack || uint64(len(c.Velocities)) != frames*uint64(c.Moving) || uint64(c.Moving) > uint64(len(c.Tracks)) {
 		return fmt.Errorf("%w: a clip's sections do not match its header", blob.ErrMalformed)
-	}
-	return nil
-}
-
-// Validate checks every track and every floating-point sample.
-func (c *Clip) Validate() error {
-	if err := c.checkSizes(); err != nil {
-		return err
-	}
-	if !vec.Finite(c.Error) {
-		return fmt.Errorf("%w: a clip's error is not a number", blob.ErrMalformed)
-	}
-	var offset uint64
-	for i := range c.Tracks {
-		if fault := c.trackFault(i, offset); fault != "" {
-			return fmt.Errorf("%w: track %d of a clip %s", blob.ErrMalformed, i, fault)
-		}
-		offset += uint64(c.Tracks[i].Size())
 	}
 	return nil
 }
@@ -216,67 +267,4 @@ func (t *Track) Size() int {
 		size += StepTimeSize
 	}
 	return size
-}
-
-// trackFault says what is wrong with track i, whose sample should be at offset.
-// Since samples cannot overlap, checking them all takes one pass over the rows.
-func (c *Clip) trackFault(i int, offset uint64) string {
-	track, targets := &c.Tracks[i], c.Skeleton.Nodes
-	if track.Property == Weight {
-		targets = c.Skeleton.Weights
-	}
-	switch {
-	case track.Property > Weight || track.Mode > Stepped || track.Width != Folded && track.Width != Narrow && track.Width != Wide:
-		return "is of an unknown type"
-	case track.Target >= targets:
-		return "has no target"
-	case uint64(track.Offset) != offset || offset+uint64(track.Size()) > uint64(c.RowSize):
-		return "is out of its place in the row"
-	case !vec.Finite(track.Origin[:]...) || !vec.Finite(track.Step[:]...) || track.Width == Wide && !c.finiteSamples(track):
-		return "holds a value that is not a number"
-	case track.Width != Folded && track.Mode == Stepped && !c.stepsInOrder(track):
-		return "steps outside a frame"
-	}
-	return ""
-}
-
-func (c *Clip) stepsInOrder(track *Track) bool {
-	for frame := range int(c.Frames) - 1 {
-		if time := c.StepTime(track, frame); !(time > c.FrameTime(frame) && time <= c.FrameTime(frame+1)) {
-			return false
-		}
-	}
-	return true
-}
-
-func (c *Clip) finiteSamples(track *Track) bool {
-	for frame := range int(c.Frames) {
-		if sample := track.sample(c.row(frame)); !vec.Finite(sample[:track.Property.Lanes()]...) {
-			return false
-		}
-	}
-	return true
-}
-
-// FrameCount returns the number of frames in a clip of that many seconds. An
-// end that only rounding has put after a frame replaces that frame.
-func FrameCount(duration float32) int {
-	const rounding = 1.0 / 256 // of a frame
-	if duration == 0 {
-		return 1
-	}
-	intervals := max(1, int(math.Ceil(float64(float64(duration)*Rate)-rounding)))
-	// Past half an hour, a frame's own time can be rounded by more than that.
-	if float32(intervals-1)/Rate >= duration {
-		intervals--
-	}
-	return intervals + 1
-}
-
-// FrameTime returns the time of a frame, in seconds.
-func (h *Header) FrameTime(frame int) float32 {
-	if frame+1 >= int(h.Frames) {
-		return h.Duration
-	}
-	return float32(frame) / Rate
 }

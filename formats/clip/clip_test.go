@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 
 	"github.com/galley/galley/formats/blob"
@@ -38,6 +39,10 @@ func everyTrack() Clip {
 	for range c.Frames * c.Moving {
 		c.Velocities = append(c.Velocities, Velocity(random.Uint32()))
 	}
+	for i := range testTargets {
+		c.Names.Nodes = append(c.Names.Nodes, Name{Text: (*blob.Texts)(&c.Names.Text).Add(strconv.Itoa(i)), Parent: int32(i - 1)})
+		c.Names.Weights = append(c.Names.Weights, Name{Parent: int32(i), Ordinal: 1})
+	}
 	return c
 }
 
@@ -60,6 +65,7 @@ func playBothWays(t *testing.T, c *Clip, seconds float32, targets int) {
 			t.Fatalf("at %g s, number %d is %g, and %g by the portable twin", seconds, i, got, want)
 		}
 	}
+	_, _ = NewOutline([]Member{{"0", -1}, {"1", 0}}, []Member{{"", 1}}).Bind(c) // it must not panic
 	c.ApplyMotion(Motion{Nodes: make([]NodeMotion, targets), Weights: make([]float32, targets)}, seconds)
 }
 
@@ -75,20 +81,28 @@ func TestKernelGivesTheBitsOfItsTwin(t *testing.T) {
 
 func TestEveryFrameIsFoundAtItsOwnTime(t *testing.T) {
 	for _, duration := range []float32{0, 1e-9, 1.0 / Rate, 1.0666667, 1.0666666, 1.01, 600, MaxDuration} {
-		c := Clip{Header: Header{Duration: duration, Frames: uint32(FrameCount(duration))}}
-		for frame := range int(c.Frames) {
-			time := c.FrameTime(frame)
-			if from, _, share := c.locate(time); from != frame || share != 0 {
-				t.Fatalf("in %g s, frame %d is found at %d + %g", duration, frame, from, share)
-			}
-			if from, to, _ := c.locate(math.Nextafter32(time, -1)); frame > 0 && (from != frame-1 || to != frame) {
-				t.Fatalf("in %g s, the moment before frame %d is between %d and %d", duration, frame, from, to)
-			}
+		for _, rate := range []int{Rate, 72, 75} {
+			c := Clip{Header: Header{Duration: duration, Frames: uint32(FrameCount(duration, rate)), Rate: uint32(rate)}}
+			findFrames(t, &c)
 		}
 	}
+	findFrames(t, &Clip{Header: Header{Duration: 2, Frames: 5}, Times: []float32{0, 0.1, math.Nextafter32(1, 0), 1, 2}})
 	for last := range MaxDuration*Rate + 1 {
-		if got := FrameCount(float32(last) / Rate); got != last+1 {
+		if got := FrameCount(float32(last)/Rate, Rate); got != last+1 {
 			t.Fatalf("a clip that ends on frame %d has %d frames", last, got)
+		}
+	}
+}
+
+func findFrames(t *testing.T, c *Clip) {
+	t.Helper()
+	for frame := range int(c.Frames) {
+		time := c.FrameTime(frame)
+		if from, _, share := c.locate(time); from != frame || share != 0 {
+			t.Fatalf("in %g s, frame %d is found at %d + %g", c.Duration, frame, from, share)
+		}
+		if from, to, _ := c.locate(math.Nextafter32(time, -1)); frame > 0 && (from != frame-1 || to != frame) {
+			t.Fatalf("in %g s, the moment before frame %d is between %d and %d", c.Duration, frame, from, to)
 		}
 	}
 }
@@ -124,6 +138,12 @@ func TestDamageIsRefused(t *testing.T) {
 		"weight":   func(c *Clip) { c.Skeleton.Weights = 3 },
 		"offset":   func(c *Clip) { c.Tracks[9].Offset = 1 << 31 },
 		"step":     func(c *Clip) { copy(c.Rows[c.Tracks[12].Offset:], blob.Bytes([]float32{0.5})) },
+		"rate":     func(c *Clip) { c.Rate = 120 },
+		"times":    func(c *Clip) { c.Times = []float32{0, 0.03, nan, 0.01, 0.06} },
+		"name":     func(c *Clip) { c.Names.Nodes[2].Text.Size = 999 },
+		"parent":   func(c *Clip) { c.Names.Nodes[2].Parent = 2 },
+		"owner":    func(c *Clip) { c.Names.Weights[2].Parent = -1 },
+		"names":    func(c *Clip) { c.Names.Weights = nil },
 		"origin":   func(c *Clip) { c.Tracks[9].Origin[1] = nan },
 		"sample":   func(c *Clip) { copy(c.Rows[c.RowSize:], blob.Bytes([]float32{nan})) },
 	} {

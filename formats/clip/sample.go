@@ -46,28 +46,14 @@ func (p *Pose) Set(property Property, target int, value *vec.Vec4) {
 
 // Apply writes the value of each track at a time in seconds, and leaves the
 // rest of pose as it is. The first and last frames hold outside the clip.
-// It takes the same time whatever the time is, and does not allocate.
-func (c *Clip) Apply(pose Pose, seconds float32) {
-	from, to, share := c.locate(seconds)
-	applyTracks(&pose, c.Tracks, c.row(from), c.row(to), share, seconds)
-}
+// It takes the same time whatever the time is, and does not allocate. A clip
+// with names must be bound to the pose's model first.
+func (c *Clip) Apply(pose Pose, seconds float32) { c.ApplyTracks(pose, c.Tracks, seconds) }
 
-// locate finds the frames around a time, and how far it is from one to the other.
-func (c *Clip) locate(seconds float32) (from, to int, share float32) {
-	last := int(c.Frames) - 1
-	if seconds >= c.Duration {
-		return last, last, 0
-	}
-	if started := seconds > 0; !started {
-		return 0, 0, 0
-	}
-	from = min(int(float64(seconds)*Rate), last-1)
-	start, end := c.FrameTime(from), c.FrameTime(from+1)
-	// A frame's time may have been rounded down, and a step must not be missed.
-	if seconds >= end {
-		return from + 1, from + 1, 0
-	}
-	return from, from + 1, (seconds - start) / (end - start)
+// ApplyTracks is Apply for some of the clip's tracks, or for those of a bound copy.
+func (c *Clip) ApplyTracks(pose Pose, tracks []Track, seconds float32) {
+	from, to, share := c.locate(seconds)
+	applyTracks(&pose, tracks, c.row(from), c.row(to), share, seconds)
 }
 
 // row returns a frame's samples, and the Slack bytes after them.

@@ -173,7 +173,7 @@ func TestAClipThatEndsHoldsStill(t *testing.T) {
 	}
 }
 
-func TestAClipForAnotherModelIsAnError(t *testing.T) {
+func TestAClipWithoutNamesFitsOnlyItsOwnTree(t *testing.T) {
 	c := sweep(vec.Vec3{}, vec.Vec3{1}, vec.Vec3{1})
 	for name, change := range map[string]func(*model.Model){
 		"fewer nodes":   func(m *model.Model) { m.Parents, m.Rest = m.Parents[:1], m.Rest[:1] },

@@ -12,6 +12,7 @@ import (
 
 	"github.com/galley/galley/cooker"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/internal/corpus"
 	"github.com/galley/galley/runtime/anim"
@@ -23,20 +24,42 @@ const knightPath = "Characters/gltf/Knight.glb"
 
 // The whole way from an art kit to a game: cook, pack, mount, load and play.
 func TestPackedKnightMovesAsItsSourceDoes(t *testing.T) {
-	const maxError, maxSize = 0.00025, 2_100_000
 	kit := corpus.Path(t, "kits/kaykit-adventurers")
 	stack, id := packKnight(t, kit)
 	knight, err := load.Model(stack, id)
 	must(t, err)
-	doc, err := gltf.Open(filepath.Join(kit, knightPath))
-	must(t, err)
+	// The Rogue has other nodes, in another order.
+	for _, name := range []string{knightPath, "Characters/gltf/Rogue.glb"} {
+		doc, err := gltf.Open(filepath.Join(kit, name))
+		must(t, err)
+		playAll(t, stack, &knight, name, doc)
+	}
+	hashes := map[asset.Hash]bool{}
+	for _, name := range []string{"Knight", "Mage", "Barbarian"} {
+		owner, err := load.Entry(stack, "Characters/gltf/"+name+".glb")
+		must(t, err)
+		for _, part := range stack.Parts(owner.ID()) {
+			if part.Kind() == asset.Clip {
+				data, err := part.Bytes()
+				must(t, err)
+				hashes[asset.Sum(data)] = true
+			}
+		}
+	}
+	if len(hashes) != 76 {
+		t.Errorf("three characters with the same 76 animations have %d distinct clips", len(hashes))
+	}
+}
 
-	rig := anim.NewRig(&knight)
+// playAll plays each clip of a file on the Knight, beside that file's own nodes.
+func playAll(t *testing.T, stack *vfs.Stack, knight *model.Model, name string, doc *gltf.Document) {
+	const maxError, maxSize = 0.00025, 2_400_000
+	rig := anim.NewRig(knight)
 	pose, matrices := rig.NewPose(), make([]vec.Mat4, len(knight.Nodes))
 	var worst float64
 	var size int
 	for _, animation := range doc.Animations {
-		cooked, err := load.ClipOf(stack, id, animation.Name)
+		cooked, err := load.ClipOf(stack, name, animation.Name)
 		must(t, err)
 		size += len(cooked.Encode())
 		source := readSource(t, doc, animation)

@@ -1,14 +1,13 @@
 // Package anim plays cooked clips on cooked models. It samples, loops and
 // blends poses, turns them into matrices, and changes from one clip to another
-// without a jolt. Only functions whose names start with New allocate.
+// without a jolt. Only functions whose names start with New allocate, and a
+// rig's first use of each clip, which binds the clip's tracks to its nodes.
 //
 // A [Player] does all of that for one character. [Rig] and [Blend] are the
 // parts, for a game that keeps its own state.
 package anim
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -17,26 +16,27 @@ import (
 	"github.com/galley/galley/formats/vec"
 )
 
-// ErrMismatch is wrapped by the error for a clip that was cooked for another
-// hierarchy, as when a mod replaces a model and not its clips.
-var ErrMismatch = errors.New("the clip does not fit the model")
+// ErrMismatch is wrapped by the error for a clip that moves nothing in a model,
+// as when a mod replaces a knight with a dragon and leaves the knight's clips.
+var ErrMismatch = clip.ErrMismatch
 
-// Rig is what can move in a model. It is only read, so characters and
-// goroutines may share one. It is valid for as long as the model's bytes are.
+// Rig is what can move in a model. Characters and goroutines may share one.
+// It is valid for as long as the model's bytes are.
 type Rig struct {
-	skeleton     clip.Skeleton
+	outline      *clip.Outline
 	parents      []int32
 	rest         clip.Pose
 	skins        []model.Skin
 	joints       []uint32
 	inverseBinds []vec.Mat4
+	bindings     bindings
 }
 
 // NewRig returns the rig of a model that is trusted or has passed Validate.
 func NewRig(m *model.Model) *Rig {
 	return &Rig{
-		skeleton: clip.SkeletonOf(m.Parents, len(m.Weights)),
-		parents:  m.Parents, rest: clip.Pose{Nodes: m.Rest, Weights: m.Weights},
+		outline: clip.OutlineOf(m),
+		parents: m.Parents, rest: clip.Pose{Nodes: m.Rest, Weights: m.Weights},
 		skins: m.Skins, joints: m.Joints, inverseBinds: m.InverseBinds,
 	}
 }
@@ -51,44 +51,38 @@ func (r *Rig) NewMotion() clip.Motion {
 	return clip.Motion{Nodes: make([]clip.NodeMotion, len(r.rest.Nodes)), Weights: make([]float32, len(r.rest.Weights))}
 }
 
-// Check returns an error that wraps ErrMismatch unless the clip was cooked for
-// a model with the same tree of nodes and as many morph weights.
+// Check binds a clip, so that no later call with it allocates. It returns an
+// error that wraps ErrMismatch if the model has nothing that the clip moves.
 func (r *Rig) Check(c *clip.Clip) error {
-	if c.Skeleton == r.skeleton {
-		return nil
-	}
-	return r.mismatch(c.Skeleton)
-}
-
-func (r *Rig) mismatch(other clip.Skeleton) error {
-	if other.Nodes == r.skeleton.Nodes && other.Weights == r.skeleton.Weights {
-		return fmt.Errorf("%w: their nodes have different parents", ErrMismatch)
-	}
-	return fmt.Errorf("%w: it is for %d nodes and %d morph weights, and the model has %d and %d",
-		ErrMismatch, other.Nodes, other.Weights, r.skeleton.Nodes, r.skeleton.Weights)
+	_, _, err := r.bind(c)
+	return err
 }
 
 // Sample sets a pose from NewPose to a clip at a time in seconds. The first and
-// last frames hold outside the clip; see Loop. After an error the pose is at rest.
+// last frames hold outside the clip; see Loop. What the clip does not key is at
+// rest, and so is all after an error.
 func (r *Rig) Sample(pose clip.Pose, c *clip.Clip, seconds float32) error {
-	copy(pose.Nodes, r.rest.Nodes)
-	copy(pose.Weights, r.rest.Weights)
-	if err := r.Check(c); err != nil {
-		return err
+	still, tracks, err := r.bind(c)
+	copy(pose.Nodes, still.Nodes)
+	copy(pose.Weights, still.Weights)
+	if err == nil {
+		c.ApplyTracks(pose, tracks, seconds)
 	}
-	c.Apply(pose, seconds)
-	return nil
+	return err
 }
 
 // SampleMotion is Sample for the velocities.
 func (r *Rig) SampleMotion(motion clip.Motion, c *clip.Clip, seconds float32) error {
 	clear(motion.Nodes)
 	clear(motion.Weights)
-	if err := r.Check(c); err != nil {
-		return err
+	_, tracks, err := r.bind(c)
+	// A clip with a forged digest may have more that move than the tracks of its binding.
+	if err == nil && int(c.Moving) <= len(tracks) {
+		bound := *c
+		bound.Tracks = tracks
+		bound.ApplyMotion(motion, seconds)
 	}
-	c.ApplyMotion(motion, seconds)
-	return nil
+	return err
 }
 
 // Loop returns where a repeating clip is after any number of seconds, which

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/clip"
 	"github.com/galley/galley/formats/level"
@@ -99,9 +100,10 @@ func TestEveryKindOpensWithoutAnOptionalSection(t *testing.T) {
 }
 
 // The older version here has its sections in reverse, so nothing reads it by luck.
+// A clip has a real older version, which is the one in the frozen packs.
 func TestEveryKindOpensItsOlderVersion(t *testing.T) {
 	reverse := func(data []byte) []byte {
-		if !bytes.HasPrefix(data, []byte(blob.Magic)) {
+		if !bytes.HasPrefix(data, []byte(blob.Magic)) || blob.Cast[blob.Header](data)[0].Kind == asset.Clip {
 			return data
 		}
 		layout, sections := packtest.Sections(data)
@@ -110,6 +112,9 @@ func TestEveryKindOpensItsOlderVersion(t *testing.T) {
 	}
 	expectSameAfter(t, func(file []byte) []byte { return packtest.Repack(file, reverse) }, func() {
 		changeLayouts(t, func(older blob.Layout) blob.Layout {
+			if older.Kind == asset.Clip {
+				return older
+			}
 			upgrade := func(old *blob.View) (sections [][]byte, _ error) {
 				for i := range older.Sections {
 					sections = append(sections, blob.Section[byte](old, older.Sections-1-i))

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"strings"
 
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
@@ -34,8 +35,12 @@ func Clip[K Key](assets vfs.Assets, key K) (clip.Clip, error) {
 	return open(assets, key, asset.Clip, clip.Open)
 }
 
-// ClipOf opens a model's clip by its name, such as "Walk".
+// ClipOf opens a model's clip by its name, such as "Walk". It also takes the
+// path of another file's, such as "moves.glb#clip/Walk".
 func ClipOf[K Key](assets vfs.Assets, owner K, name string) (clip.Clip, error) {
+	if strings.Contains(name, asset.PartSeparator) {
+		return Clip(assets, name)
+	}
 	entry, err := Entry(assets, owner)
 	if err != nil {
 		return clip.Clip{}, err

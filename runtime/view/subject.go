@@ -29,6 +29,8 @@ type subject struct {
 	sun       scene.Sun
 	instances []scene.Instance
 	clips     []clipFacts
+	// borrowed has the paths of the last clips, which are those of other files.
+	borrowed []string
 	// levels counts LODs or mips.
 	levels int
 	doubt  error
@@ -74,6 +76,24 @@ func (s *subject) readModel(assets *vfs.Snapshot) error {
 	}
 	size := m.Bounds.Max.Sub(m.Bounds.Min)
 	s.facts = fmt.Sprintf("%.3g × %.3g × %.3g m, LODs: %d, clips: %d", size[0], size[1], size[2], s.levels, len(s.clips))
+	return nil
+}
+
+// borrow adds a clip of another file to a model's own.
+func (s *subject) borrow(assets *vfs.Snapshot, path string) error {
+	m, err := load.Model(assets, s.id)
+	if err != nil {
+		return err
+	}
+	c, err := load.Clip(assets, path)
+	if err != nil {
+		return err
+	}
+	if err := anim.NewRig(&m).Check(&c); err != nil {
+		return fmt.Errorf("%s on %s: %w", path, s.path, err)
+	}
+	s.clips = append(s.clips, clipFacts{path, c.Duration, sweep(&m, &c)})
+	s.borrowed = append(s.borrowed, path)
 	return nil
 }
 

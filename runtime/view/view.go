@@ -87,6 +87,15 @@ func (v *Viewer) Play(name string) error {
 	return nil
 }
 
+// Borrow starts a clip of another file, given its path, such as "moves.glb#clip/Walk".
+func (v *Viewer) Borrow(assets *vfs.Snapshot, path string) error {
+	if err := v.borrow(assets, path); err != nil {
+		return err
+	}
+	v.clip, v.Seconds = len(v.clips)-1, 0
+	return nil
+}
+
 // SetLevel chooses a texture's mip, or the LOD of models.
 func (v *Viewer) SetLevel(level int) error {
 	if level < Automatic || level >= v.levels {
@@ -115,6 +124,9 @@ func (v *Viewer) Reload(assets *vfs.Snapshot) error {
 	fresh, err := read(assets, v.id)
 	if err != nil {
 		return err
+	}
+	for _, path := range v.borrowed {
+		_ = fresh.borrow(assets, path) // A clip that has gone, or no longer fits, leaves the list.
 	}
 	if v.clip >= 0 {
 		v.clip = slices.IndexFunc(fresh.clips, func(c clipFacts) bool { return c.name == v.clips[v.clip].name })

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/galley/galley/cooker"
 	"github.com/galley/galley/formats/vec"
+	"github.com/galley/galley/runtime/anim"
 	"github.com/galley/galley/runtime/input"
 	"github.com/galley/galley/runtime/render/scene"
 	"github.com/galley/galley/vfs"
@@ -73,6 +75,18 @@ func TestViewer(t *testing.T) {
 		}
 		if press(v, "F").Camera == before.Camera {
 			t.Error("dragging did not turn the camera")
+		}
+	})
+	t.Run("plays another file's clip, also after a reload", func(t *testing.T) {
+		const attack = "units/archer.glb#clip/Attack"
+		v := open("units/soldier.glb")
+		check(v.Borrow(assets, attack))
+		check(v.Reload(assets))
+		if pose := press(v).Instances[0].Pose; pose.Clip != attack || v.Duration() == 0 {
+			t.Errorf("it shows %+v", pose)
+		}
+		if err := open("props/crate.glb").Borrow(assets, attack); !errors.Is(err, anim.ErrMismatch) {
+			t.Errorf("on a crate: %v", err)
 		}
 	})
 	t.Run("steps through mips", func(t *testing.T) {

@@ -107,10 +107,10 @@ func (c *posedClip) peerInput(rig *anim.Rig, times []float32) []byte {
 	var frames []vec.Transform
 	for frame := range int(c.clip.Frames) {
 		pose := rig.NewPose()
-		c.clip.Apply(pose, c.clip.FrameTime(frame))
+		_ = rig.Sample(pose, &c.clip, c.clip.FrameTime(frame)) // race checked the fit
 		frameTimes, frames = append(frameTimes, c.clip.FrameTime(frame)), append(frames, pose.Nodes...)
 	}
-	counts := []uint32{c.clip.Skeleton.Nodes, c.clip.Frames, uint32(len(times))}
+	counts := []uint32{uint32(len(c.model.Rest)), c.clip.Frames, uint32(len(times))}
 	return slices.Concat(blob.Bytes(counts), blob.Bytes(c.model.Parents), blob.Bytes(frameTimes), blob.Bytes(frames), blob.Bytes(times))
 }
 

@@ -48,6 +48,9 @@ var (
 	KeyTimes       = define("key-times")
 )
 
+// UnmatchedName is the warning about a model's settings.
+var UnmatchedName = define("unmatched-name")
+
 // The warnings about OBJ.
 var (
 	NameEncoding         = define("name-encoding")

@@ -1,8 +1,8 @@
 package glb
 
 import (
-	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -10,18 +10,19 @@ import (
 
 	"github.com/galley/galley/formats/clip"
 	"github.com/galley/galley/formats/model"
+	"github.com/galley/galley/formats/vec"
 )
 
 // addClips adds an animation for each clip.
 func (w *writer) addClips(clips []Clip) error {
-	skeleton := clip.SkeletonOf(w.model.Parents, len(w.model.Weights))
+	outline := clip.OutlineOf(w.model)
 	for _, named := range clips {
 		cooked, err := clip.Open(named.Data)
 		if err == nil {
 			err = cooked.Validate()
 		}
-		if err == nil && cooked.Skeleton != skeleton {
-			err = errors.New("it was cooked for another model")
+		if err == nil {
+			cooked, err = outline.Bind(&cooked)
 		}
 		if err != nil {
 			return fmt.Errorf("clip %q: %w", named.Name, err)
@@ -43,17 +44,20 @@ type target struct {
 // channel gathers the tracks of a target.
 type channel struct {
 	target
-	// moving has a key at each frame, and otherwise there is one at each end.
-	moving bool
-	// stepped is one of its tracks that steps, if there is any.
-	stepped *clip.Track
-	values  []float32
+	tracks []clip.Track
+	// glides and steps say how its tracks move. One that only glides has a key at
+	// each frame, and one that does neither has one at each end.
+	glides, steps bool
+	values        []float32
 }
 
 func (w *writer) channelsOf(cooked *clip.Clip) []*channel {
 	var channels []*channel
 	byTarget := map[target]*channel{}
 	for _, track := range cooked.Tracks {
+		if track.Target == clip.Unbound {
+			continue
+		}
 		aim := target{node: int(track.Target), property: track.Property}
 		if track.Property == clip.Weight {
 			aim.node = w.ownerOf(track.Target)
@@ -65,11 +69,11 @@ func (w *writer) channelsOf(cooked *clip.Clip) []*channel {
 			byTarget[aim] = &channel{target: aim}
 			channels = append(channels, byTarget[aim])
 		}
+		c := byTarget[aim]
+		c.tracks = append(c.tracks, track)
 		if track.Width != clip.Folded {
-			byTarget[aim].moving = true
-			if track.Mode == clip.Stepped {
-				byTarget[aim].stepped = &track
-			}
+			c.glides = c.glides || track.Mode == clip.Linear
+			c.steps = c.steps || track.Mode == clip.Stepped
 		}
 	}
 	// glTF needs a channel even in a clip that stays at rest.
@@ -89,42 +93,68 @@ func (w *writer) ownerOf(weight uint32) int {
 	return model.None
 }
 
-// play fills the channels' values with what a game would sample.
+func (w *writer) restPose() clip.Pose {
+	return clip.Pose{Nodes: slices.Clone(w.model.Rest), Weights: slices.Clone(w.model.Weights)}
+}
+
+// addKey appends a pose's value to a channel.
+func (w *writer) addKey(c *channel, pose clip.Pose) {
+	if c.property == clip.Weight {
+		c.values = append(c.values, model.Slice(pose.Weights, w.model.Nodes[c.node].Weights)...)
+		return
+	}
+	value := pose.Get(c.property, c.node)
+	c.values = append(c.values, value[:c.property.Lanes()]...)
+}
+
+// play fills the channels that do not step with what a game would sample.
 func (w *writer) play(cooked *clip.Clip, channels []*channel) {
-	pose := clip.Pose{Nodes: slices.Clone(w.model.Rest), Weights: slices.Clone(w.model.Weights)}
-	last := int(cooked.Frames) - 1
+	pose, last := w.restPose(), int(cooked.Frames)-1
 	for frame := range last + 1 {
 		cooked.Apply(pose, cooked.FrameTime(frame))
 		for _, c := range channels {
-			switch {
-			case !c.moving && frame != 0 && frame != last:
-			case c.property == clip.Weight:
-				c.values = append(c.values, model.Slice(pose.Weights, w.model.Nodes[c.node].Weights)...)
-			default:
-				value := pose.Get(c.property, c.node)
-				c.values = append(c.values, value[:c.property.Lanes()]...)
+			if !c.steps && (c.glides || frame == 0 || frame == last) {
+				w.addKey(c, pose)
 			}
-			if frame == 0 && c.moving {
+			if frame == 0 && c.glides {
 				c.values = slices.Grow(c.values, last*len(c.values))
 			}
 		}
 	}
 }
 
-// keepSteps cuts a stepped channel's values down to those at its steps and at
-// its ends, and returns their times.
-func (c *channel) keepSteps(cooked *clip.Clip) []float32 {
-	frames := slices.Collect(slices.Chunk(c.values, len(c.values)/int(cooked.Frames)))
-	times, values := []float32{0}, slices.Clone(frames[0])
-	for frame, next := range frames[1:] {
-		if !slices.Equal(frames[frame], next) {
-			times, values = append(times, cooked.StepTime(c.stepped, frame)), append(values, next...)
+// playSteps fills a channel that steps, and returns the times of its keys: its
+// ends and its steps. Where some of a node's weights glide, all are linear in
+// glTF, so each frame is a key too, and so is the moment before each step.
+func (w *writer) playSteps(cooked *clip.Clip, c *channel, pose clip.Pose) []float32 {
+	times := []float32{0, cooked.Duration}
+	for i, track := range c.tracks {
+		if track.Width == clip.Folded {
+			continue
+		}
+		valueAt := func(frame int) vec.Vec4 {
+			cooked.ApplyTracks(pose, c.tracks[i:i+1], cooked.FrameTime(frame))
+			return pose.Get(track.Property, int(track.Target))
+		}
+		for frame := range int(cooked.Frames) - 1 {
+			switch {
+			case track.Mode == clip.Linear:
+				times = append(times, cooked.FrameTime(frame))
+			case valueAt(frame) == valueAt(frame+1):
+			case c.glides:
+				step := cooked.StepTime(&track, frame)
+				times = append(times, math.Nextafter32(step, 0), step)
+			default:
+				times = append(times, cooked.StepTime(&track, frame))
+			}
 		}
 	}
-	if times[len(times)-1] < cooked.Duration {
-		times, values = append(times, cooked.Duration), append(values, frames[len(frames)-1]...)
+	slices.Sort(times)
+	times = slices.Compact(times)
+	for _, time := range times {
+		cooked.ApplyTracks(pose, c.tracks, time)
+		w.addKey(c, pose)
 	}
-	c.values = values
 	return times
 }
 
@@ -145,13 +175,16 @@ func (w *writer) addAnimation(name string, cooked *clip.Clip, channels []*channe
 	}
 	everyFrame := sync.OnceValue(func() int { return w.floats(frames, gltf.AccessorScalar) })
 	ends := sync.OnceValue(func() int { return w.floats(slices.Compact([]float32{0, cooked.Duration}), gltf.AccessorScalar) })
-	animation := &gltf.Animation{Name: name}
+	animation, pose := &gltf.Animation{Name: name}, w.restPose()
 	for i, c := range channels {
 		sampler := &gltf.AnimationSampler{}
 		switch {
-		case c.stepped != nil:
-			sampler.Input, sampler.Interpolation = w.floats(c.keepSteps(cooked), gltf.AccessorScalar), gltf.InterpolationStep
-		case c.moving:
+		case c.steps:
+			sampler.Input = w.floats(w.playSteps(cooked, c, pose), gltf.AccessorScalar)
+			if !c.glides {
+				sampler.Interpolation = gltf.InterpolationStep
+			}
+		case c.glides:
 			sampler.Input = everyFrame()
 		default:
 			sampler.Input = ends()

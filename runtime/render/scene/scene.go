@@ -89,7 +89,7 @@ type Instance struct {
 
 // Pose is a moment of a clip. A model that lacks the clip is at rest.
 type Pose struct {
-	// Clip is a name such as "Walk".
+	// Clip is a name such as "Walk", or a path such as "moves.glb#clip/Walk".
 	Clip    string
 	Seconds float64
 	Loop    bool

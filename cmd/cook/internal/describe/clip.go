@@ -35,13 +35,19 @@ func describeClip(data []byte) ([]byte, error) {
 			tracks.Stepped++
 		}
 	}
+	binds := "index"
+	if cooked.Named() {
+		binds = "name"
+	}
 	return json.Marshal(struct {
 		Duration float32     `json:"duration"`
 		Frames   uint32      `json:"frames"`
 		Rate     int         `json:"rate"`
+		Listed   bool        `json:"frames_at_keys,omitempty"`
 		Nodes    uint32      `json:"nodes"`
 		Weights  uint32      `json:"morph_weights"`
 		Tracks   trackCounts `json:"tracks"`
 		Error    float32     `json:"joint_error"`
-	}{cooked.Duration, cooked.Frames, clip.Rate, cooked.Skeleton.Nodes, cooked.Skeleton.Weights, tracks, cooked.Error})
+		Binds    string      `json:"binds_by"`
+	}{cooked.Duration, cooked.Frames, cooked.FrameRate(), len(cooked.Times) > 0, cooked.Skeleton.Nodes, cooked.Skeleton.Weights, tracks, cooked.Error, binds})
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/internal/export/glb"
 )
@@ -17,7 +18,7 @@ func exportModel(s subject) ([]byte, error) {
 	var clips []glb.Clip
 	for i := range int(m.Clips.Count) {
 		// A mod may have removed a clip.
-		if entry, found := s.assets.Find(s.entry.ID().Part(m.ClipName(i))); found {
+		if entry, found := s.assets.FindPath(s.entry.Path() + asset.PartSeparator + m.ClipName(i)); found {
 			data, err := entry.VerifiedBytes()
 			if err != nil {
 				return nil, err

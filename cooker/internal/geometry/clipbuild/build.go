@@ -1,7 +1,8 @@
 // Package clipbuild turns keyed animation into cooked clips. It resamples each
 // channel, gives each the smallest form that an estimate allows, and then
-// measures the result in model space at every frame, tightening the estimate
-// until the error is within its budget.
+// measures the result in model space, tightening the estimate until the error at
+// its frames is within budget. If the clip then misses the source between
+// those, its frames are placed anew.
 package clipbuild
 
 import (
@@ -18,7 +19,7 @@ import (
 )
 
 // Limits on frames times the nodes and weights that take part, which is what
-// time and memory follow. A clip counts as at least minFrames long.
+// time and memory follow. A key between frames counts as one, and a clip counts as at least minFrames long.
 const (
 	minFrames = 32
 
@@ -70,15 +71,17 @@ type Result struct {
 	OverBudget bool
 }
 
-// Build cooks a model's animations so that, at every frame, a point 3 cm from
-// any node is within maxError metres of where the source puts it, and a vertex
-// is within 1/2048 of the model's extent. The rig's reaches may be nil.
+// Build cooks a model's animations so that, at every frame, every 1/60 s and
+// every key, a point 3 cm from any node is within maxError metres of where the
+// source puts it, and a vertex is within 1/2048 of the model's extent. The rig's
+// reaches and outline may be nil.
 func Build(ctx context.Context, pool *work.Pool, rig *modelbuild.Rig, animations []Animation, maxError float32) ([]Result, error) {
 	whole, err := newWholeRig(rig, maxError)
 	if err != nil {
 		return nil, err
 	}
-	if err := whole.checkAll(animations); err != nil {
+	timings, err := whole.checkAll(animations)
+	if err != nil {
 		return nil, err
 	}
 	results, errs := make([]Result, len(animations)), make([]error, len(animations))
@@ -86,7 +89,7 @@ func Build(ctx context.Context, pool *work.Pool, rig *modelbuild.Rig, animations
 	pool.For(len(animations), func(i int) {
 		b := builders.Get().(*builder)
 		defer builders.Put(b)
-		results[i], errs[i] = b.build(ctx, whole, &animations[i])
+		results[i], errs[i] = b.build(ctx, whole, &timings[i])
 		if errs[i] != nil {
 			errs[i] = fmt.Errorf("%s: %w", animations[i].Name, errs[i])
 		}
@@ -104,44 +107,84 @@ type builder struct {
 	pool    *work.Pool
 	workers []*worker
 
-	cooked  clip.Clip
-	tracks  []clip.Track
-	times   []float32
-	curves  []curve
-	samples []float32
+	cooked clip.Clip
+	tracks []clip.Track
+	// frames is the source at the clip's frames, and between at the other moments that count.
+	frames, between sampling
 }
 
 // reuse returns count zeros, in the memory of old if they fit.
 func reuse[T any](old []T, count int) []T { return append(old[:0], make([]T, count)...) }
 
-func (b *builder) build(ctx context.Context, whole *wholeRig, animation *Animation) (result Result, err error) {
-	cooked := &b.cooked
-	cooked.Header = clip.Header{Skeleton: whole.skeleton, Duration: animation.Duration, Frames: uint32(clip.FrameCount(animation.Duration))}
-	b.partRig, b.times = whole.movedBy(animation.Channels), timeline(&cooked.Header)
-	b.hire(len(b.times) * (len(animation.Channels) + len(b.parents)))
-	b.resample(animation.Channels)
-	var kept []*curve
-	var jointError float32
-	for _, share := range shares {
-		if err := ctx.Err(); err != nil {
+func (b *builder) build(ctx context.Context, whole *wholeRig, animation *timing) (Result, error) {
+	b.partRig = whole.movedBy(animation.Channels)
+	var named clip.Clip
+	b.name(&named, whole.outline)
+	b.hire(len(animation.moments) * (len(animation.Channels) + len(b.parents)))
+	var best draft
+	for schedule := range animation.schedules() {
+		schedule.Names, schedule.Skeleton = named.Names, named.Skeleton
+		b.cooked = schedule
+		frames := frameTimes(&schedule)
+		b.resample(&b.frames, frames, animation.Channels)
+		var err error
+		best, err = b.fitFrames(ctx)
+		if err != nil {
 			return Result{}, err
 		}
-		kept = b.chooseTracks(share)
-		if result.Data, err = b.layOut(kept); err != nil {
-			return Result{}, err
+		between := without(animation.moments, frames)
+		if len(between) == 0 {
+			break
 		}
-		b.eachBlock(func(_ *worker, first, end int) { b.writeRows(kept, first, end) })
-		b.writeStepTimes(kept)
-		jointError, result.OverBudget = b.measure()
-		if !result.OverBudget {
+		b.resample(&b.between, between, animation.Channels)
+		best.miss = best.miss.worst(b.measure(&b.between))
+		if b.within(best.miss) {
 			break
 		}
 	}
-	b.eachBlock(func(w *worker, first, end int) { w.writeVelocities(kept, first, end) })
-	b.restoreTargets(cooked.Tracks)
-	clip.SetError(result.Data, jointError)
-	if !vec.Finite(jointError) || cooked.Validate() != nil {
+	return b.finish(best, animation.jumps)
+}
+
+// draft is a clip that lacks its velocities. The builder's cooked is a view of it.
+type draft struct {
+	data []byte
+	// curves are in the order of its tracks.
+	curves []*curve
+	miss   miss
+}
+
+// fitFrames returns the smallest draft that is within budget at its own frames,
+// or else one that keeps every float.
+func (b *builder) fitFrames(ctx context.Context) (d draft, err error) {
+	for _, share := range shares {
+		if err := ctx.Err(); err != nil {
+			return draft{}, err
+		}
+		d.curves = b.chooseTracks(share)
+		d.data, err = b.layOut(d.curves)
+		if err != nil {
+			return draft{}, err
+		}
+		b.eachBlock(&b.frames, func(_ *worker, first, end int) { b.writeRows(d.curves, first, end) })
+		b.writeStepTimes(d.curves)
+		d.miss = b.measure(&b.frames)
+		if b.within(d.miss) {
+			break
+		}
+	}
+	return d, nil
+}
+
+func (b *builder) finish(d draft, jumps []float32) (Result, error) {
+	b.eachBlock(&b.frames, func(w *worker, first, end int) { w.writeVelocities(d.curves, first, end) })
+	b.calmJumps(jumps)
+	if !b.cooked.Named() {
+		b.restoreTargets(b.cooked.Tracks)
+	}
+	stated := d.miss.stated(b.jointBudget)
+	clip.SetError(d.data, stated)
+	if !vec.Finite(stated) || b.cooked.Validate() != nil {
 		return Result{}, errors.New("it moves or scales something past the range of float32")
 	}
-	return result, nil
+	return Result{Data: d.data, OverBudget: !b.within(d.miss)}, nil
 }

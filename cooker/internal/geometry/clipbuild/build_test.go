@@ -93,7 +93,7 @@ func TestKeysAreReadAsGLTFSays(t *testing.T) {
 			slide(clipbuild.Step, []float32{0, 0.1, 0.5}, 1, 2, 3), map[float32]float32{0.09: 1, 0.0999: 1, 0.1: 2, 0.499: 2, 0.5: 3},
 		},
 		"a step between frames is on time": {
-			slide(clipbuild.Step, []float32{0, 0.125, 0.1251, 0.51}, 1, 2, 3, 4), map[float32]float32{0.1249: 1, 0.1251: 3, 0.5099: 3, 0.51: 4},
+			slide(clipbuild.Step, []float32{0, 0.125, 0.1251, 0.51}, 1, 2, 3, 4), map[float32]float32{0.1249: 1, 0.125: 2, 0.1251: 3, 0.5099: 3, 0.51: 4},
 		},
 		"a late first key holds": {slide(clipbuild.Linear, []float32{1, 2}, 4, 6), map[float32]float32{0: 4, 0.99: 4, 1.5: 5}},
 		"an end between frames is kept": {
@@ -150,30 +150,23 @@ func TestRotationsAreUnrolledAndHaveVelocities(t *testing.T) {
 }
 
 func TestEachTrackTakesTheSmallestFormThatFits(t *testing.T) {
-	const none = clip.Width(99)
 	second := []float32{0, 1}
 	wobble := turn(0, second, vec.Vec3{1}, vec.Vec3{1.0005})
-	large := chain(1, 0)
-	large.Reach, large.Extent = []float32{2}, 2
+	tremor := turn(0, second, vec.Vec3{1}, vec.Vec3{1.00002})
 	for name, test := range map[string]struct {
 		rig     *modelbuild.Rig
 		channel clipbuild.Channel
 		want    clip.Width
 	}{
-		"at rest":                     {chain(1, 0), slide(clipbuild.Linear, second, 0, 1e-7), none},
-		"nearly constant":             {chain(1, 0), slide(clipbuild.Linear, second, 1, 1.00001), clip.Folded},
-		"a metre":                     {chain(1, 0), slide(clipbuild.Linear, second, 0, 1), clip.Narrow},
-		"a long walk":                 {chain(1, 0), slide(clipbuild.Linear, second, 0, 100), clip.Wide},
-		"a wobble of a bare joint":    {chain(1, 0), wobble, clip.Folded},
-		"a wobble above a long bone":  {chain(2, 1), wobble, clip.Narrow},
-		"a wobble that swings a mesh": {large, wobble, clip.Narrow},
-		"the foot of a crane":         {chain(2, 80), turn(0, second, vec.Vec3{}, vec.Vec3{2}), clip.Wide},
+		"at rest":                           {chain(1, 0), slide(clipbuild.Linear, second, 0, 1e-7), clip.Folded},
+		"nearly constant":                   {chain(1, 0), slide(clipbuild.Linear, second, 1, 1.00001), clip.Folded},
+		"a metre":                           {chain(1, 0), slide(clipbuild.Linear, second, 0, 1), clip.Narrow},
+		"a long walk":                       {chain(1, 0), slide(clipbuild.Linear, second, 0, 100), clip.Wide},
+		"a tremor":                          {chain(1, 0), tremor, clip.Folded},
+		"a wobble, which a mesh would show": {chain(1, 0), wobble, clip.Narrow},
+		"the foot of a crane":               {chain(2, 80), turn(0, second, vec.Vec3{}, vec.Vec3{2}), clip.Wide},
 	} {
-		got := none
-		if tracks := cook(t, test.rig, test.channel).Tracks; len(tracks) > 0 {
-			got = tracks[0].Width
-		}
-		if got != test.want {
+		if got := cook(t, test.rig, test.channel).Tracks[0].Width; got != test.want {
 			t.Errorf("%s: width %d, want %d", name, got, test.want)
 		}
 	}
@@ -296,7 +289,7 @@ func TestBytesAreTheSameOnEveryProcessor(t *testing.T) {
 		}
 		channels = append(channels, channel)
 	}
-	const want = "fa5a13154195abf9a2473d448d682f225d6b0633863a92fc1f2340a0b8943fe9"
+	const want = "a8ce3cdb29fb375482b4c93592a32b10f9e458e7b05e5bac38b7c034f11c6c9c"
 	if got := fmt.Sprintf("%x", sha256.Sum256(cook(t, rig, channels...).Encode())); got != want {
 		t.Errorf("the digest is %s, want %s", got, want)
 	}

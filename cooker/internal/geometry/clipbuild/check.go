@@ -10,44 +10,45 @@ import (
 )
 
 // checkAll refuses bad or oversized animations before any is resampled.
-func (w *wholeRig) checkAll(animations []Animation) error {
+func (w *wholeRig) checkAll(animations []Animation) ([]timing, error) {
 	var total int64
+	timings := make([]timing, len(animations))
 	for i := range animations {
-		samples, err := w.check(&animations[i])
+		err := w.check(&animations[i])
 		if err != nil {
-			return fmt.Errorf("%s: %w", animations[i].Name, err)
+			return nil, fmt.Errorf("%s: %w", animations[i].Name, err)
+		}
+		timings[i] = newTiming(&animations[i])
+		part := w.involved(animations[i].Channels)
+		frames, targets := len(timings[i].moments), len(part.nodes)+len(part.weights)
+		samples := int64(max(frames, minFrames)) * int64(targets)
+		if samples > maxClipSamples {
+			return nil, fmt.Errorf("%s: %d frames of %d nodes and weights is more than the limit of %d samples; split it", animations[i].Name, frames, targets, maxClipSamples)
 		}
 		total += samples
 		if total > MaxModelSamples {
-			return fmt.Errorf("the clips have more than %d samples (frames times animated nodes and weights); split them between several files", MaxModelSamples)
+			return nil, fmt.Errorf("the clips have more than %d samples (frames times animated nodes and weights); split them between several files", MaxModelSamples)
 		}
 	}
-	return nil
+	return timings, nil
 }
 
-// check returns how many samples an animation has.
-func (w *wholeRig) check(animation *Animation) (int64, error) {
+func (w *wholeRig) check(animation *Animation) error {
 	if timely := animation.Duration >= 0 && animation.Duration <= clip.MaxDuration; !timely {
-		return 0, fmt.Errorf("it lasts %g s, and the limit is %d s; look for a stray key, or split it", animation.Duration, clip.MaxDuration)
+		return fmt.Errorf("it lasts %g s, and the limit is %d s; look for a stray key, or split it", animation.Duration, clip.MaxDuration)
 	}
 	var sound []float32
 	for i := range animation.Channels {
 		c := &animation.Channels[i]
 		if err := w.checkChannel(c); err != nil {
-			return 0, err
+			return err
 		}
 		if !sameTimes(c.Times, sound) && (!vec.Finite(c.Times...) || !slices.IsSorted(c.Times)) {
-			return 0, errors.New("a channel's keys are not in order of time, or one is NaN or infinite")
+			return errors.New("a channel's keys are not in order of time, or one is NaN or infinite")
 		}
 		sound = c.Times
 	}
-	nodes, weights := w.involved(animation.Channels)
-	frames := clip.FrameCount(animation.Duration)
-	samples := int64(max(frames, minFrames)) * int64(len(nodes)+len(weights))
-	if samples > maxClipSamples {
-		return 0, fmt.Errorf("%d frames of %d nodes and weights is more than the limit of %d samples; split it", frames, len(nodes)+len(weights), maxClipSamples)
-	}
-	return samples, nil
+	return nil
 }
 
 func (w *wholeRig) checkChannel(c *Channel) error {

@@ -21,5 +21,5 @@ func ExampleBuild() {
 	}
 	cooked, _ := clip.Open(results[0].Data)
 	fmt.Printf("%d frames of %d bytes, within %.2f mm\n", cooked.Frames, cooked.RowSize, cooked.Error*1000)
-	// Output: 121 frames of 6 bytes, within 0.02 mm
+	// Output: 121 frames of 6 bytes, within 0.05 mm
 }

@@ -21,39 +21,66 @@ type comparer struct {
 	worstMorph     float32
 }
 
-// measure returns the largest error of a point jointRadius from a node, and
-// whether those points or the vertices went past their budgets.
-func (b *builder) measure() (jointError float32, overBudget bool) {
-	for _, w := range b.workers {
-		w.startComparisons()
+// miss is how far a clip is from its source, in metres.
+type miss struct {
+	// joint is for a point jointRadius from any node, and named for one from a
+	// node that the clip names.
+	joint, named, vertex float32
+}
+
+func (m miss) worst(other miss) miss {
+	return miss{max(m.joint, other.joint), max(m.named, other.named), max(m.vertex, other.vertex)}
+}
+
+// stated returns the error that a clip states. It is twice that of the nodes
+// which the clip names, and so usually covers a hat or a sword that hangs from
+// one: models that differ only in those state the same, and can share the clip.
+// It doubles again until it does cover them, but not past a budget that they meet.
+func (m miss) stated(budget float32) float32 {
+	// Where the clip is exact, a game's own 32-bit sums still round.
+	const least = 1.0 / 128
+	bound := max(2*m.named, budget*least)
+	for bound < m.joint {
+		bound *= 2
 	}
-	b.eachBlock((*worker).compareBlock)
-	var joint, vertex int32
+	return max(min(bound, budget), m.joint)
+}
+
+func (r *rig) within(m miss) bool { return m.joint <= r.jointBudget && m.vertex <= r.vertexBudget }
+
+// measure plays the clip at a sampling's times.
+func (b *builder) measure(source *sampling) miss {
+	for _, w := range b.workers {
+		w.startComparisons(source)
+	}
+	b.eachBlock(source, func(w *worker, first, end int) { w.compareBlock(source, first, end) })
+	var joint, named, vertex int32
 	var morphError float32
 	for _, w := range b.workers {
 		morphError = max(morphError, w.worstMorph)
-		for i := range w.comparisons {
-			joint, vertex = max(joint, slices.Max(w.comparisons[i].Joint[:])), max(vertex, slices.Max(w.comparisons[i].Vertex[:]))
+		for node := range w.parents {
+			at := &w.comparisons[1+node]
+			joint, vertex = max(joint, slices.Max(at.Joint[:])), max(vertex, slices.Max(at.Vertex[:]))
+			if node < b.named {
+				named = max(named, slices.Max(at.Joint[:]))
+			}
 		}
 	}
-	jointError = math.Float32frombits(uint32(joint))
-	within := jointError <= b.jointBudget && math.Float32frombits(uint32(vertex))+morphError <= b.vertexBudget
-	return jointError, !within
+	metres := func(bits int32) float32 { return math.Float32frombits(uint32(bits)) }
+	return miss{joint: metres(joint), named: metres(named), vertex: metres(vertex) + morphError}
 }
 
-func (w *worker) compareBlock(first, end int) {
-	cooked := &w.cooked
+func (w *worker) compareBlock(source *sampling, first, end int) {
 	// The first pose has the folded tracks already.
-	changing := *cooked
-	changing.Tracks = cooked.Tracks[:cooked.Moving]
+	changing := w.cooked.Tracks[:w.cooked.Moving]
 	for ; first < end; first += lane.Count {
-		for l, time := range w.times[first:][:lane.Count] {
-			changing.Apply(w.pose, time)
-			w.notePlayed(changing.Tracks, l)
+		for l, time := range source.times[first:][:lane.Count] {
+			w.cooked.ApplyTracks(w.pose, changing, time)
+			w.notePlayed(changing, l)
 			w.worstMorph = max(w.worstMorph, w.morphError(first+l))
 		}
 		for _, c := range w.moving {
-			c.load(&w.comparisons[1+c.Target].Source.Local[c.Property], first, len(w.times))
+			c.load(&w.comparisons[1+c.Target].Source.Local[c.Property], first, len(source.times))
 		}
 		for node := range w.parents {
 			if w.moves[1+node] {
@@ -69,7 +96,7 @@ func (w *worker) compare(node int) {
 
 // startComparisons sets all that stays the same from frame to frame, and
 // compares the nodes that never move.
-func (w *worker) startComparisons() {
+func (w *worker) startComparisons(sampled *sampling) {
 	w.pose = clip.Pose{Nodes: append(w.pose.Nodes[:0], w.rest.Nodes...), Weights: append(w.pose.Weights[:0], w.rest.Weights...)}
 	w.cooked.Apply(w.pose, 0)
 	w.moving, w.worstMorph = w.moving[:0], 0
@@ -80,14 +107,19 @@ func (w *worker) startComparisons() {
 		w.comparisons[0].Played.Columns[axis][axis].Fill(1)
 	}
 	source := slices.Clone(w.rest.Nodes)
-	for i := range w.curves {
-		switch c := &w.curves[i]; {
+	for i := range sampled.curves {
+		switch c := &sampled.curves[i]; {
 		case c.Property == clip.Weight:
 			w.morphs = append(w.morphs, c)
 		case c.low == c.high:
 			(&clip.Pose{Nodes: source}).Set(c.Property, int(c.Target), &c.low)
 		default:
 			w.moving, w.moves[1+c.Target] = append(w.moving, c), true
+		}
+	}
+	for _, track := range w.cooked.Tracks[:w.cooked.Moving] {
+		if track.Property != clip.Weight {
+			w.moves[1+track.Target] = true
 		}
 	}
 	for node, parent := range w.parents {

@@ -9,12 +9,12 @@ import (
 	"github.com/galley/galley/internal/lane"
 )
 
-// curve is a channel at the clip's frames, and the track chosen for it.
+// curve is a channel at a sampling's times, and the track chosen for it.
 type curve struct {
 	clip.Track
 	// low and high bound each lane. Those that the property lacks are zero.
 	low, high vec.Vec4
-	// samples has the property's lanes at each of the timeline's times, one
+	// samples has the property's lanes at each of those times, one
 	// whole lane after another. It is nil if the keys are all the same.
 	samples []float32
 	size    int
@@ -32,14 +32,21 @@ func (c *curve) load(into *clipkernel.Values, frame, count int) {
 	}
 }
 
-// timeline returns the time of each frame. The last is repeated to fill the
-// kernels' lanes, and then once more, so that every frame has a next.
-func timeline(header *clip.Header) []float32 {
-	times := make([]float32, groupsOf(int(header.Frames))*lane.Count+1)
-	for frame := range times {
-		times[frame] = header.FrameTime(frame)
+// sampling is each channel of a source at a list of times.
+type sampling struct {
+	// times has count of its own. The last is repeated to fill the kernels'
+	// lanes, and then once more, so that every one has a next.
+	times   []float32
+	count   int
+	curves  []curve
+	samples []float32
+}
+
+func (s *sampling) setTimes(times []float32) {
+	s.count, s.times = len(times), append(s.times[:0], times...)
+	for len(s.times) <= groupsOf(s.count)*lane.Count {
+		s.times = append(s.times, times[s.count-1])
 	}
-	return times
 }
 
 // ValuesPerKey returns how many values a channel holds for each of its times.
@@ -50,54 +57,58 @@ func (i Interpolation) ValuesPerKey() int {
 	return 1
 }
 
-func (b *builder) resample(channels []Channel) {
-	b.curves = reuse(b.curves, len(channels))
+func (b *builder) resample(s *sampling, times []float32, channels []Channel) {
+	s.setTimes(times)
+	for _, w := range b.workers {
+		w.placedTimes = nil
+	}
+	s.curves = reuse(s.curves, len(channels))
 	size := 0
 	for i := range channels {
-		channel, c := &channels[i], &b.curves[i]
-		c.Property, c.Target = channel.Property, uint32(b.local(channel.Property, channel.Target))
+		channel, c := &channels[i], &s.curves[i]
+		c.Property, c.Target = channel.Property, b.targets[i]
 		if channel.Interpolation == Step {
 			c.Mode, c.keyTimes = clip.Stepped, channel.Times
 		}
 		if channel.constant() {
-			b.hold(channel, c)
+			c.hold(channel)
 		} else {
-			c.size = c.Property.Lanes() * len(b.times)
+			c.size = c.Property.Lanes() * len(s.times)
 			size += c.size
 		}
 	}
-	if cap(b.samples) < size {
-		b.samples = make([]float32, size)
+	if cap(s.samples) < size {
+		s.samples = make([]float32, size)
 	}
-	spare := b.samples[:size]
-	for i := range b.curves {
-		if c := &b.curves[i]; c.size > 0 {
+	spare := s.samples[:size]
+	for i := range s.curves {
+		if c := &s.curves[i]; c.size > 0 {
 			c.samples, spare = spare[:c.size], spare[c.size:]
 		}
 	}
 	b.each(len(channels), func(w *worker, i int) {
-		if c := &b.curves[i]; c.size > 0 {
-			w.sample(&channels[i], c)
+		if c := &s.curves[i]; c.size > 0 {
+			w.sample(&channels[i], c, s.times)
 		}
 	})
 }
 
 // hold gives a curve the one value that all of a channel's keys have.
-func (b *builder) hold(channel *Channel, c *curve) {
+func (c *curve) hold(channel *Channel) {
 	copy(c.low[:c.Property.Lanes()], channel.Values)
 	if c.Property == clip.Rotation {
-		c.low = vec.Vec4(vec.Quat(c.low).Normalize().Near(b.rest.Nodes[c.Target].Rotation))
+		c.low = vec.Vec4(vec.Quat(c.low).Normalize().Near(vec.Identity().Rotation))
 	}
 	c.high = c.low
 }
 
-func (w *worker) sample(channel *Channel, c *curve) {
-	w.evaluate(channel, c)
+func (w *worker) sample(channel *Channel, c *curve, times []float32) {
+	w.evaluate(channel, c, times)
 	if c.Property == clip.Rotation {
-		c.unroll(len(w.times), w.rest.Nodes[c.Target].Rotation)
+		c.unroll(len(times))
 	}
 	for i := range c.Property.Lanes() {
-		c.low[i], c.high[i] = w.bounds(c.lane(i, len(w.times)))
+		c.low[i], c.high[i] = w.bounds(c.lane(i, len(times)))
 	}
 }
 
@@ -114,14 +125,14 @@ type place struct {
 }
 
 // locate places each frame. Channels often share their times, and so the result.
-func (w *worker) locate(c *Channel) []place {
+func (w *worker) locate(c *Channel, times []float32) []place {
 	stepped := c.Interpolation == Step
 	if stepped == w.placedStepped && (sameTimes(c.Times, w.placedTimes) || slices.Equal(c.Times, w.placedTimes)) {
 		return w.places
 	}
-	w.placedTimes, w.placedStepped, w.places = c.Times, stepped, reuse(w.places, len(w.times))
+	w.placedTimes, w.placedStepped, w.places = c.Times, stepped, reuse(w.places, len(times))
 	key, last := int32(0), int32(len(c.Times)-1)
-	for frame, time := range w.times {
+	for frame, time := range times {
 		for key < last && c.Times[key+1] <= time {
 			key++
 		}
@@ -135,8 +146,8 @@ func (w *worker) locate(c *Channel) []place {
 }
 
 // evaluate follows the glTF specification's appendix on interpolation.
-func (w *worker) evaluate(channel *Channel, c *curve) {
-	places, lanes := w.locate(channel), c.Property.Lanes()
+func (w *worker) evaluate(channel *Channel, c *curve, times []float32) {
+	places, lanes := w.locate(channel, times), c.Property.Lanes()
 	switch {
 	case channel.Interpolation == CubicSpline:
 		for frame, at := range places {
@@ -204,9 +215,9 @@ func (c *Channel) spline(at place) (sum vec.Vec4) {
 
 // unroll puts each rotation on the same side as the one before it, so that a
 // straight line between frames goes the short way.
-func (c *curve) unroll(count int, start vec.Quat) {
+func (c *curve) unroll(count int) {
 	xs, ys, zs, ws := c.lane(0, count), c.lane(1, count), c.lane(2, count), c.lane(3, count)
-	x, y, z, w := start[0], start[1], start[2], start[3]
+	var x, y, z, w float32 = 0, 0, 0, 1
 	for i := range xs {
 		if float32(x*xs[i])+float32(y*ys[i])+(float32(z*zs[i])+float32(w*ws[i])) < 0 {
 			xs[i], ys[i], zs[i], ws[i] = -xs[i], -ys[i], -zs[i], -ws[i]

@@ -19,16 +19,14 @@ const (
 )
 
 // chooseTracks gives each curve the smallest form whose estimated error is at
-// most share of the budget. It returns those that do not stay at rest, in the
-// order that makes a sampler's branches predictable.
+// most share of the budget. It returns them in the order that makes a sampler's
+// branches predictable. One that stays at rest is kept too, since another model
+// may rest otherwise.
 func (b *builder) chooseTracks(share float32) []*curve {
-	kept := make([]*curve, 0, len(b.curves))
-	for i := range b.curves {
-		c := &b.curves[i]
+	kept := make([]*curve, 0, len(b.frames.curves))
+	for i := range b.frames.curves {
+		c := &b.frames.curves[i]
 		allowance := share / b.gain(c.Property, int(c.Target))
-		if c.farthestFrom(b.rest.Get(c.Property, int(c.Target))) <= allowance*foldShare {
-			continue
-		}
 		var middle vec.Vec4
 		for i := range middle {
 			middle[i] = vec.MulAdd(c.high[i]-c.low[i], 0.5, c.low[i])
@@ -51,10 +49,13 @@ func (b *builder) chooseTracks(share float32) []*curve {
 		}
 		kept = append(kept, c)
 	}
-	slices.SortStableFunc(kept, func(x, y *curve) int {
-		return cmp.Or(int(y.Width)-int(x.Width), int(x.Mode)-int(y.Mode), int(x.Property)-int(y.Property))
-	})
+	slices.SortFunc(kept, func(x, y *curve) int { return cmp.Compare(x.rank(), y.rank()) })
 	return kept
+}
+
+// rank orders tracks from the widest, and then by mode, property and target.
+func (c *curve) rank() uint64 {
+	return uint64(clip.Wide-c.Width)<<48 | uint64(c.Mode)<<40 | uint64(c.Property)<<32 | uint64(c.Target)
 }
 
 // farthestFrom bounds the distance from a value to any sample.
@@ -79,7 +80,8 @@ func (b *builder) layOut(kept []*curve) (data []byte, err error) {
 			header.Moving++
 		}
 	}
-	data = clip.Blank(header, b.tracks)
+	b.cooked.Header, b.cooked.Tracks = header, b.tracks
+	data = b.cooked.Blank()
 	b.cooked, err = clip.Open(data)
 	return data, err
 }
@@ -93,7 +95,7 @@ func (b *builder) writeRows(kept []*curve, first, end int) {
 			rows = rows[clip.StepTimeSize:]
 		}
 		for i := range c.Property.Lanes() {
-			samples, rows := c.lane(i, len(b.times))[first:end], rows[i*int(c.Width):]
+			samples, rows := c.lane(i, len(b.frames.times))[first:end], rows[i*int(c.Width):]
 			if c.Width == clip.Wide {
 				writeWide(rows, rowSize, samples)
 			} else if perStep := 1 / c.Step[i]; vec.Finite(perStep) { // or else the lane does not move
@@ -106,7 +108,7 @@ func (b *builder) writeRows(kept []*curve, first, end int) {
 func (b *builder) writeStepTimes(kept []*curve) {
 	for _, c := range kept[:b.cooked.Moving] {
 		if c.Mode == clip.Stepped {
-			writeWide(b.cooked.Rows[c.Offset:], int(b.cooked.RowSize), stepTimes(c.keyTimes, b.times[1:][:b.cooked.Frames]))
+			writeWide(b.cooked.Rows[c.Offset:], int(b.cooked.RowSize), stepTimes(c.keyTimes, b.frames.times[1:][:b.cooked.Frames]))
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package clipbuild
 
 import (
+	"slices"
+
 	"github.com/galley/galley/formats/clip"
 	"github.com/galley/galley/internal/clipkernel"
 	"github.com/galley/galley/internal/lane"
@@ -13,9 +15,9 @@ const shortestSpan = 1e-9
 // change over the frames on both sides, or the one side that an end has. A
 // stepped track stands still between its jumps.
 func (w *worker) writeVelocities(kept []*curve, first, end int) {
-	moving, count, groups := int(w.cooked.Moving), len(w.times), w.neighbours[:groupsOf(end-first)]
+	moving, count, groups := int(w.cooked.Moving), len(w.frames.times), w.neighbours[:groupsOf(end-first)]
 	for i := range len(groups) * lane.Count {
-		groups[i/lane.Count].PerSecond[i%lane.Count] = 1 / max(w.times[first+i+1]-w.times[max(first+i-1, 0)], shortestSpan)
+		groups[i/lane.Count].PerSecond[i%lane.Count] = 1 / max(w.frames.times[first+i+1]-w.frames.times[max(first+i-1, 0)], shortestSpan)
 	}
 	for track, c := range kept[:moving] {
 		if c.Mode == clip.Stepped {
@@ -54,5 +56,28 @@ func (c *curve) loadBefore(into *clipkernel.Values, frame, count int) {
 	for i := range c.Property.Lanes() {
 		into[i][0] = c.samples[i*count]
 		*(*[lane.Count - 1]float32)(into[i][1:]) = [lane.Count - 1]float32(c.samples[i*count:])
+	}
+}
+
+// calmJumps mends the velocities on both sides of each jump, which took the jump
+// for a burst of speed. Each side gets those of its own next frame.
+func (b *builder) calmJumps(jumps []float32) {
+	times, moving := b.frames.times[:b.frames.count], int(b.cooked.Moving)
+	velocities := func(frame int) []clip.Velocity { return b.cooked.Velocities[frame*moving:][:moving] }
+	// outward has the way out of a jump, for each frame beside one.
+	outward := map[int]int{}
+	for _, jump := range jumps {
+		after, found := slices.BinarySearch(times, jump)
+		if found && times[after-1] == justBefore(jump) {
+			outward[after-1], outward[after] = -1, 1
+		}
+	}
+	for frame, way := range outward {
+		next := frame + way
+		if _, jumping := outward[next]; jumping || next < 0 || next == len(times) {
+			clear(velocities(frame))
+		} else {
+			copy(velocities(frame), velocities(next))
+		}
 	}
 }

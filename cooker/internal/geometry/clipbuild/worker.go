@@ -43,9 +43,6 @@ func (b *builder) hire(samples int) {
 		b.workers = append(b.workers, &worker{builder: b})
 	}
 	b.workers = b.workers[:count]
-	for _, w := range b.workers {
-		w.placedTimes = nil
-	}
 }
 
 // each shares count tasks between the workers.
@@ -58,9 +55,9 @@ func (b *builder) each(count int, task func(w *worker, i int)) {
 	})
 }
 
-// eachBlock shares the clip's frames between the workers.
-func (b *builder) eachBlock(task func(w *worker, first, end int)) {
-	frames := int(b.cooked.Frames)
+// eachBlock shares the times of a sampling between the workers.
+func (b *builder) eachBlock(s *sampling, task func(w *worker, first, end int)) {
+	frames := s.count
 	b.each((frames+blockFrames-1)/blockFrames, func(w *worker, i int) {
 		task(w, i*blockFrames, min((i+1)*blockFrames, frames))
 	})

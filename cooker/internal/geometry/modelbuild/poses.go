@@ -35,10 +35,10 @@ func (b *builder) samplePoses(rig *Rig, parts []importer.Part) error {
 	clips, frames, matrices := make([]clip.Clip, len(parts)), 0, len(b.Nodes)
 	for i, part := range parts {
 		var err error
-		if clips[i], err = clip.Open(part.Data); err != nil {
+		if clips[i], err = rig.openClip(part.Data); err != nil {
 			return err
 		}
-		frames += clip.FrameCount(clips[i].Duration)
+		frames += int(clips[i].Frames)
 	}
 	for _, skin := range b.Skins {
 		matrices += len(skin.Joints)
@@ -50,7 +50,7 @@ func (b *builder) samplePoses(rig *Rig, parts []importer.Part) error {
 	pose, world := clip.Pose{Nodes: slices.Clone(rig.Rest)}, make([]vec.Mat4, len(b.Nodes))
 	frame := step / 2
 	for i := range clips {
-		count := clip.FrameCount(clips[i].Duration)
+		count := int(clips[i].Frames)
 		copy(pose.Nodes, rig.Rest)
 		for ; frame < count; frame += step {
 			clips[i].Apply(pose, clips[i].FrameTime(frame))

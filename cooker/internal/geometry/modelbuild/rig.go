@@ -2,6 +2,7 @@ package modelbuild
 
 import (
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/formats/clip"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 )
@@ -13,6 +14,8 @@ type Rig struct {
 	Parents []int32
 	Rest    []vec.Transform
 	Weights []float32
+	// Outline has the names by which clips bind.
+	Outline *clip.Outline
 	// NodeWeights is each node's range of Weights.
 	NodeWeights []model.Range
 	// Reach is, for each node, the distance to the farthest vertex that it moves
@@ -55,6 +58,7 @@ func (m *Model) hierarchy() Rig {
 
 func (b *builder) rig(extent float32) Rig {
 	rig := b.hierarchy()
+	rig.Outline = b.outline()
 	rig.Extent, rig.Reach, rig.WeightReach = extent, make([]float32, len(b.Nodes)), make([]float32, len(rig.Weights))
 	for _, s := range b.shapes {
 		moves := s.targetMoves()
@@ -70,6 +74,31 @@ func (b *builder) rig(extent float32) Rig {
 		}
 	}
 	return rig
+}
+
+func (m *Model) outline() *clip.Outline {
+	var weights []clip.Member
+	nodes := make([]clip.Member, len(m.Nodes))
+	for i := range m.Nodes {
+		node := &m.Nodes[i]
+		nodes[i] = clip.Member{Name: node.Name, Parent: node.Parent}
+		if node.Mesh == model.None {
+			continue
+		}
+		for _, target := range m.Meshes[node.Mesh].Targets {
+			weights = append(weights, clip.Member{Name: target, Parent: int32(i)})
+		}
+	}
+	return clip.NewOutline(nodes, weights)
+}
+
+// openClip opens one of the model's own clips, with tracks that number the rig's nodes.
+func (r *Rig) openClip(data []byte) (clip.Clip, error) {
+	named, err := clip.Open(data)
+	if err != nil {
+		return clip.Clip{}, err
+	}
+	return r.Outline.Bind(&named)
 }
 
 func (s *shape) targetMoves() []float32 {

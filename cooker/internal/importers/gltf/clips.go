@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,21 +14,35 @@ import (
 	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/clipbuild"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
+	"github.com/galley/galley/cooker/internal/importers/choose"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/clip"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 )
 
-// clips cooks each animation to the part that f.raw.Clips names.
-func (f *file) clips(ctx context.Context, rig modelbuild.Rig) ([]importer.Part, error) {
-	if len(f.doc.Animations) == 0 {
-		return nil, nil
+// chooseClips lists the animations to cook. No other is read.
+func (f *file) chooseClips() (err error) {
+	names := make([]string, len(f.doc.Animations))
+	for i, animation := range f.doc.Animations {
+		names[i] = animation.Name
 	}
-	animations := make([]clipbuild.Animation, len(f.doc.Animations))
-	reader := animationReader{file: f, weights: rig.NodeWeights, claims: make([][clip.Weight + 1]int, len(rig.Rest))}
+	f.kept, err = choose.Clips(f.source.Settings, names, &f.warnings)
+	for _, kept := range f.kept {
+		f.raw.Clips = append(f.raw.Clips, kept.Name)
+	}
+	return err
+}
+
+// clips cooks each animation that is kept.
+func (f *file) clips(ctx context.Context, rig modelbuild.Rig) ([]importer.Part, error) {
+	animations := make([]clipbuild.Animation, len(f.kept))
+	reader := animationReader{
+		file: f, weights: rig.NodeWeights,
+		claims: make([][clip.Weight]int, len(rig.Rest)), weightClaims: make([]int, len(rig.Weights)),
+	}
 	for i := range animations {
-		if err := reader.read(i, &animations[i]); err != nil {
+		if err := reader.read(f.kept[i].Index, &animations[i]); err != nil {
 			return nil, fmt.Errorf("%s: %w", reader.place, err)
 		}
 	}
@@ -40,7 +55,7 @@ func (f *file) clips(ctx context.Context, rig modelbuild.Rig) ([]importer.Part, 
 		if result.OverBudget {
 			f.warn(codes.ClipPrecision, "32-bit floats cannot place a clip's nodes within max_error; move the model nearer the origin, or raise max_error", animations[i].Name)
 		}
-		parts[i] = importer.Part{Name: f.raw.Clips[i], Kind: asset.Clip, Version: clip.Layout.Version, Data: result.Data}
+		parts[i] = importer.Part{Name: f.kept[i].Name, Origin: f.kept[i].Origin, Kind: asset.Clip, Version: clip.Layout.Version, Data: result.Data}
 	}
 	return parts, nil
 }
@@ -50,7 +65,9 @@ type timeline struct {
 	times  []float32
 	end    float32
 	sorted bool
-	err    error
+	// between counts the times that are not those of the usual frames.
+	between int
+	err     error
 }
 
 func (f *file) timeline(input whole) *timeline {
@@ -71,24 +88,33 @@ func (f *file) timeline(input whole) *timeline {
 	} else if len(t.times) > 0 {
 		t.end, t.sorted = slices.Max(t.times), slices.IsSorted(t.times)
 	}
+	for _, time := range t.times {
+		if float32(math.Round(float64(time)*clip.Rate))/clip.Rate != time {
+			t.between++
+		}
+	}
 	*known = t
 	return t
 }
 
 // clipMemory estimates what cooking the clips takes. That follows their lengths,
-// and not their keys: two keys may span an hour.
+// more than their keys: two keys may span an hour.
 func (f *file) clipMemory() int64 {
 	var tracked int64
-	for _, animation := range f.doc.Animations {
+	for _, kept := range f.kept {
+		animation := &f.doc.Animations[kept.Index]
 		var end float32
 		var tracks int64
+		var between int
 		for _, channel := range animation.Channels {
 			if sampler, err := element(animation.Samplers, channel.Sampler, "sampler"); err == nil {
 				keys := f.timeline(sampler.Input)
 				end, tracks = max(end, keys.end), tracks+f.movingTracks(&channel, sampler, len(keys.times))
+				between = max(between, keys.between)
 			}
 		}
-		tracked += tracks * int64(clip.FrameCount(min(end, clip.MaxDuration)))
+		// A key between frames is sampled to measure the clip, and may then become a frame.
+		tracked += tracks * int64(clip.FrameCount(min(end, clip.MaxDuration), clip.Rate)+2*between)
 	}
 	return min(tracked, clipbuild.MaxModelSamples) * clipbuild.BytesPerSample
 }
@@ -111,8 +137,9 @@ type animationReader struct {
 	*file
 	weights []model.Range
 	// claims has, for each property of each cooked node, the number of the last
-	// animation to key it.
-	claims [][clip.Weight + 1]int
+	// animation to key it, and weightClaims the same for each morph weight.
+	claims       [][clip.Weight]int
+	weightClaims []int
 	// number counts the animation being read from 1, and place describes it.
 	number int
 	place  string
@@ -156,7 +183,7 @@ func (r *animationReader) readChannel(source *animation, channel *animationChann
 		return err
 	}
 	if keys.Property == clip.Weight {
-		return r.addWeights(keys, into)
+		return r.addWeights(keys, channel.Target.Path, into)
 	}
 	if err := r.tidy(&keys, keys.Property.Lanes()); err != nil {
 		return err
@@ -205,9 +232,26 @@ func (d *document) followPointers() {
 	}
 }
 
+// singleWeight reads a pointer's path to one morph weight, such as "weights/2".
+func singleWeight(path string) (index int, single bool) {
+	number, single := strings.CutPrefix(path, paths[clip.Weight]+"/")
+	if !single {
+		return 0, false
+	}
+	index, err := strconv.Atoi(number)
+	return index, err == nil && index >= 0
+}
+
 // aim sets the keys' property and node, or reports that they are dropped.
 func (r *animationReader) aim(channel *animationChannel, keys *clipbuild.Channel) (bool, error) {
+	// glTF says to ignore a channel with no node, unless an extension aims it.
+	if channel.Target.Node == nil && channel.Target.Extensions == nil {
+		return false, nil
+	}
 	property := slices.Index(paths, channel.Target.Path)
+	if _, single := singleWeight(channel.Target.Path); single {
+		property = int(clip.Weight)
+	}
 	if property < 0 || channel.Target.Node == nil {
 		r.warn(codes.DroppedChannel, "animation of anything but a node's transform or morph weights is dropped", r.place)
 		return false, nil
@@ -216,16 +260,26 @@ func (r *animationReader) aim(channel *animationChannel, keys *clipbuild.Channel
 	switch {
 	case err != nil:
 		return false, err
+	case r.isDropped(*channel.Target.Node) && (*node == model.None || property == int(clip.Weight)):
+		return false, nil
 	case *node == model.None:
 		r.warn(codes.OutsideScene, "animation of nodes outside the default scene is dropped", r.place)
 		return false, nil
-	case r.claims[*node][property] == r.number:
-		r.warn(codes.DroppedChannel, "where an animation keys one property twice, the second channel is dropped", r.place)
+	case property != int(clip.Weight) && !r.claim(&r.claims[*node][property]):
 		return false, nil
 	}
-	r.claims[*node][property] = r.number
 	keys.Property, keys.Target = clip.Property(property), int(*node)
 	return true, nil
+}
+
+// claim reports whether this is the animation's first channel for something.
+func (r *animationReader) claim(last *int) bool {
+	if *last == r.number {
+		r.warn(codes.DroppedChannel, "where an animation keys one property twice, the second channel is dropped", r.place)
+		return false
+	}
+	*last = r.number
+	return true
 }
 
 // tidy leaves one key of that many lanes for each time, in order of time.
@@ -261,10 +315,14 @@ func sortKeys(keys *clipbuild.Channel, size int) {
 	keys.Times, keys.Values = times, values
 }
 
-// addWeights splits a node's channel into one for each of its morph weights.
-func (r *animationReader) addWeights(keys clipbuild.Channel, into *clipbuild.Animation) error {
+// addWeights splits a node's channel into one for each morph weight that its path names.
+func (r *animationReader) addWeights(keys clipbuild.Channel, path string, into *clipbuild.Animation) error {
 	owned := r.weights[keys.Target]
 	keyed := max(len(keys.Values)/(len(keys.Times)*keys.Interpolation.ValuesPerKey()), 1)
+	if index, single := singleWeight(path); single {
+		skipped := uint32(min(index, int(owned.Count)))
+		owned, keyed = model.Range{First: owned.First + skipped, Count: owned.Count - skipped}, 1
+	}
 	if keyed > int(owned.Count) {
 		r.warn(codes.DroppedChannel, "animation of morph targets that the mesh lacks is dropped", r.place)
 	}
@@ -272,6 +330,9 @@ func (r *animationReader) addWeights(keys clipbuild.Channel, into *clipbuild.Ani
 		return err
 	}
 	for weight := range min(keyed, int(owned.Count)) {
+		if !r.claim(&r.weightClaims[int(owned.First)+weight]) {
+			continue
+		}
 		const channelSize = 80 // bytes, which a file of many short channels could multiply
 		if err := r.spend(1, channelSize); err != nil {
 			return err

@@ -38,11 +38,17 @@ func animatedFile(channels ...keyedChannel) []byte {
 	add("VEC3", 3, 0, 0, 0, 1, 0, 0, 0, 1, 0)
 	for i, c := range channels {
 		input, kind, lanes := add("SCALAR", 1, c.times...), "VEC3", 3
-		if c.path == "weights" {
+		if strings.HasPrefix(c.path, "weights") {
 			kind, lanes = "SCALAR", 1
 		}
 		samplers = append(samplers, fmt.Sprintf(`{"input":%d,"output":%d,"interpolation":%q}`, input, add(kind, lanes, c.values...), c.interpolation))
-		targets = append(targets, fmt.Sprintf(`{"sampler":%d,"target":{"node":%d,"path":%q}}`, i, c.node, c.path))
+		target := fmt.Sprintf(`"node":%d,"path":%q`, c.node, c.path)
+		if c.node < 0 {
+			target = fmt.Sprintf(`"path":%q`, c.path)
+		} else if strings.Contains(c.path, "/") {
+			target = fmt.Sprintf(`"path":"pointer","extensions":{"KHR_animation_pointer":{"pointer":"/nodes/%d/%s"}}`, c.node, c.path)
+		}
+		targets = append(targets, fmt.Sprintf(`{"sampler":%d,"target":{%s}}`, i, target))
 	}
 	return fmt.Appendf(nil, `{"asset":{"version":"2.0"},"scenes":[{"nodes":[1]}],"nodes":[{"mesh":0},{"children":[0]},{}],
 		"meshes":[{"primitives":[{"attributes":{"POSITION":0},"targets":[{"POSITION":0},{"POSITION":0}]}]}],
@@ -93,14 +99,24 @@ func TestAnimationsCookAndSurviveAnExport(t *testing.T) {
 		"weights":        {[]keyedChannel{{0, "weights", "", second, []float32{0, 0.3, 1, 0.3}}}, "2", "", []float32{1, 0, 0.51, 0.3}},
 		"spline weights": {[]keyedChannel{{0, "weights", "CUBICSPLINE", second, []float32{9, 9, 0, 1, 1, -1, 1, -1, 1, 0, 9, 9}}}, "1", "", []float32{1, 0, 0.51, 0.49}},
 		"spare weights":  {[]keyedChannel{{0, "weights", "", second, []float32{0, 0, 0, 1, 2, 3}}}, "1", "the mesh lacks", []float32{1, 0, 0.51, 1.02}},
-		"twice":          {[]keyedChannel{slide, {0, "translation", "STEP", second, ramp}}, "1", "twice", []float32{1, 0.51, 0, 0}},
-		"other scene":    {[]keyedChannel{slide, {2, "translation", "", []float32{0, 3}, ramp}}, "1", "outside the default scene", []float32{3, 0.51, 0, 0}},
-		"pointer":        {[]keyedChannel{slide, {0, "pointer", "", second, ramp}}, "1", "anything but", []float32{1, 0.51, 0, 0}},
-		"out of order":   {[]keyedChannel{{0, "translation", "", []float32{1, 0}, ramp}}, "1", "sorted", []float32{1, 0.49, 0, 0}},
-		"before zero":    {[]keyedChannel{{0, "translation", "", []float32{-1, 1}, ramp}}, "1", "before time zero", []float32{1, 0.755, 0, 0}},
-		"spare values":   {[]keyedChannel{{0, "translation", "", []float32{1}, ramp}}, "1", "no time", []float32{1, 0, 0, 0}},
-		"unknown curve":  {[]keyedChannel{{0, "translation", "CATMULLROM", second, ramp}}, "1", "as LINEAR", []float32{1, 0.51, 0, 0}},
-		"no keys":        {[]keyedChannel{slide, {0, "scale", "", nil, nil}}, "1", "no keys", []float32{1, 0.51, 0, 0}},
+		"one weight":     {[]keyedChannel{{0, "weights/1", "", second, second}}, "1", "", []float32{1, 0, 0, 0.51}},
+		"one weight steps and one glides": {
+			[]keyedChannel{{0, "weights/1", "STEP", []float32{0, 0.505}, second}, {0, "weights/0", "", second, second}}, "1", "", []float32{1, 0, 0.51, 1},
+		},
+		"weights step apart": {
+			[]keyedChannel{{0, "weights/1", "STEP", []float32{0, 0.505}, second}, {0, "weights/0", "STEP", []float32{0, 0.515}, second}}, "1", "", []float32{0.515, 0, 0, 1},
+		},
+		"one weight twice": {[]keyedChannel{{0, "weights/1", "", second, second}, {0, "weights", "", second, []float32{0, 9, 2, 9}}}, "1", "twice", []float32{1, 0, 1.02, 0.51}},
+		"one spare weight": {[]keyedChannel{slide, {0, "weights/2", "", second, second}}, "1", "the mesh lacks", []float32{1, 0.51, 0, 0}},
+		"no node":          {[]keyedChannel{slide, {-1, "scale", "", second, ramp}}, "1", "", []float32{1, 0.51, 0, 0}},
+		"twice":            {[]keyedChannel{slide, {0, "translation", "STEP", second, ramp}}, "1", "twice", []float32{1, 0.51, 0, 0}},
+		"other scene":      {[]keyedChannel{slide, {2, "translation", "", []float32{0, 3}, ramp}}, "1", "outside the default scene", []float32{3, 0.51, 0, 0}},
+		"pointer":          {[]keyedChannel{slide, {0, "pointer", "", second, ramp}}, "1", "anything but", []float32{1, 0.51, 0, 0}},
+		"out of order":     {[]keyedChannel{{0, "translation", "", []float32{1, 0}, ramp}}, "1", "sorted", []float32{1, 0.49, 0, 0}},
+		"before zero":      {[]keyedChannel{{0, "translation", "", []float32{-1, 1}, ramp}}, "1", "before time zero", []float32{1, 0.755, 0, 0}},
+		"spare values":     {[]keyedChannel{{0, "translation", "", []float32{1}, ramp}}, "1", "no time", []float32{1, 0, 0, 0}},
+		"unknown curve":    {[]keyedChannel{{0, "translation", "CATMULLROM", second, ramp}}, "1", "as LINEAR", []float32{1, 0.51, 0, 0}},
+		"no keys":          {[]keyedChannel{slide, {0, "scale", "", nil, nil}}, "1", "no keys", []float32{1, 0.51, 0, 0}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result, err := cookAnimated(t, animatedFile(test.channels...), test.scale)

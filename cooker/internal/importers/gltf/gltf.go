@@ -8,6 +8,7 @@ import (
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
+	"github.com/galley/galley/cooker/internal/importers/choose"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
@@ -43,6 +44,9 @@ func (Importer) Probe(_ context.Context, source *importer.Source) (importer.Job,
 	if err := f.readMaterials(); err != nil {
 		return importer.Job{}, err
 	}
+	if err := f.chooseClips(); err != nil {
+		return importer.Job{}, err
+	}
 	return importer.Job{Refs: f.slots.Refs, Images: f.images, Memory: f.memory() + f.clipMemory(), Cook: f.cook}, nil
 }
 
@@ -62,6 +66,10 @@ type file struct {
 	nodes                            []int
 	meshes, materials, skins, lights selection
 
+	// dropped marks the file's nodes that the settings leave out, and is nil if
+	// they name none. Kept are the animations that they leave in.
+	dropped []bool
+	kept    []choose.Clip
 	// timelines has the key times that have been read, by accessor.
 	timelines []*timeline
 
@@ -76,11 +84,6 @@ func (f *file) cook(ctx context.Context) (importer.Result, error) {
 			return importer.Result{}, err
 		}
 	}
-	names := make([]string, len(f.doc.Animations))
-	for i, animation := range f.doc.Animations {
-		names[i] = animation.Name
-	}
-	f.raw.Clips = importer.PartNames(asset.Clip, names)
 	f.raw.CookClips = func(rig modelbuild.Rig) ([]importer.Part, error) { return f.clips(ctx, rig) }
 	built, err := modelbuild.Build(ctx, &f.raw, f.options, &f.warnings)
 	if err != nil {

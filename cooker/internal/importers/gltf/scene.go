@@ -167,7 +167,10 @@ func (f *file) shownNodes(parents, order []int) ([]bool, error) {
 // neededNodes adds to the shown nodes those that place them: joints, which
 // some exporters leave out of the scene, and ancestors.
 func (f *file) neededNodes(shown []bool, parents, order []int) ([]bool, error) {
-	needed := slices.Clone(shown)
+	needed, err := f.dropNodes(shown, parents, order)
+	if err != nil {
+		return nil, err
+	}
 	for _, i := range order {
 		if node := &f.doc.Nodes[i]; shown[i] && node.Mesh != nil {
 			if _, err := use(&f.skins, f.doc.Skins, node.Skin, "skin"); err != nil {

@@ -179,6 +179,9 @@ func (f *file) followStatements() error {
 			objectKeyword = "o"
 		}
 	}
+	if err := f.dropObjects(objectKeyword); err != nil {
+		return err
+	}
 	var objects, materials, smoothings, libraries names
 	var object, material, smoothing string
 	smoothings.number("")
