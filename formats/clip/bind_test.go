@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/galley/galley/formats/clip"
+	"github.com/galley/galley/formats/vec"
 )
 
 // outlineOf reads paths such as "hips/arm", each after its parent's. A name ends
@@ -81,5 +82,22 @@ func TestTracksFindTheirTargets(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAClipMovesNothingUntilItIsBound(t *testing.T) {
+	c := clipOn("hips hips/arm", "hips/arm")
+	c.Tracks[0].Origin = vec.Vec4{1, 2, 3}
+	c.Frames, c.Rows = 1, make([]byte, clip.Slack)
+	pose := clip.Pose{Nodes: make([]vec.Transform, 3)}
+	c.Apply(pose, 0)
+	if !slices.Equal(pose.Nodes, make([]vec.Transform, 3)) {
+		t.Errorf("unbound, it gives %v", pose.Nodes)
+	}
+	outline, _, _ := outlineOf("hips hips/leg hips/arm")
+	bound, err := outline.Bind(c)
+	bound.Apply(pose, 0)
+	if err != nil || pose.Nodes[2] == (vec.Transform{}) {
+		t.Errorf("bound, it gives %v: %v", pose.Nodes, err)
 	}
 }

@@ -66,7 +66,9 @@ func playBothWays(t *testing.T, c *Clip, seconds float32, targets int) {
 		}
 	}
 	_, _ = NewOutline([]Member{{"0", -1}, {"1", 0}}, []Member{{"", 1}}).Bind(c) // it must not panic
-	c.ApplyMotion(Motion{Nodes: make([]NodeMotion, targets), Weights: make([]float32, targets)}, seconds)
+	unnamed := *c
+	unnamed.Names = Names{}
+	unnamed.ApplyMotion(Motion{Nodes: make([]NodeMotion, targets), Weights: make([]float32, targets)}, seconds)
 }
 
 func TestKernelGivesTheBitsOfItsTwin(t *testing.T) {

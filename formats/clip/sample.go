@@ -47,8 +47,13 @@ func (p *Pose) Set(property Property, target int, value *vec.Vec4) {
 // Apply writes the value of each track at a time in seconds, and leaves the
 // rest of pose as it is. The first and last frames hold outside the clip.
 // It takes the same time whatever the time is, and does not allocate. A clip
-// with names must be bound to the pose's model first.
-func (c *Clip) Apply(pose Pose, seconds float32) { c.ApplyTracks(pose, c.Tracks, seconds) }
+// with names moves nothing until Outline.Bind has fitted it to the pose's model,
+// since its tracks number nodes of its own.
+func (c *Clip) Apply(pose Pose, seconds float32) {
+	if !c.Named() {
+		c.ApplyTracks(pose, c.Tracks, seconds)
+	}
+}
 
 // ApplyTracks is Apply for some of the clip's tracks, or for those of a bound copy.
 func (c *Clip) ApplyTracks(pose Pose, tracks []Track, seconds float32) {

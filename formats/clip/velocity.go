@@ -45,8 +45,11 @@ type Motion struct {
 
 // ApplyMotion writes the velocity of each moving track at a time in seconds,
 // and leaves the rest of motion as it is. Before its start and after its end
-// a clip stands still.
+// a clip stands still. As for Apply, a clip with names must be bound first.
 func (c *Clip) ApplyMotion(motion Motion, seconds float32) {
+	if c.Named() {
+		return
+	}
 	from, to, share := c.locate(seconds)
 	playing := seconds >= 0 && seconds <= c.Duration
 	moving := int(c.Moving)

@@ -79,7 +79,7 @@ func (r *Rig) SampleMotion(motion clip.Motion, c *clip.Clip, seconds float32) er
 	// A clip with a forged digest may have more that move than the tracks of its binding.
 	if err == nil && int(c.Moving) <= len(tracks) {
 		bound := *c
-		bound.Tracks = tracks
+		bound.Tracks, bound.Names = tracks, clip.Names{}
 		bound.ApplyMotion(motion, seconds)
 	}
 	return err

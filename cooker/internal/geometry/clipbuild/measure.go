@@ -98,7 +98,7 @@ func (w *worker) compare(node int) {
 // compares the nodes that never move.
 func (w *worker) startComparisons(sampled *sampling) {
 	w.pose = clip.Pose{Nodes: append(w.pose.Nodes[:0], w.rest.Nodes...), Weights: append(w.pose.Weights[:0], w.rest.Weights...)}
-	w.cooked.Apply(w.pose, 0)
+	w.cooked.ApplyTracks(w.pose, w.cooked.Tracks, 0)
 	w.moving, w.worstMorph = w.moving[:0], 0
 	count := 1 + len(w.parents)
 	w.comparisons, w.moves, w.morphs = reuse(w.comparisons, count), reuse(w.moves, count), w.morphs[:0]
