@@ -106,10 +106,15 @@ func New(studio []importer.Importer) *Table {
 
 func (t *Table) addTypes(spec *importer.Spec, number int) {
 	for _, extension := range spec.InputExtensions {
-		// Nothing says which inputs a studio's importer reads, so none of them ships.
-		if before, taken := t.Types[extension]; !taken || before.Class == scan.Input {
-			t.Types[strings.ToLower(extension)] = scan.Type{Class: scan.Input, MaxSize: spec.MaxInputSize, ShipsUnread: number < len(builtIn)}
+		if before, taken := t.Types[extension]; taken && before.Class != scan.Input {
+			continue
 		}
+		input := scan.Type{Class: scan.Input, MaxSize: spec.MaxInputSize}
+		// Nothing says which inputs a studio's importer reads, so none of them ships.
+		if number < len(builtIn) {
+			input.Kind = asset.Raw
+		}
+		t.Types[strings.ToLower(extension)] = input
 	}
 	source := scan.Type{Kind: spec.Kind, Class: scan.Source, Importer: uint16(number), MaxSize: spec.MaxSize}
 	for _, extension := range spec.Extensions {

@@ -52,7 +52,7 @@ func (o *Options) classify(file *File, mode fs.FileMode) {
 		file.Type = o.Raw
 	case typed.Class == Input:
 		file.LeftOut = shipping.Input
-		file.mayBeInput = typed.ShipsUnread
+		file.mayBeInput = typed.Kind != 0
 	}
 	switch {
 	case file.rules.ignored:
@@ -119,10 +119,13 @@ func (f *Folder) leaveOut(file *File, reason shipping.Reason) {
 // judgeContents leaves out the files whose bytes give a reason. It returns a warning
 // for each secret that has an entry, since the game may have counted on it.
 func (f *Folder) judgeContents() (warnings problem.List) {
+	if !f.hasReasons {
+		return nil
+	}
 	var secrets []*File
 	for i := range f.Files {
 		file := &f.Files[i]
-		if file.contents.leftOut != shipping.Ships && file.Class >= Input {
+		if file.contents != nil && file.contents.leftOut != shipping.Ships && file.Class >= Input {
 			f.leaveOut(file, file.contents.leftOut)
 		}
 		if file.LeftOut == shipping.Secret {

@@ -24,7 +24,8 @@ import (
 // kept with a digest of all that it rests on, and git is asked only about the
 // folders for which that has changed.
 type gitIgnores struct {
-	state *statefile.File
+	state    *statefile.File
+	arrivals []string
 
 	mutex sync.Mutex
 	// open has the folders that git must be asked about.
@@ -45,22 +46,19 @@ type gitPlace struct {
 	rules asset.Hash
 }
 
-func openGitIgnores(p *project.Project) *gitIgnores {
-	return &gitIgnores{state: statefile.Load(p.StatePath("git-ignores"), "1"), open: map[*checkout][]*Folder{}}
+func openGitIgnores(p *project.Project, arrivals []string) *gitIgnores {
+	return &gitIgnores{state: statefile.Load(p.StatePath("git-ignores"), "1"), arrivals: arrivals, open: map[*checkout][]*Folder{}}
 }
 
-// placeInGit finds a folder's place from that of its parent, and its own entries.
-func placeInGit(folder *Folder, entries []stamp.Entry) gitPlace {
-	named := func(name string) int {
-		return slices.IndexFunc(entries, func(entry stamp.Entry) bool { return entry.Name == name })
-	}
-	if folder.Parent == nil || folder.isLink || named(".git") >= 0 {
+// placeInGit finds a folder's place from that of its parent, and its own hidden files.
+func placeInGit(folder *Folder) gitPlace {
+	if folder.Parent == nil || folder.isLink || slices.Contains(folder.hidden, ".git") {
 		return startCheckout(folder.Dir)
 	}
 	place := folder.Parent.git
-	if i := named(".gitignore"); i >= 0 {
+	if slices.Contains(folder.hidden, ".gitignore") {
 		w := wire.Writer(slices.Clone(place.rules[:]))
-		entries[i].Stamp.Write(&w)
+		stamp.Of(filepath.Join(folder.Dir, ".gitignore")).Stamp.Write(&w)
 		place.rules = asset.Sum(w)
 	}
 	return place
@@ -116,7 +114,7 @@ func (g *gitIgnores) recall(folder *Folder) bool {
 		answer.leftOut = append(answer.leftOut, r.String())
 	}
 	if answer.digest == folder.gitDigest(answer.matched) {
-		folder.leaveOutGitIgnored(answer.leftOut)
+		g.leaveOut(folder, answer.leftOut)
 		return true
 	}
 	g.mutex.Lock()
@@ -125,10 +123,16 @@ func (g *gitIgnores) recall(folder *Folder) bool {
 	return false
 }
 
-func (f *Folder) leaveOutGitIgnored(names []string) {
+func (g *gitIgnores) leaveOut(folder *Folder, names []string) {
 	for _, name := range names {
-		if place, found := f.Find(name); found && f.Files[place].Class >= Input {
-			f.leaveOut(&f.Files[place], shipping.GitIgnored)
+		place, found := folder.Find(name)
+		if !found {
+			continue
+		}
+		file := &folder.Files[place]
+		arrives := slices.ContainsFunc(g.arrivals, func(arrival string) bool { return asset.SamePath(arrival, folder.PathOf(file)) })
+		if file.Class >= Input && !arrives {
+			folder.leaveOut(file, shipping.GitIgnored)
 		}
 	}
 }
@@ -178,7 +182,7 @@ func (g *gitIgnores) settle(folder *Folder, ignored map[string]bool) {
 			}
 		}
 	}
-	folder.leaveOutGitIgnored(answer.leftOut)
+	g.leaveOut(folder, answer.leftOut)
 	answer.digest = folder.gitDigest(answer.matched)
 
 	var w wire.Writer

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/galley/galley/cooker/internal/shipping"
 	"github.com/galley/galley/internal/disk"
 	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/internal/stamp"
@@ -74,6 +75,7 @@ func (h *hashes) recall(folder *Folder) {
 		if known.stamp == file.stamp && CheckSize(file.Size, file.sizeLimit()) == nil {
 			file.Hash, file.TextHash = known.Hash, known.TextHash
 			file.contents = known.contents
+			folder.hasReasons = folder.hasReasons || known.contents != nil && known.contents.leftOut != shipping.Ships
 		} else {
 			folder.stale = true
 		}
@@ -100,6 +102,7 @@ func (h *hashes) refresh(ctx context.Context, p *project.Project, tree *Tree, op
 	var unknown []place
 	stale := slices.DeleteFunc(slices.Clone(tree.Folders), func(f *Folder) bool { return !f.stale })
 	for _, folder := range stale {
+		folder.hasReasons = true
 		for file := range folder.hashed {
 			if file.Hash.IsZero() {
 				unknown = append(unknown, place{folder, file})

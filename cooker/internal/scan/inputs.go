@@ -61,8 +61,8 @@ func (t *Tree) claimsOf(folder *Folder) (claimed claims) {
 		if model.Class != Source || model.Kind != asset.Model {
 			continue
 		}
-		claimed.unknown = claimed.unknown || model.contents.broken || model.Err != nil
-		if model.contents.reads == "" {
+		claimed.unknown = claimed.unknown || model.Err != nil || model.contents != nil && model.contents.broken
+		if model.contents == nil || model.contents.reads == "" {
 			continue
 		}
 		for name := range strings.SplitSeq(model.contents.reads, "\x00") {

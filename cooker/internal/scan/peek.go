@@ -25,7 +25,7 @@ type contents struct {
 // peek looks into a file that is being hashed. Data is all of it, or nil if it was
 // not read into memory.
 func (f *File) peek(data []byte, whole io.ReaderAt, options *Options) {
-	f.contents = contents{}
+	f.contents = nil
 	if f.Class == Sidecar {
 		return
 	}
@@ -34,22 +34,25 @@ func (f *File) peek(data []byte, whole io.ReaderAt, options *Options) {
 	} else if data == nil {
 		data, _ = io.ReadAll(io.NewSectionReader(whole, 0, f.Size)) // Its job reports a failure.
 	}
-	f.contents.leftOut = shipping.ByContent(f.folded, data)
+	found := contents{leftOut: shipping.ByContent(f.folded, data)}
 	if peeker := options.Peekers[path.Ext(f.folded)]; peeker != nil {
-		found := peeker(io.NewSectionReader(whole, 0, f.Size))
-		f.contents.reads = strings.Join(found.Reads, "\x00")
-		f.contents.foreign = found.Foreign
-		f.contents.broken = found.Broken
+		peeked := peeker(io.NewSectionReader(whole, 0, f.Size))
+		found.reads = strings.Join(peeked.Reads, "\x00")
+		found.foreign = peeked.Foreign
+		found.broken = peeked.Broken
+	}
+	if found != (contents{}) {
+		f.contents = new(found)
 	}
 }
 
 // Foreign reports whether a source has the extension of one of Galley's importers,
 // and is plainly something else.
-func (f *File) Foreign() bool { return f.contents.foreign }
+func (f *File) Foreign() bool { return f.contents != nil && f.contents.foreign }
 
 func (c *contents) write(w *wire.Writer) {
-	w.Bool(*c != contents{})
-	if *c != (contents{}) {
+	w.Bool(c != nil)
+	if c != nil {
 		w.String(c.reads)
 		w.Uint(uint64(c.leftOut))
 		w.Bool(c.foreign)
@@ -57,9 +60,9 @@ func (c *contents) write(w *wire.Writer) {
 	}
 }
 
-func readContents(r *wire.Reader) contents {
+func readContents(r *wire.Reader) *contents {
 	if !r.Bool() {
-		return contents{}
+		return nil
 	}
-	return contents{reads: r.String(), leftOut: shipping.Reason(r.Uint()), foreign: r.Bool(), broken: r.Bool()}
+	return &contents{reads: r.String(), leftOut: shipping.Reason(r.Uint()), foreign: r.Bool(), broken: r.Bool()}
 }

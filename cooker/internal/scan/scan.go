@@ -24,8 +24,11 @@ type Options struct {
 	// Peekers are by the last extension. Version changes whenever what they find may.
 	Peekers map[string]Peeker
 	Version string
-	Pool    *work.Pool
-	Disk    disk.Disk
+	// Arrivals are the paths to which `cook mv` may take a file. That is not new,
+	// whatever git makes of it.
+	Arrivals []string
+	Pool     *work.Pool
+	Disk     disk.Disk
 }
 
 // Scan lists and hashes a project's sources. The caller holds the project's
@@ -52,7 +55,7 @@ func Rescan(ctx context.Context, p *project.Project, options Options, old *Tree,
 }
 
 func (w *walker) scan() (*Tree, error) {
-	w.git = openGitIgnores(w.project)
+	w.git = openGitIgnores(w.project, w.options.Arrivals)
 	tree := newTree(w.walkRoot())
 	asked := w.git.ask(w.ctx)
 	w.options.Pool.For(len(asked), func(i int) { w.hashes.recall(asked[i]) })

@@ -58,6 +58,8 @@ type Folder struct {
 	isLink bool
 	// hasInputs says that a file may be an input, if a model reads it.
 	hasInputs bool
+	// hasReasons says that a file may be left out for its contents, or is a secret by name.
+	hasReasons bool
 	// hidden has the names on disk of the hidden files and folders.
 	hidden   []string
 	children []*Folder
@@ -78,15 +80,14 @@ const (
 
 // Type is what a file's name says of it.
 type Type struct {
-	// Kind is that of a source, and of an ignored file that would be one.
-	Kind  asset.Kind
-	Class Class
-	// Importer numbers a source's importer, as the scan's Options do.
-	Importer uint16
+	// Kind is that of a source, and of another file that would be one. An input has
+	// one if it ships where no model reads it.
+	Kind asset.Kind
 	// MaxSize is the limit for CheckSize.
 	MaxSize uint32
-	// ShipsUnread says that an input is a raw source if no model reads it.
-	ShipsUnread bool
+	// Importer numbers a source's importer, as the scan's Options do.
+	Importer uint16
+	Class    Class
 	// Unknown says that no importer of this cooker has the extension. A studio's may.
 	Unknown bool
 }
@@ -104,10 +105,11 @@ type File struct {
 	// LFS pointer, too large, or its name collides. It then has no hashes.
 	Err error
 
-	folded   string
-	stamp    stamp.Stamp
-	held     *[]byte
-	contents contents
+	folded string
+	stamp  stamp.Stamp
+	held   *[]byte
+	// contents is nil for most files, whose bytes say nothing of how they ship.
+	contents *contents
 	rules    rules
 	// mayBeInput says that isRead decides between an input and a raw source.
 	mayBeInput, isRead bool

@@ -57,7 +57,7 @@ func (w *walker) walk(folder *Folder) {
 	var entries []stamp.Entry
 	entries, folder.Err = stamp.List(folder.Dir, w.options.Pool.Ranges)
 	folder.Files = w.files(folder, entries)
-	folder.git = placeInGit(folder, entries)
+	folder.git = placeInGit(folder)
 	// What git ignores is not hashed, so its answer comes first.
 	if w.git.recall(folder) {
 		w.hashes.recall(folder)
@@ -115,6 +115,7 @@ func (w *walker) files(folder *Folder, entries []stamp.Entry) []File {
 			folder.takeSidecar(file, entry.Type)
 		default:
 			w.options.classify(&file, entry.Type)
+			folder.hasReasons = folder.hasReasons || file.LeftOut == shipping.Secret
 			folder.hasInputs = folder.hasInputs || file.mayBeInput
 			file.Err = cmp.Or(file.Err, checkType(entry.Type))
 			files = append(files, file)

@@ -94,5 +94,8 @@ func (w *watcher) wait(ctx context.Context) {
 }
 
 func (w *watcher) matters(name string) bool {
+	if filepath.Base(name) == ".gitignore" {
+		return true
+	}
 	return !project.Hidden(filepath.Base(name)) && name != filepath.Join(w.root, project.BuildName)
 }

@@ -21,6 +21,9 @@ import (
 // meanwhile becomes an alias. The old name may be a uuid. Two names of sub-assets,
 // as in "hero.glb#clip/Walk", make the old one an alias of the new.
 func (r *Repair) Move(ctx context.Context, oldName, newName string) ([]Change, error) {
+	for _, to := range r.destinations(newName) {
+		r.Scan.Arrivals = append(r.Scan.Arrivals, to, inside(to, filepath.ToSlash(oldName)))
+	}
 	a, err := r.start(ctx, oldName, newName)
 	if err != nil {
 		return nil, err

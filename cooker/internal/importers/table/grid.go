@@ -99,6 +99,9 @@ func allNumbers(rows []row) bool {
 
 // looksNumeric takes a number in any spelling, and several with spaces between.
 func looksNumeric(cell string) bool {
+	if slices.Contains([]string{"nan", "inf", "infinity"}, strings.ToLower(strings.TrimLeft(cell, "+-"))) {
+		return true
+	}
 	return strings.ContainsAny(cell, "0123456789") && strings.Trim(cell, "0123456789+-.,eE ") == "" && cell[0] != 'e' && cell[0] != 'E'
 }
 

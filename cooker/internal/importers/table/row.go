@@ -122,7 +122,7 @@ func (r *rowReader) explain(err error, field int) error {
 	const quotesFix = `put the whole cell in quotes and double each quote inside it, as in "a 5"" blade"`
 	if failure, ok := errors.AsType[*csv.ParseError](err); ok && !r.overran() {
 		at := r.rowAt(failure.StartLine)
-		return at.problem(field, "a quote is stray or never closed", quotesFix)
+		return at.problem(field, "a quote is stray or never closed", quotesFix+orShipRaw)
 	}
 	at := r.rowAt(1 + bytes.Count(r.text[:r.start], []byte("\n")))
 	return at.problem(0, fmt.Sprintf("the row is past the limit of %d MiB, or a quote in it is never closed", maxRowSize>>20), "")

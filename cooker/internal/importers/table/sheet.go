@@ -129,7 +129,7 @@ func (s *sheet) checkRow(r *row, width int) error {
 		cell := r.cell(field)
 		if cell != "" && (field >= len(s.names) || s.names[field] == "") {
 			fix := fmt.Sprintf("name the column, or put quotes around a cell that holds %q\n%s", s.separator, headerFix())
-			return r.problem(field, fmt.Sprintf("%.60q lies under no header", cell), fix)
+			return r.problem(field, fmt.Sprintf("%.60q lies under no header", cell), fix+orShipRaw)
 		}
 		isHeader = isHeader && strings.EqualFold(cell, s.names[field])
 	}

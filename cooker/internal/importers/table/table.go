@@ -27,6 +27,9 @@ const maxSize = 1 << 30
 // maxProblems keeps a column of a million bad cells to a short report.
 const maxProblems = 20
 
+// orShipRaw ends the fix of a fault that a CSV which a game reads by itself may well have.
+const orShipRaw = "\nif the game reads this file itself, add it to raw in cook.toml"
+
 // Importer cooks .csv and .tsv files.
 type Importer struct{}
 
@@ -203,7 +206,7 @@ func (c *cook) readRow(r *row, cells []table.Cell) bool {
 		failed = c.fail(err) || failed
 	}
 	if key := c.columns[0]; !cells[0].Filled {
-		failed = c.fail(r.problem(key.field, fmt.Sprintf("the row has no key in %q", key.Name), "fill it in, or delete the row"))
+		failed = c.fail(r.problem(key.field, fmt.Sprintf("the row has no key in %q", key.Name), "fill it in, or delete the row"+orShipRaw))
 	}
 	return !failed
 }
@@ -229,5 +232,5 @@ func (c *cook) set(row, position int, cell table.Cell, former asset.ID) {
 }
 
 func (c *cook) duplicate(first, second *row) error {
-	return c.columns[0].problem(second, fmt.Sprintf("is also the key of row %d", first.number), "give each row a key of its own in the first column")
+	return c.columns[0].problem(second, fmt.Sprintf("is also the key of row %d", first.number), "give each row a key of its own in the first column"+orShipRaw)
 }
