@@ -116,5 +116,9 @@ func checkKind(ref importer.Ref, kind asset.Kind) error {
 	if name == "" {
 		name = ref.ID.String()
 	}
-	return fmt.Errorf("%q is a %s, and a %s is needed here", name, kind, ref.Kind)
+	wrong := problem.Problem{Message: fmt.Sprintf("%q is a %s, and a %s is needed here", name, kind, ref.Kind)}
+	if kind == asset.Raw {
+		wrong.Fix = fmt.Sprintf("it ships as it is: no importer makes a %s of it, or raw in cook.toml matches it", ref.Kind)
+	}
+	return wrong
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/shipping"
@@ -100,11 +101,17 @@ func (f *Folder) settleInputs(options *Options, inDoubt func(*File) bool) {
 	}
 }
 
-// hasUnshippedModel reports whether a model with an input's name is left out. No
-// scan reads such a model, so the name is all that there is to go by.
+// hasUnshippedModel reports whether an input is named after a model that is left out,
+// as "oak.bin", "oak0.bin" and "oak_data.bin" are after "oak.gltf". No scan reads such
+// a model, so the name is all that there is to go by.
 func (f *Folder) hasUnshippedModel(input *File) bool {
-	stem := strings.TrimSuffix(input.folded, path.Ext(input.folded))
-	return slices.ContainsFunc(f.Starting(stem+"."), func(other File) bool { return other.Kind == asset.Model && other.Class < Input })
+	isUnshippedModel := func(other File) bool { return other.Kind == asset.Model && other.Class < Input }
+	for end, letter := range input.folded {
+		if !unicode.IsLetter(letter) && slices.ContainsFunc(f.Starting(input.folded[:end]+"."), isUnshippedModel) {
+			return true
+		}
+	}
+	return false
 }
 
 // entered returns the folded names that the folder's sidecar has an entry for. One

@@ -86,8 +86,8 @@ func TestCommentAboveHeader(t *testing.T) {
 			continue
 		}
 		var names []string
-		for i := range got.Table.Columns() {
-			names = append(names, got.Table.ColumnAt(i).Name)
+		for i := range got.Columns() {
+			names = append(names, got.ColumnAt(i).Name)
 		}
 		if strings.Join(names, " ") != want {
 			t.Errorf("%q has the columns %q, want %q", text, names, want)
