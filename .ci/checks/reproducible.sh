@@ -58,7 +58,7 @@ for archive in "$work"/dist/*.tar.gz; do tar -C "$work" -xf "$archive"; done
 flags=(--cache-dir "$work/cache")
 same "arm64" qemu-aarch64-static "$work/galley-v0.0.0-linux-arm64/cook"
 same "amd64 from the cache that arm64 filled" "$work/galley-v0.0.0-linux-amd64/cook" | tee "$work/summary"
-grep -q ' 0 cooked' "$work/summary"
+grep -q ' 0 cooked, [0-9]* cached' "$work/summary"
 
 # Wine 8 lacks the library from which Go takes random numbers, so forward its one function.
 wineboot -i >"$work/wine.log" 2>&1
@@ -77,7 +77,7 @@ flags=()
 prepare=as_on_windows same "Windows" on_windows "$windows/cook.exe"
 flags=(--cache-dir ../cache)
 same "Windows from the cache that Linux filled" on_windows "$windows/cook.exe" | tee "$work/summary"
-grep -q ' 0 cooked' "$work/summary"
+grep -q ' 0 cooked, [0-9]* cached' "$work/summary"
 "$work/galley-v0.0.0-linux-amd64/galley" -C "$work/origin" play --headless --ticks 3000 --record match.replay >"$work/played"
 (cd "$work/Windows" && on_windows "$windows/galley.exe" replay ../origin/match.replay) | grep -F "$(grep '^hash' "$work/played")"
 GOOS=windows go test -c -o "$work/disk.exe" ./internal/disk
