@@ -353,6 +353,116 @@ typedef struct galley_model_light {
 } galley_model_light;
 static_assert(sizeof(galley_model_light) == 40 && offsetof(galley_model_light, outer_cone) == 36, "layout");
 
+typedef uint32_t galley_model_owner;
+#define GALLEY_MODEL_OWNER_OF_FILE 0
+#define GALLEY_MODEL_OWNER_OF_ASSET 1
+#define GALLEY_MODEL_OWNER_OF_COPYRIGHT 2
+#define GALLEY_MODEL_OWNER_OF_METADATA 3
+#define GALLEY_MODEL_OWNER_OF_SCENE 4
+#define GALLEY_MODEL_OWNER_OF_NODE 5
+#define GALLEY_MODEL_OWNER_OF_MESH 6
+#define GALLEY_MODEL_OWNER_OF_PRIMITIVE 7
+#define GALLEY_MODEL_OWNER_OF_MATERIAL 8
+#define GALLEY_MODEL_OWNER_OF_SKIN 9
+#define GALLEY_MODEL_OWNER_OF_LIGHT 10
+#define GALLEY_MODEL_OWNER_OF_CAMERA 11
+
+typedef struct galley_model_attachment {
+	galley_model_owner owner;
+	uint32_t index;
+	uint32_t value;
+} galley_model_attachment;
+static_assert(sizeof(galley_model_attachment) == 12 && offsetof(galley_model_attachment, value) == 8, "layout");
+
+typedef uint32_t galley_model_value_type;
+#define GALLEY_MODEL_VALUE_TYPE_NULL 0
+#define GALLEY_MODEL_VALUE_TYPE_BOOL 1
+#define GALLEY_MODEL_VALUE_TYPE_NUMBER 2
+#define GALLEY_MODEL_VALUE_TYPE_STRING 3
+#define GALLEY_MODEL_VALUE_TYPE_LIST 4
+#define GALLEY_MODEL_VALUE_TYPE_OBJECT 5
+
+typedef struct galley_model_value {
+	galley_blob_text key;
+	galley_blob_text text;
+	double number;
+	galley_model_value_type type;
+	uint32_t inside;
+} galley_model_value;
+static_assert(sizeof(galley_model_value) == 32 && offsetof(galley_model_value, inside) == 28, "layout");
+
+typedef uint32_t galley_model_property;
+#define GALLEY_MODEL_PROPERTY_CLEARCOAT 0
+#define GALLEY_MODEL_PROPERTY_CLEARCOAT_ROUGHNESS 1
+#define GALLEY_MODEL_PROPERTY_CLEARCOAT_NORMAL 2
+#define GALLEY_MODEL_PROPERTY_SHEEN_COLOR 3
+#define GALLEY_MODEL_PROPERTY_SHEEN_ROUGHNESS 4
+#define GALLEY_MODEL_PROPERTY_SPECULAR 5
+#define GALLEY_MODEL_PROPERTY_SPECULAR_COLOR 6
+#define GALLEY_MODEL_PROPERTY_IOR 7
+#define GALLEY_MODEL_PROPERTY_TRANSMISSION 8
+#define GALLEY_MODEL_PROPERTY_THICKNESS 9
+#define GALLEY_MODEL_PROPERTY_ATTENUATION_DISTANCE 10
+#define GALLEY_MODEL_PROPERTY_ATTENUATION_COLOR 11
+#define GALLEY_MODEL_PROPERTY_DISPERSION 12
+#define GALLEY_MODEL_PROPERTY_IRIDESCENCE 13
+#define GALLEY_MODEL_PROPERTY_IRIDESCENCE_IOR 14
+#define GALLEY_MODEL_PROPERTY_IRIDESCENCE_THINNEST 15
+#define GALLEY_MODEL_PROPERTY_IRIDESCENCE_THICKEST 16
+#define GALLEY_MODEL_PROPERTY_ANISOTROPY 17
+#define GALLEY_MODEL_PROPERTY_ANISOTROPY_ROTATION 18
+#define GALLEY_MODEL_PROPERTY_DIFFUSE_TRANSMISSION 19
+#define GALLEY_MODEL_PROPERTY_DIFFUSE_TRANSMISSION_COLOR 20
+
+typedef struct galley_model_material_property {
+	uint32_t material;
+	galley_model_property property;
+	galley_vec_vec3 factor;
+	galley_model_map map;
+} galley_model_material_property;
+static_assert(sizeof(galley_model_material_property) == 48 && offsetof(galley_model_material_property, map) == 20, "layout");
+
+typedef uint32_t galley_model_projection;
+#define GALLEY_MODEL_PROJECTION_PERSPECTIVE 0
+#define GALLEY_MODEL_PROJECTION_ORTHOGRAPHIC 1
+
+typedef struct galley_model_camera {
+	galley_blob_text name;
+	uint32_t node;
+	galley_model_projection projection;
+	float field_of_view;
+	float aspect;
+	galley_vec_vec2 half_size;
+	float near;
+	float far;
+} galley_model_camera;
+static_assert(sizeof(galley_model_camera) == 40 && offsetof(galley_model_camera, far) == 36, "layout");
+
+typedef struct galley_model_swap {
+	uint32_t primitive;
+	uint32_t variant;
+	uint32_t material;
+} galley_model_swap;
+static_assert(sizeof(galley_model_swap) == 12 && offsetof(galley_model_swap, material) == 8, "layout");
+
+typedef uint32_t galley_model_hidden_flags;
+#define GALLEY_MODEL_HIDDEN_FLAGS_INVISIBLE 1
+
+typedef struct galley_model_hidden {
+	uint32_t node;
+	int32_t mesh;
+	int32_t skin;
+	int32_t light;
+	galley_model_hidden_flags flags;
+} galley_model_hidden;
+static_assert(sizeof(galley_model_hidden) == 20 && offsetof(galley_model_hidden, flags) == 16, "layout");
+
+typedef struct galley_model_root {
+	uint32_t scene;
+	uint32_t node;
+} galley_model_root;
+static_assert(sizeof(galley_model_root) == 8 && offsetof(galley_model_root, node) == 4, "layout");
+
 #define GALLEY_MODEL_VERSION 1
 #define GALLEY_MODEL_SECTION_SUMMARY 0 /* galley_model_summary */
 #define GALLEY_MODEL_SECTION_NODES 1 /* galley_model_node */
@@ -373,6 +483,15 @@ static_assert(sizeof(galley_model_light) == 40 && offsetof(galley_model_light, o
 #define GALLEY_MODEL_SECTION_TEXT 16 /* uint8_t */
 #define GALLEY_MODEL_SECTION_INDICES 17 /* uint8_t */
 #define GALLEY_MODEL_SECTION_VERTICES 18 /* uint8_t */
+#define GALLEY_MODEL_SECTION_SCENES 19 /* galley_blob_text */
+#define GALLEY_MODEL_SECTION_ATTACHMENTS 20 /* galley_model_attachment */
+#define GALLEY_MODEL_SECTION_VALUES 21 /* galley_model_value */
+#define GALLEY_MODEL_SECTION_PROPERTIES 22 /* galley_model_material_property */
+#define GALLEY_MODEL_SECTION_CAMERAS 23 /* galley_model_camera */
+#define GALLEY_MODEL_SECTION_VARIANTS 24 /* galley_blob_text */
+#define GALLEY_MODEL_SECTION_SWAPS 25 /* galley_model_swap */
+#define GALLEY_MODEL_SECTION_HIDDEN 26 /* galley_model_hidden */
+#define GALLEY_MODEL_SECTION_ROOTS 27 /* galley_model_root */
 
 typedef struct galley_clip_skeleton {
 	uint32_t nodes;

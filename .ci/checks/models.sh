@@ -1,7 +1,8 @@
 #!/bin/sh
-# Cooks and exports every glTF model in the corpus's gltf and kits folders.
+# Cooks and exports every glTF model in the corpus's gltf, extensions and kits folders.
 # Khronos's validator reads each export, and three.js compares it with its source,
-# at rest and posed. Then some are cooked again with wrong numbers in them.
+# at rest and posed. It must keep its extensions, cameras and extras.
+# Then some are cooked again with wrong numbers in them.
 set -eu
 tools="${GALLEY_TOOLS:-$HOME/.cache/galley-tools}/models"
 [ -d "$tools/node_modules/three" ] || npm install --silent --prefix "$tools" three@0.187.0 gltf-validator@2.0.0-dev.3.10

@@ -1,6 +1,9 @@
 package blob
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Encode joins sections, which Bytes makes from typed slices, into a blob.
 // Optional sections at its end are left out if they are empty, so a layout's
@@ -10,12 +13,19 @@ func (l Layout) Encode(sections ...[]byte) []byte { return l.EncodeWithRoom(sect
 // EncodeWithRoom is Encode for a writer that fills its last sections in place.
 // Those are zeros, of the sizes in room.
 func (l Layout) EncodeWithRoom(sections [][]byte, room ...int) []byte {
+	return l.EncodeAroundRoom(sections, room, nil)
+}
+
+// EncodeAroundRoom is EncodeWithRoom for a layout that has gained sections after
+// those that are filled in place.
+func (l Layout) EncodeAroundRoom(before [][]byte, room []int, after [][]byte) []byte {
+	sections := slices.Concat(before, make([][]byte, len(room)), after)
 	spans := make([]Span, 0, l.Sections)
 	for _, section := range sections {
 		spans = append(spans, Span{Size: uint64(len(section))})
 	}
-	for _, size := range room {
-		spans = append(spans, Span{Size: uint64(size)})
+	for i, size := range room {
+		spans[len(before)+i].Size = uint64(size)
 	}
 	required := l.Sections - l.Optional
 	if len(spans) < required || len(spans) > l.Sections {

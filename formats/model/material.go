@@ -64,6 +64,8 @@ type Map struct {
 	Filter        Filter
 }
 
+var noMap = Map{Slot: None, Scale: vec.Vec2{1, 1}}
+
 // Wrap says what lies past a texture's edge.
 type Wrap uint8
 
@@ -97,7 +99,7 @@ func DefaultMaterial() Material {
 		AlphaCutoff:       0.5,
 	}
 	for i := range material.Maps {
-		material.Maps[i] = Map{Slot: None, Scale: vec.Vec2{1, 1}}
+		material.Maps[i] = noMap
 	}
 	return material
 }

@@ -1,19 +1,22 @@
 // Package model is the layout of a cooked model: a tree of nodes, and the
-// meshes, materials, skins and lights that hang from it. Its vertex and index
-// sections go to a GPU as they lie. docs/formats/model.md has every byte.
+// meshes, materials, skins, lights, cameras and extras that hang from it. Its
+// vertex and index sections go to a GPU as they lie.
+// docs/formats/model.md has every byte.
 //
 // Open is enough for a blob that the game's own cooker made. Call Validate on
 // any other before using it.
 package model
 
 import (
+	"slices"
+
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/vec"
 )
 
 // Layout names this version of the format.
-var Layout = blob.Layout{Kind: asset.Model, Version: 1, Sections: sectionCount}
+var Layout = blob.Layout{Kind: asset.Model, Version: 1, Sections: sectionCount, Optional: sectionCount - sectionScenes}
 
 const (
 	sectionSummary = iota
@@ -35,6 +38,15 @@ const (
 	sectionText
 	sectionIndices
 	sectionVertices
+	sectionScenes
+	sectionAttachments
+	sectionValues
+	sectionProperties
+	sectionCameras
+	sectionVariants
+	sectionSwaps
+	sectionHidden
+	sectionRoots
 	sectionCount
 )
 
@@ -69,18 +81,37 @@ type Model struct {
 	Text       []byte
 	IndexData  []byte
 	VertexData []byte
+
+	// Scenes has the name of each scene. Nodes shows the first. A model that
+	// lists none has one, with no name.
+	Scenes []blob.Text
+	// Attachments and Values are read through Extras.
+	Attachments []Attachment
+	Values      []Value
+	// Properties are in order of material, and are read through Property.
+	Properties []MaterialProperty
+	// Cameras are in order of node.
+	Cameras []Camera
+	// Variants has the name of each material variant, and MaterialIn reads Swaps.
+	Variants []blob.Text
+	Swaps    []Swap
+	// Hidden is in order of node, and is read through Reveal.
+	Hidden []Hidden
+	// Roots is empty unless there are several scenes.
+	Roots []Root
 }
 
 // Summary holds the facts about a whole model.
 type Summary struct {
-	// Bounds holds every vertex at rest, in model space.
+	// Bounds holds every vertex that is shown at rest, in model space.
 	Bounds Box
 	// PositionError is the farthest that cooking moved a vertex at rest, in
 	// metres of model space.
 	PositionError float32
 	// UVError is the most that cooking changed a texture coordinate.
 	UVError float32
-	// Slots is the number of reference slots.
+	// Slots is the number of reference slots that Materials use. Properties may
+	// use more: see AllSlots.
 	Slots uint32
 	// Clips is a range of Names. Each is a part name, such as "clip/Walk",
 	// from which asset.ID.Part derives the clip's id.
@@ -229,18 +260,27 @@ func Open(data []byte) (m Model, err error) {
 	m.Text = blob.Section[byte](&view, sectionText)
 	m.IndexData = blob.Section[byte](&view, sectionIndices)
 	m.VertexData = blob.Section[byte](&view, sectionVertices)
+	m.Scenes = blob.Section[blob.Text](&view, sectionScenes)
+	m.Attachments = blob.Section[Attachment](&view, sectionAttachments)
+	m.Values = blob.Section[Value](&view, sectionValues)
+	m.Properties = blob.Section[MaterialProperty](&view, sectionProperties)
+	m.Cameras = blob.Section[Camera](&view, sectionCameras)
+	m.Variants = blob.Section[blob.Text](&view, sectionVariants)
+	m.Swaps = blob.Section[Swap](&view, sectionSwaps)
+	m.Hidden = blob.Section[Hidden](&view, sectionHidden)
+	m.Roots = blob.Section[Root](&view, sectionRoots)
 	return m, view.Err()
 }
 
 // Encode writes m as a blob.
 func (m *Model) Encode() []byte {
-	return Layout.Encode(append(m.tables(), m.IndexData, m.VertexData)...)
+	return Layout.Encode(slices.Concat(m.tables(), [][]byte{m.IndexData, m.VertexData}, m.optionalTables())...)
 }
 
 // EncodeWithRoom is Encode with that many zeros in place of the indices and the
 // vertices, for a writer that opens the blob and fills them in.
 func (m *Model) EncodeWithRoom(indexBytes, vertexBytes int) []byte {
-	return Layout.EncodeWithRoom(m.tables(), indexBytes, vertexBytes)
+	return Layout.EncodeAroundRoom(m.tables(), []int{indexBytes, vertexBytes}, m.optionalTables())
 }
 
 // tables returns the sections before the indices.
@@ -264,6 +304,21 @@ func (m *Model) tables() [][]byte {
 		sectionNames:        blob.Bytes(m.Names),
 		sectionText:         m.Text,
 	}
+}
+
+// optionalTables returns the sections after the vertices.
+func (m *Model) optionalTables() [][]byte {
+	return [][]byte{
+		sectionScenes:      blob.Bytes(m.Scenes),
+		sectionAttachments: blob.Bytes(m.Attachments),
+		sectionValues:      blob.Bytes(m.Values),
+		sectionProperties:  blob.Bytes(m.Properties),
+		sectionCameras:     blob.Bytes(m.Cameras),
+		sectionVariants:    blob.Bytes(m.Variants),
+		sectionSwaps:       blob.Bytes(m.Swaps),
+		sectionHidden:      blob.Bytes(m.Hidden),
+		sectionRoots:       blob.Bytes(m.Roots),
+	}[sectionScenes:]
 }
 
 // Name returns a name as a view of the blob.

@@ -95,7 +95,9 @@ func draw(data []byte) bool {
 	for i := range int(m.Clips.Count) {
 		m.ClipName(i)
 	}
-	for _, node := range m.Nodes {
+	readOptional(&m)
+	for i := range m.Nodes {
+		node := m.Reveal(i)
 		_ = model.Slice(m.Instances, node.Instances)
 		if node.Mesh != model.None {
 			for _, p := range model.Slice(m.Primitives, m.Meshes[node.Mesh].Primitives) {
@@ -126,7 +128,7 @@ func drawPrimitive(m *model.Model, node model.Node, p *model.Primitive) {
 }
 
 func TestNoDamagedByteCausesAPanic(t *testing.T) {
-	data, refused := sample(), 0
+	data, refused := detailed(), 0
 	for i, original := range data {
 		for _, data[i] = range []byte{0, original + 1, original ^ 0x10, 0x80, 0xff} {
 			if !draw(data) {
@@ -142,6 +144,7 @@ func TestNoDamagedByteCausesAPanic(t *testing.T) {
 
 func FuzzOpen(f *testing.F) {
 	f.Add(sample())
+	f.Add(detailed())
 	f.Add(packtest.Grow(sample()))
 	f.Fuzz(func(_ *testing.T, data []byte) { draw(data) })
 }
@@ -181,9 +184,10 @@ func TestDirectionsSurvivePacking(t *testing.T) {
 func TestRecordSizes(t *testing.T) {
 	got := []int{
 		sizeOf[model.Summary](), sizeOf[model.Node](), sizeOf[model.Mesh](), sizeOf[model.Primitive](), sizeOf[model.Attribute](),
-		sizeOf[model.LOD](), sizeOf[model.Material](), sizeOf[model.Skin](), sizeOf[model.Light](),
+		sizeOf[model.LOD](), sizeOf[model.Material](), sizeOf[model.Skin](), sizeOf[model.Light](), sizeOf[model.Attachment](), sizeOf[model.Value](),
+		sizeOf[model.MaterialProperty](), sizeOf[model.Camera](), sizeOf[model.Swap](), sizeOf[model.Hidden](), sizeOf[model.Root](),
 	}
-	if want := []int{44, 36, 48, 52, 40, 12, 204, 16, 40}; !slices.Equal(got, want) {
+	if want := []int{44, 36, 48, 52, 40, 12, 204, 16, 40, 12, 32, 48, 40, 12, 20, 8}; !slices.Equal(got, want) {
 		t.Errorf("sizes are %v, want %v", got, want)
 	}
 }

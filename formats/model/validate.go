@@ -17,10 +17,11 @@ const maxStride = 2048
 // Validate checks every index, range and offset, down to each vertex index and
 // joint number, in time proportional to the size of the blob. After it, no
 // method of Model panics on a primitive, level or vertex that the model lists,
-// and no draw reads outside its buffers. Reference slots are below Slots.
+// and no draw reads outside its buffers. Reference slots are below AllSlots.
 func (m *Model) Validate() error {
 	check := validator{Model: m, jointsNeeded: make([]uint32, len(m.Meshes)), checked: map[Primitive]geometry{}}
-	for _, step := range []func() error{check.tables, check.materials, check.meshes, check.nodes} {
+	steps := []func() error{check.tables, check.order, check.materials, check.properties, check.meshes, check.scenes, check.nodes, check.extras}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return fmt.Errorf("%w: model has %w", blob.ErrMalformed, err)
 		}
@@ -83,10 +84,12 @@ func (v *validator) tables() error {
 	return nil
 }
 
+func (m *Map) valid(slots int64) bool {
+	return m.Slot >= None && int64(m.Slot) < slots && m.UVSet < MaxSets && m.WrapU <= Mirror && m.WrapV <= Mirror && m.Filter < 2*NoMips
+}
+
 func (v *validator) materials() error {
-	badMap := func(m Map) bool {
-		return m.Slot < None || int64(m.Slot) >= int64(v.Slots) || m.UVSet >= MaxSets || m.WrapU > Mirror || m.WrapV > Mirror || m.Filter >= 2*NoMips
-	}
+	badMap := func(m Map) bool { return !m.valid(int64(v.Slots)) }
 	if uint64(v.Slots) > uint64(len(v.Materials))*MapCount {
 		return errors.New("more reference slots than maps")
 	}
@@ -101,7 +104,8 @@ func (v *validator) materials() error {
 
 func (v *validator) nodes() error {
 	var weightEnd, instanceEnd uint64
-	for i, node := range v.Nodes {
+	for i := range v.Nodes {
+		node := v.Reveal(i)
 		linked := optional(v.Parents[i], i) && optional(node.Mesh, len(v.Meshes)) && optional(node.Skin, len(v.Skins)) && optional(node.Light, len(v.Lights))
 		placed := claim(&weightEnd, uint64(node.Weights.First), uint64(node.Weights.Count), len(v.Weights)) &&
 			claim(&instanceEnd, uint64(node.Instances.First), uint64(node.Instances.Count), len(v.Instances))

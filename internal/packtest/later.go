@@ -31,8 +31,11 @@ func Grow(data []byte) []byte {
 	switch {
 	case bytes.HasPrefix(data, []byte(blob.Magic)):
 		layout, sections := Sections(data)
-		layout.Sections++
-		return layout.Encode(append(sections, []byte("new"))...)
+		// The blob may lack optional sections that this release knows.
+		const known = 32
+		sections = slices.Concat(sections, make([][]byte, known), [][]byte{[]byte("new")})
+		layout.Sections = len(sections)
+		return layout.Encode(sections...)
 	case bytes.HasPrefix(data, []byte("\xabKTX 20")):
 		return AddKey(data, "galley.unknown")
 	}

@@ -115,13 +115,14 @@ func TestEveryKindOpensItsOlderVersion(t *testing.T) {
 			if older.Kind == asset.Clip {
 				return older
 			}
+			required := older.Sections - older.Optional
 			upgrade := func(old *blob.View) (sections [][]byte, _ error) {
-				for i := range older.Sections {
-					sections = append(sections, blob.Section[byte](old, older.Sections-1-i))
+				for i := range required {
+					sections = append(sections, blob.Section[byte](old, required-1-i))
 				}
 				return sections, nil
 			}
-			return blob.Layout{Kind: older.Kind, Version: older.Version + 1, Sections: older.Sections, Older: &blob.Older{Layout: older, Upgrade: upgrade}}
+			return blob.Layout{Kind: older.Kind, Version: older.Version + 1, Sections: required, Older: &blob.Older{Layout: older, Upgrade: upgrade}}
 		})
 	})
 }

@@ -36,6 +36,8 @@ func (h *header) declare(t types.Type) (base, dimensions string) {
 			return name + "_t", ""
 		} else if t.Kind() == types.Float32 {
 			return "float", ""
+		} else if t.Kind() == types.Float64 {
+			return "double", ""
 		}
 	}
 	panic(fmt.Sprintf("%s cannot lie in a blob", t))

@@ -31,12 +31,9 @@ var (
 var (
 	OutsideScene       = define("outside-scene")
 	SeveralParents     = define("several-parents")
-	InvisibleNode      = define("invisible-node")
 	MissingScene       = define("missing-scene")
 	UnknownValue       = define("unknown-value")
 	UnknownExtension   = define("unknown-extension")
-	DroppedCamera      = define("dropped-camera")
-	DroppedExtras      = define("dropped-extras")
 	SpecularGlossiness = define("specular-glossiness")
 	EmptyTexture       = define("empty-texture")
 )

@@ -59,6 +59,10 @@ func Encode(data []byte, options Options) ([]byte, error) {
 		return nil, err
 	}
 	w.addNodes(w.addMeshes(options.LOD))
+	w.addVariants()
+	w.addScenes()
+	w.addCameras()
+	w.addAbout()
 	w.addSkins()
 	w.addLights()
 	if err := w.addClips(options.Clips); err != nil {

@@ -22,8 +22,11 @@ func (w *writer) addMaterials(texture func(slot int) (Image, error)) error {
 		}
 	}
 	for i := range w.model.Materials {
-		w.doc.Materials = append(w.doc.Materials, t.material(&w.model.Materials[i]))
+		material := t.material(&w.model.Materials[i])
+		material.Extras = w.extras(model.OfMaterial, i)
+		w.doc.Materials = append(w.doc.Materials, material)
 	}
+	t.addProperties()
 	return nil
 }
 
@@ -43,7 +46,7 @@ type sampling struct {
 
 func (t *textures) addImages(texture func(slot int) (Image, error)) error {
 	added := map[asset.Hash]int{}
-	for slot := range int(t.model.Slots) {
+	for slot := range t.model.AllSlots() {
 		image, err := texture(slot)
 		if err != nil {
 			return fmt.Errorf("texture %d: %w", slot, err)

@@ -22,21 +22,23 @@ func (w *writer) addMeshes(level int) []*int {
 		if cooked.Primitives.Count == 0 {
 			continue
 		}
-		mesh := &gltf.Mesh{Name: w.model.Name(cooked.Name)}
+		mesh := &gltf.Mesh{Name: w.model.Name(cooked.Name), Extras: w.extras(model.OfMesh, i)}
 		var names []string
 		for _, name := range model.Slice(w.model.Names, cooked.Targets) {
 			names = append(names, w.model.Name(name))
 		}
-		if slices.ContainsFunc(names, func(name string) bool { return name != "" }) {
+		// Extras that were kept have the names in them.
+		if mesh.Extras == nil && slices.ContainsFunc(names, func(name string) bool { return name != "" }) {
 			mesh.Extras = extras{names}
 		}
-		for _, p := range model.Slice(w.model.Primitives, cooked.Primitives) {
+		for j, p := range model.Slice(w.model.Primitives, cooked.Primitives) {
 			primitive, shared := written[p.Geometry()]
 			if !shared {
 				primitive = w.geometry(&p, level, len(names))
 				written[p.Geometry()] = primitive
 			}
 			primitive.Material = new(int(p.Material))
+			primitive.Extras = w.extras(model.OfPrimitive, int(cooked.Primitives.First)+j)
 			mesh.Primitives = append(mesh.Primitives, &primitive)
 		}
 		indices[i], w.doc.Meshes = new(len(w.doc.Meshes)), append(w.doc.Meshes, mesh)

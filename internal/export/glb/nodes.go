@@ -1,6 +1,7 @@
 package glb
 
 import (
+	"encoding/json"
 	"math"
 
 	"github.com/qmuntal/gltf"
@@ -12,14 +13,14 @@ import (
 )
 
 func (w *writer) addNodes(meshes []*int) {
-	scene := &gltf.Scene{}
-	for i, cooked := range w.model.Nodes {
-		rest := w.model.Rest[i]
+	for i, rest := range w.model.Rest {
+		cooked := w.model.Reveal(i)
 		node := &gltf.Node{
 			Name:        w.model.Name(cooked.Name),
 			Translation: [3]float64(decimals(rest.Translation[:])),
 			Rotation:    [4]float64(decimals(rest.Rotation[:])),
 			Scale:       [3]float64(decimals(rest.Scale[:])),
+			Extras:      w.extras(model.OfNode, i),
 		}
 		if rest.Scale == (vec.Vec3{}) {
 			// The library leaves out a scale of zero. This is zero as a float32.
@@ -32,14 +33,11 @@ func (w *writer) addNodes(meshes []*int) {
 		if cooked.Light != model.None {
 			extend(w, &node.Extensions, lightspunctual.ExtensionName, map[string]int32{"light": cooked.Light})
 		}
-		if parent := w.model.Parents[i]; parent == model.None {
-			scene.Nodes = append(scene.Nodes, i)
-		} else {
+		if parent := w.model.Parents[i]; parent != model.None {
 			w.doc.Nodes[parent].Children = append(w.doc.Nodes[parent].Children, i)
 		}
 		w.doc.Nodes = append(w.doc.Nodes, node)
 	}
-	w.doc.Scene, w.doc.Scenes = new(0), []*gltf.Scene{scene}
 }
 
 // describeDraw adds what a node may have only with a mesh.
@@ -69,9 +67,9 @@ func (w *writer) describeDraw(node *gltf.Node, cooked model.Node) {
 }
 
 func (w *writer) addSkins() {
-	for _, cooked := range w.model.Skins {
+	for i, cooked := range w.model.Skins {
 		binds := blob.Cast[float32](blob.Bytes(model.Slice(w.model.InverseBinds, cooked.Joints)))
-		skin := &gltf.Skin{Name: w.model.Name(cooked.Name), InverseBindMatrices: new(w.floats(binds, gltf.AccessorMat4))}
+		skin := &gltf.Skin{Name: w.model.Name(cooked.Name), InverseBindMatrices: new(w.floats(binds, gltf.AccessorMat4)), Extras: w.extras(model.OfSkin, i)}
 		for _, joint := range model.Slice(w.model.Joints, cooked.Joints) {
 			skin.Joints = append(skin.Joints, int(joint))
 		}
@@ -81,23 +79,26 @@ func (w *writer) addSkins() {
 
 var lightTypes = [...]string{model.Directional: lightspunctual.TypeDirectional, model.Point: lightspunctual.TypePoint, model.Spot: lightspunctual.TypeSpot}
 
+// extraLight is the library's light, which has no extras, with them.
+type extraLight struct {
+	*lightspunctual.Light
+	Extras json.Marshaler `json:"extras,omitempty"`
+}
+
 func (w *writer) addLights() {
-	var lights lightspunctual.Lights
-	for _, cooked := range w.model.Lights {
+	var lights []extraLight
+	for i, cooked := range w.model.Lights {
 		light := &lightspunctual.Light{
 			Name: w.model.Name(cooked.Name), Type: lightTypes[cooked.Type],
-			Color: (*[3]float64)(decimals(cooked.Color[:])), Intensity: new(decimal(cooked.Intensity)),
-		}
-		if cooked.Range > 0 {
-			light.Range = new(decimal(cooked.Range))
+			Color: (*[3]float64)(decimals(cooked.Color[:])), Intensity: new(decimal(cooked.Intensity)), Range: ifPositive(cooked.Range),
 		}
 		if cooked.Type == model.Spot {
 			// As a float32, a right angle is a little more than glTF allows.
 			light.Spot = &lightspunctual.Spot{InnerConeAngle: decimal(cooked.InnerCone), OuterConeAngle: new(min(decimal(cooked.OuterCone), math.Pi/2))}
 		}
-		lights = append(lights, light)
+		lights = append(lights, extraLight{light, w.extras(model.OfLight, i)})
 	}
 	if lights != nil {
-		extend(w, &w.doc.Extensions, lightspunctual.ExtensionName, map[string]lightspunctual.Lights{"lights": lights})
+		extend(w, &w.doc.Extensions, lightspunctual.ExtensionName, map[string][]extraLight{"lights": lights})
 	}
 }

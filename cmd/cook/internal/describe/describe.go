@@ -41,7 +41,7 @@ func Assets(assets *vfs.Snapshot, entries []vfs.Entry) ([]json.RawMessage, error
 			return nil, err
 		}
 		description.add(json.Marshal(listing))
-		description.add(facts(entry))
+		description.add(facts(assets, entry))
 		description.add(json.Marshal(references{uses(assets, entry), users[entry.ID()]}))
 		if description.err != nil {
 			return nil, description.err
@@ -52,7 +52,7 @@ func Assets(assets *vfs.Snapshot, entries []vfs.Entry) ([]json.RawMessage, error
 }
 
 // facts returns those of an asset's kind, as a JSON object, or nothing.
-func facts(entry vfs.Entry) ([]byte, error) {
+func facts(assets *vfs.Snapshot, entry vfs.Entry) ([]byte, error) {
 	if entry.Kind() == asset.Texture {
 		return describeTexture(entry)
 	}
@@ -62,7 +62,7 @@ func facts(entry vfs.Entry) ([]byte, error) {
 	}
 	switch entry.Kind() {
 	case asset.Model:
-		return describeModel(data)
+		return describeModel(data, slotPaths(assets, entry))
 	case asset.Clip:
 		return describeClip(data)
 	case asset.Table:
@@ -93,6 +93,13 @@ func (o *object) add(fields []byte, err error) {
 
 // uses returns the assets that an entry's slots point to, each once.
 func uses(assets *vfs.Snapshot, entry vfs.Entry) []string {
+	names := slotPaths(assets, entry)
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// slotPaths returns the asset that each of an entry's slots points to.
+func slotPaths(assets *vfs.Snapshot, entry vfs.Entry) []string {
 	names := []string{}
 	for _, ref := range entry.Refs() {
 		if target, found := assets.Find(ref.ID); found {
@@ -101,8 +108,7 @@ func uses(assets *vfs.Snapshot, entry vfs.Entry) []string {
 			names = append(names, ref.ID.String())
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 // usersOf lists, for each of the wanted assets, the paths of those that refer to it.

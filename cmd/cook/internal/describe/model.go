@@ -30,6 +30,7 @@ type modelFacts struct {
 	Clips         []string   `json:"clips"`
 	PositionError float32    `json:"position_error"`
 	UVError       float32    `json:"uv_error"`
+	modelDetails
 }
 
 type lodFacts struct {
@@ -37,8 +38,11 @@ type lodFacts struct {
 	Error     float32 `json:"error"`
 }
 
-func describeModel(data []byte) ([]byte, error) {
+func describeModel(data []byte, textures []string) ([]byte, error) {
 	m, err := model.Open(data)
+	if err == nil {
+		err = m.Validate()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +52,7 @@ func describeModel(data []byte) ([]byte, error) {
 	}
 	facts.Bounds.Min, facts.Bounds.Max, facts.Triangles = m.Bounds.Min, m.Bounds.Max, facts.LODs[0].Triangles
 	facts.addGeometry(&m)
+	facts.modelDetails = describeDetails(&m, textures)
 	for _, cooked := range m.Meshes {
 		facts.MorphTargets += int(cooked.Targets.Count)
 	}

@@ -17,6 +17,7 @@ type assembly struct {
 	text                  blob.Texts
 	vertexSize, indexSize uint64
 	defaultMaterial       int32
+	attached              []attachment
 }
 
 // assemble returns the blob, with room for each part to write its
@@ -50,6 +51,9 @@ func (b *builder) assemble() ([]byte, error) {
 	}
 	if size := a.vertexSize + a.indexSize; size > maxGeometryBytes {
 		return nil, fmt.Errorf("the model's vertices and indices would take %d MiB, and the limit is %d MiB", size>>20, maxGeometryBytes>>20)
+	}
+	if err := b.addOptional(a); err != nil {
+		return nil, err
 	}
 	a.Text = a.text
 	return a.EncodeWithRoom(int(a.indexSize), int(a.vertexSize)), nil

@@ -9,7 +9,7 @@ import (
 // visiting for exact bounds. After that, a mesh's box stands for it.
 const spareVisits = 1 << 25
 
-// bounds returns the box around every vertex at rest.
+// bounds returns the box around every vertex that is shown at rest.
 func (b *builder) bounds() model.Box {
 	hulls := make([]hull, len(b.shapes))
 	b.each(len(b.shapes), func(i int) { hulls[i] = b.shapes[i].bounds(spareVisits / len(b.shapes)) })
@@ -28,6 +28,9 @@ func (s *shape) bounds(visits int) hull {
 		own.merge(p.hull)
 		for i := range s.placements {
 			at := &s.placements[i]
+			if at.hidden {
+				continue
+			}
 			points, local := at.morphed(p), p.hull
 			if at.skins(p) {
 				for i, point := range points {

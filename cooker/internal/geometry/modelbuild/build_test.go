@@ -301,8 +301,8 @@ func TestSlotsFollowTheMaterial(t *testing.T) {
 func ExampleWarnings() {
 	var warnings modelbuild.Warnings
 	for i := range 5 {
-		warnings.Add(codes.DroppedCamera, "cameras are dropped", modelbuild.Place("node", "", i))
+		warnings.Add(codes.DroppedAttribute, "attributes are dropped", modelbuild.Place("node", "", i))
 	}
 	fmt.Println(warnings.List())
-	// Output: cameras are dropped (node 0, node 1, node 2 and 2 more) [dropped-camera]
+	// Output: attributes are dropped (node 0, node 1, node 2 and 2 more) [dropped-attribute]
 }

@@ -16,6 +16,7 @@ type placement struct {
 	skin      *binding
 	morph     []float32
 	instances []vec.Transform
+	hidden    bool
 }
 
 // place finds where each mesh is drawn at rest.
@@ -45,7 +46,7 @@ func (b *builder) placeMeshes() error {
 			continue
 		}
 		s := b.shapeOf[node.Mesh]
-		at := placement{node: i, world: &b.world[i], instances: node.Instances}
+		at := placement{node: i, world: &b.world[i], instances: node.Instances, hidden: node.Hidden}
 		if slices.ContainsFunc(node.Weights, func(weight float32) bool { return weight != 0 }) {
 			at.morph = node.Weights
 		}

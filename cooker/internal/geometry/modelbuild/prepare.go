@@ -47,25 +47,6 @@ func scaledPoints(points []vec.Vec3, scale float32) []vec.Vec3 {
 	return scaled
 }
 
-// needs are what a material asks of its geometry.
-type needs struct {
-	// tangentSet is the set of UVs that a normal map is read with, or model.None.
-	tangentSet int
-	keepOrder  bool
-}
-
-func (m *Model) needsOf(p *Primitive) needs {
-	n := needs{tangentSet: model.None}
-	if p.Material != model.None {
-		material := &m.Materials[p.Material]
-		if normalMap := material.Maps[model.NormalMap]; normalMap.Slot != model.None && int(normalMap.UVSet) < len(p.UVs) {
-			n.tangentSet = int(normalMap.UVSet)
-		}
-		n.keepOrder = material.AlphaMode == model.Blend
-	}
-	return n
-}
-
 // optimize completes a primitive and runs the mesh stages on it.
 func (b *builder) optimize(p *part) error {
 	if err := p.check(p.shape.targets); err != nil {

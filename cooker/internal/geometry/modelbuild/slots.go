@@ -30,8 +30,29 @@ var roles = [model.MapCount]asset.Role{
 // texture that ref names. The texture's variant follows from the material, so
 // set the map's sampler and the material's alpha first.
 func (s *Slots) Bind(material *Material, which int, ref importer.Ref) {
-	bound := &material.Maps[which]
-	ref.Kind, ref.Use = asset.Texture, asset.Variant{Role: roles[which]}
+	use := asset.Variant{Role: roles[which]}
+	if use.Role == asset.RoleColor && (which != model.BaseColorMap || material.AlphaMode == model.Opaque) {
+		use.Flags |= asset.NoCoverage
+	}
+	if which == model.BaseColorMap && material.AlphaMode == model.Mask && material.AlphaCutoff > 0 && material.BaseColor[3] > 0 {
+		use.Cutoff = uint8(min(math.Ceil(float64(material.AlphaCutoff/material.BaseColor[3]*math.MaxUint8)), math.MaxUint8))
+	}
+	s.bind(&material.Maps[which], use, ref)
+}
+
+// BindProperty is Bind for the map of a property. Call it after every Bind: a
+// reader that knows nothing of properties expects the other slots to come first.
+func (s *Slots) BindProperty(property *model.MaterialProperty, ref importer.Ref) {
+	use := asset.Variant{Role: property.Property.Spec().Role}
+	// The alpha beside a sheen or specular colour is another property's.
+	if use.Role == asset.RoleColor {
+		use.Flags |= asset.NoCoverage
+	}
+	s.bind(&property.Map, use, ref)
+}
+
+func (s *Slots) bind(bound *model.Map, use asset.Variant, ref importer.Ref) {
+	ref.Kind, ref.Use = asset.Texture, use
 	// Beside an edge, a mirrored texture is filtered as a clamped one is.
 	if bound.WrapU == model.Repeat {
 		ref.Use.Wrap |= asset.RepeatU
@@ -43,12 +64,6 @@ func (s *Slots) Bind(material *Material, which int, ref importer.Ref) {
 	const nearestMinify = model.NearestMinify | model.NoMips
 	if bound.Filter&model.NearestMagnify != 0 || bound.Filter&nearestMinify == nearestMinify {
 		ref.Use.Flags |= asset.Nearest
-	}
-	if ref.Use.Role == asset.RoleColor && (which != model.BaseColorMap || material.AlphaMode == model.Opaque) {
-		ref.Use.Flags |= asset.NoCoverage
-	}
-	if which == model.BaseColorMap && material.AlphaMode == model.Mask && material.AlphaCutoff > 0 && material.BaseColor[3] > 0 {
-		ref.Use.Cutoff = uint8(min(math.Ceil(float64(material.AlphaCutoff/material.BaseColor[3]*math.MaxUint8)), math.MaxUint8))
 	}
 
 	unplaced := ref

@@ -6,6 +6,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 )
 
@@ -25,8 +26,15 @@ func (w whole) int() int {
 
 type document struct {
 	Asset struct {
-		Version    string `json:"version"`
-		MinVersion string `json:"minVersion"`
+		Version    string          `json:"version"`
+		MinVersion string          `json:"minVersion"`
+		Copyright  json.RawMessage `json:"copyright"`
+		Extras     json.RawMessage `json:"extras"`
+		Extensions struct {
+			Metadata struct {
+				Packet *whole `json:"packet"`
+			} `json:"KHR_xmp_json_ld"`
+		} `json:"extensions"`
 	} `json:"asset"`
 	ExtensionsUsed     []string `json:"extensionsUsed"`
 	ExtensionsRequired []string `json:"extensionsRequired"`
@@ -34,16 +42,27 @@ type document struct {
 		Lights struct {
 			Lights []light `json:"lights"`
 		} `json:"KHR_lights_punctual"`
+		Variants struct {
+			Variants []struct {
+				Name string `json:"name"`
+			} `json:"variants"`
+		} `json:"KHR_materials_variants"`
+		Metadata struct {
+			Packets []json.RawMessage `json:"packets"`
+		} `json:"KHR_xmp_json_ld"`
 	} `json:"extensions"`
+	Extras json.RawMessage `json:"extras"`
 
 	Scene  *whole `json:"scene"`
 	Scenes []struct {
-		Name  string  `json:"name"`
-		Nodes []whole `json:"nodes"`
+		Name   string          `json:"name"`
+		Nodes  []whole         `json:"nodes"`
+		Extras json.RawMessage `json:"extras"`
 	} `json:"scenes"`
 	Nodes       []node       `json:"nodes"`
 	Meshes      []meshObject `json:"meshes"`
 	Skins       []skin       `json:"skins"`
+	Cameras     []camera     `json:"cameras"`
 	Animations  []animation  `json:"animations"`
 	Materials   []material   `json:"materials"`
 	Textures    []texture    `json:"textures"`
@@ -96,14 +115,25 @@ type primitive struct {
 	Mode       *whole       `json:"mode"`
 	Targets    []attributes `json:"targets"`
 	Extensions struct {
-		Draco *struct{} `json:"KHR_draco_mesh_compression"`
+		Draco    *struct{} `json:"KHR_draco_mesh_compression"`
+		Variants struct {
+			Mappings []struct {
+				Material whole   `json:"material"`
+				Variants []whole `json:"variants"`
+			} `json:"mappings"`
+		} `json:"KHR_materials_variants"`
 	} `json:"extensions"`
+	Extras json.RawMessage `json:"extras"`
+
+	// swaps are the mappings, once their materials have been selected.
+	swaps []model.Swap
 }
 
 type skin struct {
-	Name                string  `json:"name"`
-	Joints              []whole `json:"joints"`
-	InverseBindMatrices *whole  `json:"inverseBindMatrices"`
+	Name                string          `json:"name"`
+	Joints              []whole         `json:"joints"`
+	InverseBindMatrices *whole          `json:"inverseBindMatrices"`
+	Extras              json.RawMessage `json:"extras"`
 }
 
 type light struct {
@@ -116,6 +146,24 @@ type light struct {
 		InnerConeAngle float32  `json:"innerConeAngle"`
 		OuterConeAngle *float32 `json:"outerConeAngle"`
 	} `json:"spot"`
+	Extras json.RawMessage `json:"extras"`
+}
+
+type camera struct {
+	Name         string          `json:"name"`
+	Type         string          `json:"type"`
+	Perspective  *lens           `json:"perspective"`
+	Orthographic *lens           `json:"orthographic"`
+	Extras       json.RawMessage `json:"extras"`
+}
+
+type lens struct {
+	YFov        float32 `json:"yfov"`
+	AspectRatio float32 `json:"aspectRatio"`
+	XMag        float32 `json:"xmag"`
+	YMag        float32 `json:"ymag"`
+	ZNear       float32 `json:"znear"`
+	ZFar        float32 `json:"zfar"`
 }
 
 type animation struct {
@@ -152,20 +200,25 @@ type material struct {
 		RoughnessFactor          *float32    `json:"roughnessFactor"`
 		MetallicRoughnessTexture *textureUse `json:"metallicRoughnessTexture"`
 	} `json:"pbrMetallicRoughness"`
-	NormalTexture    *textureUse `json:"normalTexture"`
-	OcclusionTexture *textureUse `json:"occlusionTexture"`
-	EmissiveTexture  *textureUse `json:"emissiveTexture"`
-	EmissiveFactor   vec.Vec3    `json:"emissiveFactor"`
-	AlphaMode        string      `json:"alphaMode"`
-	AlphaCutoff      *float32    `json:"alphaCutoff"`
-	DoubleSided      bool        `json:"doubleSided"`
-	Extensions       struct {
+	NormalTexture    *textureUse     `json:"normalTexture"`
+	OcclusionTexture *textureUse     `json:"occlusionTexture"`
+	EmissiveTexture  *textureUse     `json:"emissiveTexture"`
+	EmissiveFactor   vec.Vec3        `json:"emissiveFactor"`
+	AlphaMode        string          `json:"alphaMode"`
+	AlphaCutoff      *float32        `json:"alphaCutoff"`
+	DoubleSided      bool            `json:"doubleSided"`
+	Extras           json.RawMessage `json:"extras"`
+	RawExtensions    json.RawMessage `json:"extensions"`
+
+	// decodeMaterialExtensions fills these.
+	NamedExtensions map[string]json.RawMessage `json:"-"`
+	Extensions      struct {
 		Unlit    *struct{} `json:"KHR_materials_unlit"`
 		Emissive struct {
 			Strength *float32 `json:"emissiveStrength"`
 		} `json:"KHR_materials_emissive_strength"`
 		SpecularGlossiness *specularGlossiness `json:"KHR_materials_pbrSpecularGlossiness"`
-	} `json:"extensions"`
+	} `json:"-"`
 }
 
 type specularGlossiness struct {

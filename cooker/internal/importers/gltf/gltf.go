@@ -1,5 +1,5 @@
-// Package gltf imports glTF 2.0, as .gltf or .glb. It cooks a file's default
-// scene to a model, and each animation to a clip.
+// Package gltf imports glTF 2.0, as .gltf or .glb. It cooks a file's scenes
+// to a model, and each animation to a clip.
 package gltf
 
 import (
@@ -79,7 +79,7 @@ type file struct {
 
 func (f *file) cook(ctx context.Context) (importer.Result, error) {
 	f.loadBuffers()
-	for _, step := range []func() error{f.readMeshes, f.readNodes, f.readSkins, f.readLights} {
+	for _, step := range []func() error{f.readAbout, f.readMeshes, f.readNodes, f.readSkins, f.readLights} {
 		if err := step(); err != nil {
 			return importer.Result{}, err
 		}

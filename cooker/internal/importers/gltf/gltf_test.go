@@ -69,7 +69,7 @@ func cookFile(files fs.FS, name string) (c cooked, err error) {
 	if c.Model, err = model.Open(c.Data); err == nil {
 		err = c.Validate()
 	}
-	if err != nil || int(c.Slots) != len(c.Refs) {
+	if err != nil || c.AllSlots() != len(c.Refs) {
 		panic(fmt.Sprint("the importer wrote a bad blob: ", err))
 	}
 	return c, nil
@@ -178,13 +178,12 @@ func TestErrorsNameTheCause(t *testing.T) {
 
 func TestWhatIsDroppedGetsOneWarning(t *testing.T) {
 	for want, text := range map[string]string{
-		`"KHR_materials_sheen" is not`:  changed(t, `"scenes"`, `"extensionsRequired":["KHR_materials_sheen"],"extensionsUsed":["KHR_materials_sheen"],"scenes"`),
+		`"KHR_materials_fuzz" is not`:   changed(t, `"scenes"`, `"extensionsRequired":["KHR_materials_fuzz"],"extensionsUsed":["KHR_materials_fuzz"],"scenes"`),
 		`"_BATCH" is dropped (mesh 0)`:  changed(t, `"POSITION":0`, `"POSITION":0,"_BATCH":1`),
 		`morphing of "COLOR_0"`:         changed(t, `"indices":1`, `"indices":1,"targets":[{"COLOR_0":0}]`),
-		`kept (node "Sign", node 1)`:    changed(t, `"mesh":0}`, `"mesh":0,"camera":0,"children":[1]},{"camera":0}`),
-		"only the default scene":        changed(t, `"mesh":0}`, `"mesh":0},{"mesh":0}`),
+		"are in no scene":               changed(t, `"mesh":0}`, `"mesh":0},{"mesh":0}`),
 		"several parents":               changed(t, `"mesh":0}`, `"mesh":0,"children":[1,2]},{"children":[2]},{}`),
-		`"extras" are dropped`:          changed(t, `"mesh":0`, `"mesh":0,"extras":{"health":3}`),
+		"XMP metadata of":               changed(t, `"scenes"`, `"extensions":{"KHR_xmp_json_ld":{"packets":[{}]}},"scenes"`),
 		"no whole triangle or line":     changed(t, `"indices":1`, `"indices":1,"mode":1`),
 		"no positions":                  changed(t, `"POSITION"`, `"NORMAL"`),
 		"normals of no length":          changed(t, `"POSITION":0`, `"POSITION":0,"NORMAL":0`),
@@ -225,13 +224,6 @@ func TestShearIsKept(t *testing.T) {
 
 func near(got, want []float32, tolerance float32) bool {
 	return slices.EqualFunc(got, want, func(a, b float32) bool { return max(a-b, b-a) <= tolerance })
-}
-
-func TestInvisibleNodesDrawNothing(t *testing.T) {
-	got, err := cookSign(changed(t, `"mesh":0}`, `"mesh":0,"children":[1]},{"children":[2],"extensions":{"KHR_node_visibility":{"visible":false}}},{"mesh":0}`))
-	if err != nil || len(got.Nodes) != 3 || got.Nodes[0].Mesh != 0 || got.Nodes[2].Mesh != model.None {
-		t.Errorf("%v: %+v", err, got.Nodes)
-	}
 }
 
 func TestEveryPrefixOfAGLBIsAnError(t *testing.T) {

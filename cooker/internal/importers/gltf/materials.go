@@ -9,32 +9,52 @@ import (
 	"github.com/galley/galley/formats/vec"
 )
 
-// readMaterials reads those that the scene uses, so that a texture which only
+// readMaterials reads those that the scenes use, so that a texture which only
 // another needs is neither required nor shipped.
 func (f *file) readMaterials() error {
-	for _, index := range f.meshes.used {
-		source := &f.doc.Meshes[index]
-		for _, primitive := range source.Primitives {
-			if _, err := use(&f.materials, f.doc.Materials, primitive.Material, "material"); err != nil {
-				return fmt.Errorf("%s: %w", modelbuild.Place("mesh", source.Name, index), err)
+	if err := f.selectMaterials(); err != nil {
+		return err
+	}
+	f.raw.Materials = make([]modelbuild.Material, len(f.materials.used))
+	textures := newTextureReader(f)
+	// Slots wants the maps of every material before those of any property.
+	for _, read := range []func(*modelbuild.Material, *material, string) error{textures.readMaterial, textures.readProperties} {
+		for i, index := range f.materials.used {
+			source := &f.doc.Materials[index]
+			place := modelbuild.Place("material", source.Name, index)
+			if err := read(&f.raw.Materials[i], source, place); err != nil {
+				return fmt.Errorf("%s: %w", place, err)
 			}
 		}
-	}
-	textures := newTextureReader(f)
-	for _, index := range f.materials.used {
-		source := &f.doc.Materials[index]
-		place := modelbuild.Place("material", source.Name, index)
-		cooked := f.readMaterial(source, place)
-		if err := textures.readMaps(&cooked, source, place); err != nil {
-			return fmt.Errorf("%s: %w", place, err)
-		}
-		f.raw.Materials = append(f.raw.Materials, cooked)
 	}
 	return nil
 }
 
-func (f *file) readMaterial(source *material, place string) modelbuild.Material {
-	m := modelbuild.NewMaterial(source.Name)
+// selectMaterials takes the primitives' own materials, and then their variants'.
+func (f *file) selectMaterials() error {
+	for _, variant := range f.doc.Extensions.Variants.Variants {
+		f.raw.Variants = append(f.raw.Variants, variant.Name)
+	}
+	selectOwn := func(p *primitive) error {
+		_, err := use(&f.materials, f.doc.Materials, p.Material, "material")
+		return err
+	}
+	for _, selectFor := range []func(*primitive) error{selectOwn, f.selectSwaps} {
+		for _, index := range f.meshes.used {
+			source := &f.doc.Meshes[index]
+			for i := range source.Primitives {
+				if err := selectFor(&source.Primitives[i]); err != nil {
+					return fmt.Errorf("%s: %w", modelbuild.Place("mesh", source.Name, index), err)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (r *textureReader) readMaterial(m *modelbuild.Material, source *material, place string) error {
+	*m = modelbuild.NewMaterial(source.Name)
+	m.Extras = source.Extras
 	m.BaseColor = factor[vec.Vec4](source.PBR.BaseColorFactor)
 	m.Metallic, m.Roughness = or(source.PBR.MetallicFactor, 1), or(source.PBR.RoughnessFactor, 1)
 	m.Emissive, m.EmissiveStrength = source.EmissiveFactor, or(source.Extensions.Emissive.Strength, 1)
@@ -47,7 +67,7 @@ func (f *file) readMaterial(source *material, place string) modelbuild.Material 
 	case "BLEND":
 		m.AlphaMode = model.Blend
 	default:
-		f.warn(codes.UnknownValue, "an unknown alpha mode becomes OPAQUE", place)
+		r.warn(codes.UnknownValue, "an unknown alpha mode becomes OPAQUE", place)
 	}
 	if source.DoubleSided {
 		m.Flags |= model.DoubleSided
@@ -55,7 +75,7 @@ func (f *file) readMaterial(source *material, place string) modelbuild.Material 
 	if source.Extensions.Unlit != nil {
 		m.Flags |= model.Unlit
 	}
-	return m
+	return r.readMaps(m, source, place)
 }
 
 func (r *textureReader) readMaps(m *modelbuild.Material, source *material, place string) error {

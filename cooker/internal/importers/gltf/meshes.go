@@ -18,7 +18,7 @@ func (f *file) readMeshes() error {
 	for _, index := range f.meshes.used {
 		source := &f.doc.Meshes[index]
 		place := modelbuild.Place("mesh", source.Name, index)
-		cooked := modelbuild.Mesh{Name: source.Name, Targets: source.targetNames()}
+		cooked := modelbuild.Mesh{Name: source.Name, Targets: source.targetNames(), Extras: source.keptExtras()}
 		for i := range source.Primitives {
 			positions, found := source.Primitives[i].Attributes["POSITION"]
 			if !found {
@@ -41,6 +41,8 @@ func (f *file) readMeshes() error {
 				}
 			}
 			primitive.Material = f.materials.number(source.Primitives[i].Material)
+			primitive.Swaps = source.Primitives[i].swaps
+			primitive.Extras = source.Primitives[i].Extras
 			cooked.Primitives = append(cooked.Primitives, primitive)
 		}
 		f.raw.Meshes = append(f.raw.Meshes, cooked)

@@ -33,11 +33,11 @@ var errTooManyInstances = fmt.Errorf("the model has more than %d instances", mod
 
 func (f *file) readNode(cooked *modelbuild.Node, index int) (err error) {
 	source := &f.doc.Nodes[index]
+	cooked.Extras = source.Extras
 	if source.Camera != nil {
-		f.warn(codes.DroppedCamera, "cameras are dropped, and their nodes kept", f.nodePlace(index))
-	}
-	if slices.Contains(source.Extras, ':') {
-		f.warn(codes.DroppedExtras, `custom properties in "extras" are dropped`, f.nodePlace(index))
+		if cooked.Camera, err = f.readCamera(*source.Camera); err != nil {
+			return err
+		}
 	}
 	if cooked.Mesh == model.None {
 		return nil
@@ -100,6 +100,7 @@ func (f *file) readSkins() error {
 	for _, index := range f.skins.used {
 		source := &f.doc.Skins[index]
 		cooked := modelbuild.Skin{Name: source.Name, InverseBinds: slices.Repeat([]vec.Mat4{vec.IdentityMatrix()}, len(source.Joints))}
+		cooked.Extras = source.Extras
 		for _, joint := range source.Joints {
 			cooked.Joints = append(cooked.Joints, uint32(f.cookedNode[joint.int()]))
 		}
@@ -135,7 +136,7 @@ func (f *file) readLights() error {
 				f.warn(codes.UnknownValue, "a light of an unknown type becomes a point light", modelbuild.Place("light", source.Name, index))
 			}
 		}
-		f.raw.Lights = append(f.raw.Lights, modelbuild.Light{Name: source.Name, Light: cooked})
+		f.raw.Lights = append(f.raw.Lights, modelbuild.Light{Name: source.Name, Light: cooked, Extras: source.Extras})
 	}
 	return nil
 }

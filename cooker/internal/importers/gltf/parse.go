@@ -69,6 +69,9 @@ func (f *file) parse(data []byte) error {
 	if err := f.checkVersion(); err != nil {
 		return err
 	}
+	if err := f.doc.decodeMaterialExtensions(); err != nil {
+		return err
+	}
 	f.doc.forgetUnset()
 	f.doc.followPointers()
 	return f.checkExtensions()
@@ -165,17 +168,19 @@ var supportedExtensions = []string{
 	"KHR_materials_emissive_strength",
 	"KHR_materials_pbrSpecularGlossiness",
 	"KHR_materials_unlit",
+	"KHR_materials_variants",
 	"KHR_mesh_quantization",
 	"KHR_meshopt_compression",
 	"KHR_node_visibility",
 	"KHR_texture_transform",
+	"KHR_xmp_json_ld",
 }
 
 func (f *file) checkExtensions() error {
 	var refused problem.List
 	for i, name := range slices.Concat(f.doc.ExtensionsRequired, f.doc.ExtensionsUsed) {
 		switch {
-		case slices.Contains(supportedExtensions, name):
+		case slices.Contains(supportedExtensions, name) || isPropertyExtension(name):
 		case strings.HasPrefix(name, "KHR_materials_") || i >= len(f.doc.ExtensionsRequired):
 			f.warn(codes.UnknownExtension, fmt.Sprintf("extension %.80q is not supported, and what it adds is dropped", name), "")
 		case name == "KHR_draco_mesh_compression":

@@ -61,11 +61,12 @@ func (f *file) selectScene() error {
 	if err != nil {
 		return err
 	}
-	f.hideInvisible(parents, order)
-	shown, err := f.shownNodes(parents, order)
+	in, err := f.readScenes(parents, order)
 	if err != nil {
 		return err
 	}
+	order = in.defaultFirst(parents, order)
+	shown, invisible := in.inAny, f.invisibleNodes(parents, order)
 	needed, err := f.neededNodes(shown, parents, order)
 	if err != nil {
 		return err
@@ -74,13 +75,19 @@ func (f *file) selectScene() error {
 	f.cookedNode = slices.Repeat([]int32{model.None}, len(f.doc.Nodes))
 	for _, i := range order {
 		if !shown[i] && f.doc.Nodes[i].Mesh != nil {
-			f.warn(codes.OutsideScene, "only the default scene is cooked, and meshes outside it are dropped", f.nodePlace(i))
+			f.warn(codes.OutsideScene, "meshes that are in no scene are dropped", f.nodePlace(i))
 		}
-		if needed[i] {
-			if err := f.addNode(i, parents[i], shown[i]); err != nil {
-				return fmt.Errorf("%s: %w", f.nodePlace(i), err)
-			}
+		if !needed[i] {
+			continue
 		}
+		outermost := len(f.raw.Nodes)
+		if err := f.addNode(i, parents[i], shown[i]); err != nil {
+			return fmt.Errorf("%s: %w", f.nodePlace(i), err)
+		}
+		f.raw.Nodes[outermost].Scenes = in.rootOf[i]
+		cooked := &f.raw.Nodes[f.cookedNode[i]]
+		cooked.Hidden = invisible[i] || !in.inDefault[i]
+		cooked.Invisible = f.doc.Nodes[i].isInvisible()
 	}
 	return nil
 }
@@ -127,43 +134,6 @@ func (f *file) tree() (parents, order []int, err error) {
 	return parents, order, nil
 }
 
-// hideInvisible takes the meshes and lights from what KHR_node_visibility hides.
-func (f *file) hideInvisible(parents, order []int) {
-	hidden := make([]bool, len(parents))
-	for _, i := range order {
-		node := &f.doc.Nodes[i]
-		hidden[i] = !or(node.Extensions.Visibility.Visible, true) || parents[i] != model.None && hidden[parents[i]]
-		if hidden[i] && (node.Mesh != nil || node.Extensions.Light != nil) {
-			f.warn(codes.InvisibleNode, "the meshes and lights of invisible nodes are dropped", f.nodePlace(i))
-			node.Mesh, node.Extensions.Light = nil, nil
-		}
-	}
-}
-
-// shownNodes marks the default scene, else the first, else everything.
-func (f *file) shownNodes(parents, order []int) ([]bool, error) {
-	if len(f.doc.Scenes) == 0 {
-		return slices.Repeat([]bool{true}, len(parents)), nil
-	}
-	scene, err := element(f.doc.Scenes, or(f.doc.Scene, 0), "the default scene")
-	if err != nil {
-		f.warn(codes.MissingScene, err.Error()+", so the first is cooked", "")
-		scene = &f.doc.Scenes[0]
-	}
-	shown := make([]bool, len(parents))
-	for _, root := range scene.Nodes {
-		mark, err := element(shown, root, "the scene's node")
-		if err != nil {
-			return nil, err
-		}
-		*mark = true
-	}
-	for _, i := range order {
-		shown[i] = shown[i] || parents[i] != model.None && shown[parents[i]]
-	}
-	return shown, nil
-}
-
 // neededNodes adds to the shown nodes those that place them: joints, which
 // some exporters leave out of the scene, and ancestors.
 func (f *file) neededNodes(shown []bool, parents, order []int) ([]bool, error) {
@@ -187,11 +157,7 @@ func (f *file) neededNodes(shown []bool, parents, order []int) ([]bool, error) {
 			*mark = true
 		}
 	}
-	for _, i := range slices.Backward(order) {
-		if needed[i] && parents[i] != model.None {
-			needed[parents[i]] = true
-		}
-	}
+	markAncestors(needed, parents, order)
 	return needed, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/importer/importertest"
 	"github.com/galley/galley/cooker/internal/importers/gltf"
 	"github.com/galley/galley/internal/export/glb"
@@ -18,6 +19,11 @@ import (
 // cook returns a cooked model, and options that export all of it. The picture
 // for slot n is n+1 texels wide.
 func cook(t testing.TB, files fs.FS, name string) ([]byte, glb.Options, error) {
+	result, options, err := cookWhole(t, files, name)
+	return result.Data, options, err
+}
+
+func cookWhole(t testing.TB, files fs.FS, name string) (importer.Result, glb.Options, error) {
 	source, err := importertest.Source(gltf.Importer{}, files, name)
 	if err != nil {
 		t.Fatal(err)
@@ -31,5 +37,5 @@ func cook(t testing.TB, files fs.FS, name string) ([]byte, glb.Options, error) {
 	for _, part := range result.Parts {
 		options.Clips = append(options.Clips, glb.Clip{Name: strings.TrimPrefix(part.Name, "clip/"), Data: part.Data})
 	}
-	return result.Data, options, err
+	return result, options, err
 }

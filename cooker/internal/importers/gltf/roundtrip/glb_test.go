@@ -19,6 +19,7 @@ import (
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/internal/export/glb"
+	"github.com/galley/galley/internal/packtest"
 )
 
 func ExampleEncode() {
@@ -41,15 +42,18 @@ func ExampleEncode() {
 }
 
 // lamp has a value that is not the default wherever a model can.
-const lamp = `{"asset":{"version":"2.0"},
-"extensions":{"KHR_lights_punctual":{"lights":[{"type":"spot","name":"Beam","color":[1,0.5,0],"intensity":0,"range":3,"spot":{"innerConeAngle":0.1,"outerConeAngle":0.2}},{"type":"directional"}]}},
+const lamp = `{"asset":{"version":"2.0","copyright":"CC0","extras":{"by":"\"x\""},"extensions":{"KHR_xmp_json_ld":{"packet":0}}},"extras":[1.50,null,false,{}],
+"scenes":[{"name":"Lit","nodes":[0],"extras":{"fog":true}},{"nodes":[3]}],
+"cameras":[{"name":"Eye","type":"perspective","perspective":{"yfov":0.7,"znear":0.1},"extras":{"f":2.8}},{"type":"orthographic","orthographic":{"xmag":1,"ymag":2,"znear":0,"zfar":9}}],
+"extensions":{"KHR_xmp_json_ld":{"packets":[{"dc:title":"Lamp"}]},"KHR_materials_variants":{"variants":[{"name":"Off"}]},"KHR_lights_punctual":{"lights":[{"type":"spot","name":"Beam","color":[1,0.5,0],"intensity":0,"range":3,"spot":{"innerConeAngle":0.1,"outerConeAngle":0.2}},{"type":"directional","extras":{"flicker":1}}]}},
 "nodes":[
  {"name":"Lamp","mesh":0,"weights":[0.25,0],"children":[1,2],"translation":[1,2,3],"rotation":[0,1,0,0],"scale":[-1,1,1],
   "extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":0}}}},
- {"scale":[0,0,0],"extensions":{"KHR_lights_punctual":{"light":0}}},{"extensions":{"KHR_lights_punctual":{"light":1}}}],
-"meshes":[{"extras":{"targetNames":["Bent",""]},"primitives":[{"attributes":{"POSITION":0},"targets":[{"POSITION":0},{}],"material":0},{"attributes":{"POSITION":0},"mode":0,"material":1}]}],
+ {"scale":[0,0,0],"camera":0,"extras":{"z":1,"a":2},"extensions":{"KHR_lights_punctual":{"light":0}}},{"extensions":{"KHR_lights_punctual":{"light":1},"KHR_node_visibility":{"visible":false}}},{"mesh":0,"camera":1}],
+"meshes":[{"extras":{"targetNames":["Bent",""],"lod":0},"primitives":[{"attributes":{"POSITION":0},"targets":[{"POSITION":0},{}],"material":0,"extras":{"part":"shade"},"extensions":{"KHR_materials_variants":{"mappings":[{"material":1,"variants":[0]}]}}},{"attributes":{"POSITION":0},"mode":0,"material":1}]}],
 "materials":[
- {"name":"Glass","alphaMode":"MASK","alphaCutoff":0,"doubleSided":true,"emissiveFactor":[1,0,0.5],"extensions":{"KHR_materials_emissive_strength":{"emissiveStrength":4}},
+ {"name":"Glass","alphaMode":"MASK","alphaCutoff":0,"doubleSided":true,"emissiveFactor":[1,0,0.5],"extensions":{"KHR_materials_emissive_strength":{"emissiveStrength":4},
+   "KHR_materials_ior":{},"KHR_materials_volume":{"attenuationColor":[1,0,0]},"KHR_materials_clearcoat":{"clearcoatFactor":0.5,"clearcoatNormalTexture":{"index":1,"scale":2}}},"extras":{"sound":"tink"},
   "pbrMetallicRoughness":{"baseColorFactor":[0,0,0,0],"metallicFactor":0,"roughnessFactor":0.1},
   "normalTexture":{"index":0,"scale":0,"extensions":{"KHR_texture_transform":{"offset":[1,2],"scale":[0,0],"rotation":0.5,"texCoord":1}}},
   "occlusionTexture":{"index":1,"strength":0.5}},
@@ -79,6 +83,13 @@ func TestAnExportCooksToTheSameTables(t *testing.T) {
 		!slices.Equal(got.Rest, want.Rest) || !slices.Equal(got.Instances, want.Instances) || !slices.Equal(got.Weights, want.Weights) ||
 		!slices.Equal(got.Meshes, want.Meshes) || !bytes.Equal(got.Text, want.Text) || got.Bounds != want.Bounds {
 		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+	_, wantSections := packtest.Sections(data)
+	_, gotSections := packtest.Sections(again)
+	for i := model.Layout.Sections - model.Layout.Optional; i < model.Layout.Sections; i++ {
+		if len(wantSections[i]) == 0 || !bytes.Equal(gotSections[i], wantSections[i]) {
+			t.Errorf("section %d: got %v, want %v", i, gotSections[i], wantSections[i])
+		}
 	}
 }
 

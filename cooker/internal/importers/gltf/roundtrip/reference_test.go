@@ -27,13 +27,15 @@ type exported struct {
 }
 
 var modelFolders = []string{
-	"gltf/khronos-generator", "gltf/khronos-samples", "gltf/meshopt-compressed",
+	"extensions", "gltf/khronos-generator", "gltf/khronos-samples", "gltf/meshopt-compressed",
 	"kits/kaykit-adventurers", "kits/kaykit-hexagon", "kits/kenney-city", "kits/kenney-platformer",
 }
 
 var (
 	mustFail = regexp.MustCompile(`Draco|Compatibility_0[45]`)
-	mayFail  = regexp.MustCompile(`/Negative/`)
+	// These have specular-glossiness materials, or a channel that moves nothing.
+	mayWarn = regexp.MustCompile(`/Negative/|SpecularGlossiness|Material_Mixed_0[02]|Compatibility_06|NodeMisc_08`)
+	mayFail = regexp.MustCompile(`/Negative/`)
 )
 
 func TestCorpusAgainstReference(t *testing.T) {
@@ -48,12 +50,15 @@ func TestCorpusAgainstReference(t *testing.T) {
 		if !only.MatchString(name) {
 			continue
 		}
-		data, options, err := cook(t, os.DirFS(root), name)
+		result, options, err := cookWhole(t, os.DirFS(root), name)
 		if (err != nil) != mustFail.MatchString(name) && !mayFail.MatchString(name) {
 			t.Errorf("%s: cooking gave the error %v", name, err)
 		}
+		if result.Warnings != nil && !mayWarn.MatchString(name) {
+			t.Errorf("%s: %v", name, result.Warnings)
+		}
 		if err == nil {
-			list = append(list, export(t, data, options, filepath.Join(root, name), filepath.Join(scratch, strconv.Itoa(len(list)))))
+			list = append(list, export(t, result.Data, options, filepath.Join(root, name), filepath.Join(scratch, strconv.Itoa(len(list)))))
 		}
 	}
 	if len(list) == 0 {

@@ -1,10 +1,11 @@
 // Reads a list of sources and their exports on standard input. Each export of
 // a valid source must pass Khronos's validator, and as three.js loads the two,
-// they must draw the same things in the same places.
+// they must draw the same things in the same places, and say the same of them.
 const fs = require('fs');
 const path = require('path');
 const { pathToFileURL } = require('url');
 const validator = require('gltf-validator');
+const kept = require('./kept.cjs');
 
 const MAX_ERROR = 0.00025;
 const FRAMES_PER_MODEL = 240;
@@ -235,6 +236,8 @@ async function check(model, worst) {
     if (errors.length > 0) console.log(`${model.source} is not valid, and nor is its export: ${errors[0]}`);
   }
   const source = await load(model.source), cooked = await load(model.export);
+  const said = kept(cooked.parser.json);
+  kept(source.parser.json).forEach((line, i) => mustEqual('extensions, cameras or extras', line, said[i]));
   comparePosed(source, cooked, compareAtRest(source, cooked, model, worst), worst);
 }
 
