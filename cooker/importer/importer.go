@@ -34,6 +34,7 @@ type Spec struct {
 	InputExtensions []string
 	// MaxSize and MaxInputSize are the largest source, and the largest file that
 	// it may read, in bytes. Each is a whole number of MiB, or zero for 4 GiB.
+	// An image that it reads as bytes has the limit of its own importer.
 	MaxSize, MaxInputSize uint32
 	// Version is that of the layout that the importer writes.
 	Version uint16

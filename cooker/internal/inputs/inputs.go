@@ -68,7 +68,11 @@ func fileHash(file *scan.File, input importer.Input) asset.Hash {
 
 // readScanned returns the very bytes that the scan hashed.
 func (r *Reader) readScanned(s *source.Source, input importer.Input, found source.Located) ([]byte, asset.Hash, error) {
-	if err := scan.CheckSize(found.File.Size, s.Importer().MaxInputSize); err != nil {
+	limit := s.Importer().MaxInputSize
+	if found.File.Kind == asset.Texture && input.Space == importer.File {
+		limit = found.File.MaxSize
+	}
+	if err := scan.CheckSize(found.File.Size, limit); err != nil {
 		return nil, asset.Hash{}, err
 	}
 	data, err := found.Folder.Read(found.File, r.sources.Pool)

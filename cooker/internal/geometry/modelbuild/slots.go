@@ -8,6 +8,10 @@ import (
 	"github.com/galley/galley/formats/model"
 )
 
+// MaxBakedTexels bounds the maps that an importer makes for one model, which many
+// materials over one large image could otherwise multiply.
+const MaxBakedTexels = 1 << 30
+
 // Slots numbers the textures that a model's materials refer to. Its zero value
 // is empty.
 type Slots struct {

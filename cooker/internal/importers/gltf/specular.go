@@ -16,9 +16,6 @@ import (
 	"github.com/galley/galley/internal/export/png"
 )
 
-// maxBakedTexels bounds the work that many materials over one large image can ask for.
-const maxBakedTexels = 1 << 30
-
 // bakedSuffixes end the names of the maps that are made for a material.
 var bakedSuffixes = [...]string{model.BaseColorMap: "_baseColor", model.MetallicRoughnessMap: "_metallicRoughness"}
 
@@ -87,8 +84,8 @@ func (r *textureReader) bake(from recipe, parts []string) ([]string, error) {
 	material := specgloss.Material{Factors: from.factors, Diffuse: diffuse, Specular: specular}
 	size := material.Size()
 	r.bakedTexels += int64(size.X * size.Y)
-	if r.bakedTexels > maxBakedTexels {
-		return nil, fmt.Errorf("converting specular-glossiness takes more than %d texels in this model; export it as metallic-roughness", maxBakedTexels)
+	if r.bakedTexels > modelbuild.MaxBakedTexels {
+		return nil, fmt.Errorf("converting specular-glossiness takes more than %d texels in this model; export it as metallic-roughness", modelbuild.MaxBakedTexels)
 	}
 	var maps [len(bakedSuffixes)][]byte
 	maps[model.BaseColorMap], maps[model.MetallicRoughnessMap] = material.Bake(r.pool.Ranges)

@@ -18,6 +18,7 @@ import (
 // fault in one that nothing uses is no error.
 type definition struct {
 	library    string
+	habits     *habits
 	statements []statement
 }
 
@@ -40,10 +41,11 @@ func (f *file) loadMaterials(arguments, used []string) error {
 			}
 		}
 	}
+	f.bakery.materials = used
 	for _, name := range used {
 		found := definitions[name]
 		if found == nil {
-			found = &definition{}
+			found = &definition{habits: new(habits)}
 			// Blender gives faces with no material one of the last two names.
 			if complete && name != "" && name != "(null)" && name != "None" {
 				f.warnings.Add(codes.MissingMaterial, "materials that no library defines are plain white", strconv.Quote(name))
@@ -96,20 +98,27 @@ func (f *file) readLibrary(name string, definitions map[string]*definition) erro
 	if text, err = logicalLines(text, nil); err != nil {
 		return err
 	}
-	current, number := &definition{}, 0
+	var all []*definition
+	current, number, shown := &definition{}, 0, new(habits)
 	for line := range strings.SplitSeq(string(text), "\n") {
 		number++
 		switch keyword, argument := cutStatement(line); {
 		case strings.ContainsRune(keyword, 0):
 			return fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", number)
 		case keyword == "newmtl":
-			current = &definition{library: library}
+			current = &definition{library: library, habits: shown}
+			all = append(all, current)
 			if name := plainName(argument); definitions[name] == nil {
 				definitions[name] = current
 			}
 		case keyword != "":
 			current.statements = append(current.statements, statement{keyword, argument, number})
+		case all == nil:
+			shown.noteComment(line)
 		}
+	}
+	for _, d := range all {
+		shown.note(d)
 	}
 	return nil
 }

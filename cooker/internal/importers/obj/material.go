@@ -2,12 +2,11 @@ package obj
 
 import (
 	"fmt"
-	"maps"
+	"math"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
 	"github.com/galley/galley/formats/model"
@@ -20,43 +19,56 @@ type properties struct {
 	textures map[string]texture
 }
 
-// interpret turns MTL's Phong material into a metallic-roughness one.
+func newProperties() *properties { return &properties{map[string][]float32{}, map[string]texture{}} }
+
+// interpret turns MTL's Phong material into a metallic-roughness one, which is
+// the next of the file's.
 func (f *file) interpret(name string, d *definition) (modelbuild.Material, error) {
-	m := modelbuild.NewMaterial(name)
-	p := properties{map[string][]float32{}, map[string]texture{}}
+	m, p := modelbuild.NewMaterial(name), newProperties()
 	for _, s := range d.statements {
-		if err := f.addProperty(&p, s, d.library); err != nil {
+		if err := f.addProperty(p, s, d.library); err != nil {
 			return m, fmt.Errorf("line %d: %w", s.line, err)
 		}
 	}
-	p.setFactors(&m.Material)
-	f.bindTextures(&m, &p)
-	return m, nil
+	p.setFactors(&m.Material, d.habits)
+	p.setLayers(&m)
+	return m, (&mapper{f, p, d.habits, &m, len(f.materials)}).bindAll()
+}
+
+// parseNumbers returns none for a value that is empty, spectral or XYZ.
+func parseNumbers(argument string) ([]float32, error) {
+	argument, _, _ = strings.Cut(strings.TrimPrefix(argument, "-halo"), "#")
+	words := strings.Fields(argument)
+	if len(words) == 0 || words[0] == "spectral" || words[0] == "xyz" {
+		return nil, nil
+	}
+	numbers := make([]float32, len(words))
+	for i, word := range words {
+		var err error
+		if numbers[i], err = parseFinite(word); err != nil {
+			return nil, err
+		}
+	}
+	return numbers, nil
 }
 
 func (f *file) addProperty(p *properties, s statement, library string) error {
 	switch s.keyword {
 	case "kd", "ke", "ns", "d", "tr", "pr", "pm", "illum":
-		argument, _, _ := strings.Cut(strings.TrimPrefix(s.argument, "-halo"), "#")
-		words := strings.Fields(argument)
-		if len(words) == 0 || words[0] == "spectral" || words[0] == "xyz" {
+		numbers, err := parseNumbers(s.argument)
+		if err != nil {
+			return err
+		}
+		if numbers == nil {
 			f.warnings.Add(codes.DroppedMaterialValue, "a material value that is empty, spectral or XYZ is ignored", fmt.Sprintf("%s:%d", library, s.line))
 			return nil
 		}
-		numbers := make([]float32, len(words))
-		for i, word := range words {
-			var err error
-			if numbers[i], err = parseFinite(word); err != nil {
-				return err
-			}
-		}
 		p.numbers[s.keyword] = numbers
-	case "ka", "ks", "ni", "tf", "kt", "km", "pcr", "sharpness", "map_aat":
+	case "tf", "ni", "ps", "pc", "pcr", "aniso", "anisor":
+		// These seldom matter, and old programs write "-1.#IND" for one that is unset.
+		p.numbers[s.keyword], _ = parseNumbers(s.argument)
+	case "ka", "ks", "kt", "km", "sharpness", "map_aat":
 		// Nearly every material has these, and metallic-roughness has no use for them.
-	case "ps", "pc", "aniso", "anisor":
-		if strings.Trim(s.argument, "0. ") != "" {
-			f.warnings.Add(codes.DroppedMaterialValue, "sheen, clear coat and anisotropy are dropped", "")
-		}
 	default:
 		if !strings.HasPrefix(s.keyword, "map_") && !slices.Contains([]string{"norm", "bump", "disp", "decal", "refl"}, s.keyword) {
 			f.warnings.Add(codes.UnknownStatement, "unknown statements are ignored", fmt.Sprintf("%.40q", s.keyword))
@@ -75,6 +87,8 @@ func (f *file) addProperty(p *properties, s statement, library string) error {
 	return nil
 }
 
+func (p *properties) has(keyword string) bool { return len(p.numbers[keyword]) > 0 }
+
 func (p *properties) number(keyword string, otherwise float32) float32 {
 	if numbers := p.numbers[keyword]; len(numbers) > 0 {
 		return numbers[0]
@@ -91,9 +105,9 @@ func (p *properties) color(keyword string, otherwise float32) vec.Vec3 {
 	return vec.Vec3{grey, grey, grey}
 }
 
-func (p *properties) setFactors(m *model.Material) {
+func (p *properties) setFactors(m *model.Material, h *habits) {
 	diffuse := p.color("kd", 1)
-	m.BaseColor = vec.Vec4{clamp(diffuse[0]), clamp(diffuse[1]), clamp(diffuse[2]), clamp(p.number("d", 1-p.number("tr", 0)))}
+	m.BaseColor = vec.Vec4{clamp(diffuse[0]), clamp(diffuse[1]), clamp(diffuse[2]), p.opacity(h)}
 	if m.BaseColor[3] < 1 {
 		m.AlphaMode = model.Blend
 	}
@@ -108,48 +122,51 @@ func (p *properties) setFactors(m *model.Material) {
 	}
 }
 
-func (f *file) bindTextures(m *modelbuild.Material, p *properties) {
-	bind := func(which int, t texture) {
-		m.Maps[which] = t.sampling
-		f.slots.Bind(m, which, importer.Ref{Path: t.path})
+// setLayers reads the PBR statements that glTF has as extensions. Blender
+// writes most of them for every material, as zero.
+func (p *properties) setLayers(m *modelbuild.Material) {
+	set := func(property model.Property, factor vec.Vec3) {
+		value := property.Default()
+		value.Factor = factor
+		m.Properties = append(m.Properties, value)
 	}
-	if diffuse, found := p.take("map_kd"); found {
-		// Exporters write a placeholder beside a map: Maya's is black.
-		m.BaseColor = vec.Vec4{1, 1, 1, m.BaseColor[3]}
-		if p.textures["map_d"].path == diffuse.path {
-			m.AlphaMode = model.Blend
-			p.take("map_d")
-		}
-		if p.textures["map_ka"].path == diffuse.path {
-			p.take("map_ka")
-		}
-		bind(model.BaseColorMap, diffuse)
+	if coat := clamp(p.number("pc", 0)); coat > 0 {
+		set(model.Clearcoat, vec.Vec3{coat})
+		set(model.ClearcoatRoughness, vec.Vec3{clamp(p.number("pcr", 0))})
 	}
-	if normals, found := p.take("norm", "map_kn", "map_bump", "bump"); found {
-		m.NormalScale = normals.strength
-		bind(model.NormalMap, normals)
+	if sheen := p.color("ps", 0).Min(vec.Vec3{1, 1, 1}); sheen != (vec.Vec3{}) {
+		set(model.SheenColor, sheen)
+		set(model.SheenRoughness, vec.Vec3{m.Roughness})
 	}
-	if emissive, found := p.take("map_ke"); found {
-		if m.Emissive == (vec.Vec3{}) {
-			m.Emissive = vec.Vec3{1, 1, 1}
-		}
-		bind(model.EmissiveMap, emissive)
+	// Beside "Pr" and "d", a filter is how much light passes through. Elsewhere it
+	// is the opacity again, and an index of refraction means nothing.
+	if passes := clamp(p.number("tf", 0)); passes > 0 && p.has("pr") && p.has("d") && !p.has("tr") {
+		set(model.IOR, vec.Vec3{max(p.number("ni", 1.5), 1)})
+		set(model.Transmission, vec.Vec3{passes})
 	}
-	for _, keyword := range slices.Sorted(maps.Keys(p.textures)) {
-		f.warnings.Add(codes.DroppedMaterialValue, fmt.Sprintf("%.40s textures are dropped; glTF can carry more kinds", keyword), fmt.Sprintf("material %.80q", m.Name))
+	if strength := clamp(p.number("aniso", 0)); strength > 0 {
+		set(model.Anisotropy, vec.Vec3{strength})
+		set(model.AnisotropyRotation, vec.Vec3{clamp(p.number("anisor", 0)) * (2 * math.Pi)})
 	}
 }
 
 // take returns the texture of the first keyword that has one, and removes it
 // wherever those keywords name it.
-func (p *properties) take(keywords ...string) (first texture, found bool) {
+func (p *properties) take(keywords ...string) (texture, bool) {
 	for _, keyword := range keywords {
-		if t, has := p.textures[keyword]; has && (!found || t.path == first.path) {
-			if !found {
-				first, found = t, true
-			}
+		if t, has := p.textures[keyword]; has {
+			p.takeSame(t, keywords...)
+			return t, true
+		}
+	}
+	return texture{}, false
+}
+
+// takeSame removes a texture wherever those keywords name it.
+func (p *properties) takeSame(t texture, keywords ...string) {
+	for _, keyword := range keywords {
+		if p.textures[keyword].path == t.path {
 			delete(p.textures, keyword)
 		}
 	}
-	return first, found
 }

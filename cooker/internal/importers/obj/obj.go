@@ -50,7 +50,7 @@ func (Importer) Probe(_ context.Context, source *importer.Source) (importer.Job,
 		}
 		return importer.Result{Data: built.Data, Warnings: f.warnings.List()}, nil
 	}
-	return importer.Job{Refs: f.slots.Refs, Memory: 6 * int64(len(source.Data)), Cook: cook}, nil
+	return importer.Job{Refs: f.slots.Refs, Images: f.bakery.images, Memory: 6 * int64(len(source.Data)), Cook: cook}, nil
 }
 
 // Read returns a source as a raw model, which has not been optimised. Its
@@ -74,6 +74,7 @@ type file struct {
 	objects   []string
 	materials []modelbuild.Material
 	slots     modelbuild.Slots
+	bakery    bakery
 	warnings  modelbuild.Warnings
 }
 

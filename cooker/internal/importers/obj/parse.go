@@ -66,7 +66,7 @@ func (f *file) parse(ctx context.Context) (*pools, error) {
 		}
 	}
 	p.addColors(f.chunks)
-	return p, nil
+	return p, f.addPolypaint(p)
 }
 
 // parser reads the numbers of one chunk.

@@ -47,6 +47,7 @@ type chunk struct {
 	lines, elements int
 	counts          counts
 	runs            []run
+	paint           []paintLine
 
 	// The chunks before this one decide these.
 	linesBefore  int
@@ -139,7 +140,11 @@ func (c *chunk) survey() {
 		at = start + bytes.IndexByte(c.text[start:], '\n') + 1
 		seen[kind]++
 		lines++
-		if kind != otherLine || c.text[start] == '#' || c.text[start] == '\n' {
+		if kind != otherLine || c.text[start] == '\n' {
+			continue
+		}
+		if c.text[start] == '#' {
+			c.notePolypaint(c.text[start:at], lines, seen[position])
 			continue
 		}
 		if keyword, argument := cutStatement(string(c.text[start : at-1])); keyword != "" {

@@ -79,7 +79,8 @@ func cutStatement(line string) (keyword, rest string) {
 	line, _, _ = strings.Cut(strings.ReplaceAll(line, "\t", " ")+" ", " # ")
 	// Joining files leaves byte-order marks inside, and DOS ends a file with ^Z.
 	keyword, rest = cutWord(strings.TrimLeft(line, "\ufeff\x1a"))
-	if strings.HasPrefix(keyword, "#") {
+	// ZBrush ends one with a line that holds a NUL.
+	if strings.HasPrefix(keyword, "#") || keyword == "\x00" && rest == "" {
 		return "", ""
 	}
 	return strings.ToLower(keyword), rest

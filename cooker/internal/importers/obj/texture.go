@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/galley/galley/cooker/internal/importers/obj/internal/picture"
+
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 )
@@ -13,6 +15,19 @@ type texture struct {
 	path     string
 	sampling model.Map
 	strength float32
+	// channel is the letter of "-imfchan", if it was given.
+	channel string
+}
+
+var channels = map[string]picture.Channel{"r": picture.Red, "g": picture.Green, "b": picture.Blue, "m": picture.Alpha}
+
+// layer returns the channel that a map of one number is read from.
+func (t texture) layer() layer {
+	channel, named := channels[t.channel]
+	if !named {
+		channel = picture.Brightness
+	}
+	return layer{t.path, channel}
 }
 
 // mapOptions has the most values that each option takes. Those after the first
@@ -60,6 +75,8 @@ func (t *texture) setOption(option string, values []string) (err error) {
 		if strings.EqualFold(values[0], "on") {
 			t.sampling.WrapU, t.sampling.WrapV = model.Clamp, model.Clamp
 		}
+	case "-imfchan":
+		t.channel = strings.ToLower(values[0])
 	case "-bm":
 		numbers = []*float32{&t.strength}
 	case "-o":
