@@ -135,6 +135,10 @@ func TestPhysicalStatements(t *testing.T) {
 	if len(cooked.Properties) != 4 || cooked.Property(0, model.ClearcoatRoughness).Factor[0] != 0.25 || cooked.Property(0, model.Transmission).Factor[0] != 0.75 {
 		t.Errorf("got %+v", cooked.Properties)
 	}
+	job, cooked := mapped(t, "# Blender MTL File\nnewmtl a\nKa 0.5 0.5 0.5\nillum 3\nmap_Ks ramp.png\nmap_Kd solid.png")
+	if cooked.Materials[0].Metallic != 0.5 || job.Refs[cooked.Property(0, model.SpecularColor).Map.Slot].Path != "ramp.png" {
+		t.Errorf("got %+v and %+v", cooked.Materials, job.Refs)
+	}
 }
 
 func TestVertexColorsInEachDialect(t *testing.T) {

@@ -1,6 +1,7 @@
 package obj
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,6 +41,7 @@ func (m *mapper) bindAll() error {
 		}
 		m.bind(model.EmissiveMap, emissive, importer.Ref{Path: emissive.path})
 	}
+	m.takeSpecular()
 	for _, keyword := range slices.Sorted(maps.Keys(m.textures)) {
 		m.warnings.Add(codes.DroppedMaterialValue, fmt.Sprintf("%.40s textures are dropped; glTF can carry more kinds", keyword), m.place())
 	}
@@ -168,7 +170,9 @@ func (m *mapper) bindHeights(heights texture) error {
 // bindFinish packs maps of roughness and metalness into one, as glTF has them.
 func (m *mapper) bindFinish() error {
 	roughness, metalness := "map_pr", "map_pm"
-	if m.habits.blender && !m.has("pr") {
+	_, hasRoughness := m.textures[roughness]
+	_, hasMetalness := m.textures[metalness]
+	if m.habits.blender && !hasRoughness && !hasMetalness {
 		// Blender keeps them under these names unless it is asked for PBR.
 		roughness, metalness = "map_ns", "map_refl"
 	}
@@ -200,6 +204,34 @@ func (m *mapper) bindFinish() error {
 		m.bind(model.MetallicRoughnessMap, first, importer.Ref{Part: baked.Part})
 	}
 	return err
+}
+
+// takeSpecular keeps the colour of highlights as a property, if its image is
+// there. Many a model comes without it, and looks well enough.
+func (m *mapper) takeSpecular() {
+	t, has := m.textures["map_ks"]
+	if !has || m.material.Flags&model.Unlit != 0 || !m.canRead(t) {
+		return
+	}
+	m.take("map_ks")
+	m.speculars = append(m.speculars, specular{m.index, t})
+}
+
+// specular is a map that waits for every material's others, whose slots come first.
+type specular struct {
+	material int
+	texture
+}
+
+func (f *file) bindSpeculars() {
+	for _, s := range f.speculars {
+		color := model.SpecularColor.Default()
+		color.Map = s.sampling
+		f.slots.BindProperty(&color, importer.Ref{Path: s.path})
+		properties := &f.materials[s.material].Properties
+		*properties = append(*properties, color)
+		slices.SortFunc(*properties, func(a, b model.MaterialProperty) int { return cmp.Compare(a.Property, b.Property) })
+	}
 }
 
 // lookAt reports false for an image that is missing or damaged. That is for the

@@ -64,10 +64,10 @@ func (f *file) addProperty(p *properties, s statement, library string) error {
 			return nil
 		}
 		p.numbers[s.keyword] = numbers
-	case "tf", "ni", "ps", "pc", "pcr", "aniso", "anisor":
+	case "ka", "tf", "ni", "ps", "pc", "pcr", "aniso", "anisor":
 		// These seldom matter, and old programs write "-1.#IND" for one that is unset.
 		p.numbers[s.keyword], _ = parseNumbers(s.argument)
-	case "ka", "ks", "kt", "km", "sharpness", "map_aat":
+	case "ks", "kt", "km", "sharpness", "map_aat":
 		// Nearly every material has these, and metallic-roughness has no use for them.
 	default:
 		if !strings.HasPrefix(s.keyword, "map_") && !slices.Contains([]string{"norm", "bump", "disp", "decal", "refl"}, s.keyword) {
@@ -88,6 +88,9 @@ func (f *file) addProperty(p *properties, s statement, library string) error {
 }
 
 func (p *properties) has(keyword string) bool { return len(p.numbers[keyword]) > 0 }
+
+// isPhysical reports whether the material was exported with PBR statements.
+func (p *properties) isPhysical() bool { return p.has("pr") || p.has("pc") }
 
 func (p *properties) number(keyword string, otherwise float32) float32 {
 	if numbers := p.numbers[keyword]; len(numbers) > 0 {
@@ -114,12 +117,21 @@ func (p *properties) setFactors(m *model.Material, h *habits) {
 	emissive := p.color("ke", 0)
 	m.EmissiveStrength = max(emissive[0], emissive[1], emissive[2], 1)
 	m.Emissive = emissive.Scale(1 / m.EmissiveStrength)
-	m.Metallic = clamp(p.number("pm", 0))
+	m.Metallic = clamp(p.number("pm", p.impliedMetalness(h)))
 	// This undoes what Blender does to write a roughness as a Phong exponent.
 	m.Roughness = clamp(p.number("pr", 1-vec.Sqrt(clamp(p.number("ns", 0)/1000))))
 	if p.number("illum", 1) == 0 {
 		m.Flags |= model.Unlit
 	}
+}
+
+// impliedMetalness undoes how Blender writes a metal with no "Pm": as an ambient
+// colour, under one of the two kinds of illumination that reflect.
+func (p *properties) impliedMetalness(h *habits) float32 {
+	if illumination := p.number("illum", 0); h.blender && (illumination == 3 || illumination == 6) {
+		return p.number("ka", 0)
+	}
+	return 0
 }
 
 // setLayers reads the PBR statements that glTF has as extensions. Blender
@@ -138,9 +150,9 @@ func (p *properties) setLayers(m *modelbuild.Material) {
 		set(model.SheenColor, sheen)
 		set(model.SheenRoughness, vec.Vec3{m.Roughness})
 	}
-	// Beside "Pr" and "d", a filter is how much light passes through. Elsewhere it
-	// is the opacity again, and an index of refraction means nothing.
-	if passes := clamp(p.number("tf", 0)); passes > 0 && p.has("pr") && p.has("d") && !p.has("tr") {
+	// Beside these statements, a filter is how much light passes through. Elsewhere
+	// it is the opacity again, and an index of refraction means nothing.
+	if passes := clamp(p.number("tf", 0)); passes > 0 && p.isPhysical() && !p.has("tr") {
 		set(model.IOR, vec.Vec3{max(p.number("ni", 1.5), 1)})
 		set(model.Transmission, vec.Vec3{passes})
 	}

@@ -74,6 +74,7 @@ type file struct {
 	objects   []string
 	materials []modelbuild.Material
 	slots     modelbuild.Slots
+	speculars []specular
 	bakery    bakery
 	warnings  modelbuild.Warnings
 }

@@ -29,7 +29,7 @@ func (h *habits) note(d *definition) {
 	p, mapped := newProperties(), false
 	for _, s := range d.statements {
 		switch s.keyword {
-		case "d", "tr", "tf", "illum":
+		case "d", "tr", "tf", "illum", "pr", "pc":
 			p.numbers[s.keyword], _ = parseNumbers(s.argument)
 		case "map_d":
 			mapped = true
@@ -49,7 +49,7 @@ func (p *properties) statedOpacity() (opacity float32, keyword string) {
 		return clamp(p.number("d", 1)), "d"
 	case p.has("tr"):
 		return clamp(1 - p.number("tr", 0)), "tr"
-	case p.has("tf") && p.number("illum", 0) == mayaIllumination:
+	case p.has("tf") && !p.isPhysical() && p.number("illum", 0) == mayaIllumination:
 		// Maya has no "d", and writes one minus its transparency here.
 		filter := p.color("tf", 1)
 		return clamp((filter[0] + filter[1] + filter[2]) / 3), "tf"
