@@ -94,6 +94,7 @@ func TestAlphaModeFollowsThePixels(t *testing.T) {
 		"map_Kd leaf.png":                   model.Mask,
 		"map_Kd leaf.png\nmap_d leaf.png":   model.Mask,
 		"map_Kd leaf.png\nd 0.5":            model.Blend,
+		"map_Kd leaf.png\nd 1":              model.Mask,
 		"map_Kd gloss.png":                  model.Opaque,
 		"map_Kd gloss.png\nmap_d gloss.png": model.Blend,
 		"map_Kd solid.png\nmap_d mask.png":  model.Mask,
@@ -103,6 +104,9 @@ func TestAlphaModeFollowsThePixels(t *testing.T) {
 		if _, cooked := mapped(t, "newmtl a\n"+statements); cooked.Materials[0].AlphaMode != want {
 			t.Errorf("%q: mode %d, want %d", statements, cooked.Materials[0].AlphaMode, want)
 		}
+	}
+	if _, cooked := mapped(t, "# Blender MTL File\nnewmtl a\nmap_Kd leaf.png"); cooked.Materials[0].AlphaMode != model.Opaque {
+		t.Error("Blender writes map_d for alpha that it uses")
 	}
 	job, _ := mapped(t, "newmtl a\nmap_Kd solid.png\nmap_d mask.png")
 	if left, right := bakedTexel(t, job, 14, 0), bakedTexel(t, job, 17, 31); left != (color.NRGBA{200, 100, 50, 0}) || right != (color.NRGBA{200, 100, 50, 255}) {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley/galley/cooker/internal/texture/decode"
+
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
@@ -77,7 +79,9 @@ func (m *mapper) bindColor() error {
 		return m.bindMasked(color, mask)
 	case masked:
 		m.warnings.Add(codes.DroppedMaterialValue, "a map_d that cannot be read, or lies otherwise than its map_Kd, is dropped", m.place())
-		fallthrough
+		if look, known := m.lookAt(color); look.Cutout {
+			m.setCoverage(look, known)
+		}
 	case colored:
 		m.findCutout(color)
 	}
@@ -88,10 +92,15 @@ func (m *mapper) bindColor() error {
 }
 
 // findCutout looks for a shape in the alpha of a colour map, which MeshLab and
-// Maya show with no statement to say so.
+// Maya show with no statement to say so. Blender and Max would have written map_d,
+// so in their files such a shape is a mask for some shader.
 func (m *mapper) findCutout(color texture) {
-	// A photograph is the texture of most scans, and need not be read at all.
-	if extension := strings.ToLower(path.Ext(color.path)); color.path == "" || extension == ".jpg" || extension == ".jpeg" {
+	// A JPEG is the texture of most scans, and need not be read at all.
+	extension := strings.ToLower(path.Ext(color.path))
+	if m.habits.blender || m.habits.max || extension == ".jpg" || extension == ".jpeg" {
+		return
+	}
+	if file := m.openImage(color); file == nil || file.Opaque {
 		return
 	}
 	if look, known := m.lookAt(color); look.Cutout {
@@ -237,6 +246,9 @@ func (f *file) bindSpeculars() {
 // lookAt reports false for an image that is missing or damaged. That is for the
 // reference to it to say, which may yet find it in a mod's base.
 func (f *file) lookAt(t texture) (picture.Look, bool) {
+	if t.path == "" {
+		return picture.Look{}, false
+	}
 	data, err := f.source.Read(t.path)
 	if err != nil {
 		return picture.Look{}, false
@@ -245,7 +257,14 @@ func (f *file) lookAt(t texture) (picture.Look, bool) {
 	return look, err == nil
 }
 
-func (f *file) canRead(t texture) bool {
-	_, known := f.lookAt(t)
-	return known
+// openImage reads no more than a header, and returns nil where lookAt is false.
+func (f *file) openImage(t texture) *decode.File {
+	data, err := f.source.Read(t.path)
+	if err != nil {
+		return nil
+	}
+	file, _ := decode.Open(data)
+	return file
 }
+
+func (f *file) canRead(t texture) bool { return f.openImage(t) != nil }

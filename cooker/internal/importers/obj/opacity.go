@@ -14,13 +14,15 @@ type habits struct {
 	saysOpaque bool
 	// saysTrOne is set by one with "Tr 1" and no "d".
 	saysTrOne bool
-	// blender and zbrush are set by the comment that starts the file.
-	blender, zbrush bool
+	// These are set by the comment that starts the file.
+	blender, max, zbrush bool
 }
 
 // noteComment takes a line from before the first material.
 func (h *habits) noteComment(line string) {
-	h.blender = h.blender || strings.HasPrefix(line, "# Blender")
+	line = plainName(line)
+	h.blender = h.blender || strings.Contains(line, "# Blender")
+	h.max = h.max || strings.Contains(line, "# 3ds Max")
 	h.zbrush = h.zbrush || strings.Contains(line, "ZBrush")
 }
 
