@@ -84,7 +84,7 @@ func (c *checkedRows) inspectNormals(pixels []byte) {
 		if pixels[3] != math.MaxUint8 {
 			c.translucent++
 		}
-		if isBackward(pixels[2]) {
+		if isBackward(pixels[2]) && !hasWholeRangeZ([4]byte(pixels)) {
 			c.backward++
 		}
 		pixels = pixels[4:]

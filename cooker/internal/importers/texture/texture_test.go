@@ -154,7 +154,7 @@ func TestOnlyRepeatingAxesWrap(t *testing.T) {
 }
 
 func TestNormalMapsSayWhatTheyDrop(t *testing.T) {
-	for texel, want := range map[color.NRGBA]string{{128, 128, 255, 90}: "alpha", {128, 220, 40, 255}: "tangent-space", {128, 128, 0, 255}: ""} {
+	for texel, want := range map[color.NRGBA]string{{128, 128, 255, 90}: "alpha", {128, 220, 40, 255}: "tangent-space", {128, 128, 0, 255}: "", {128, 250, 71, 255}: ""} {
 		_, warnings := cook(t, source(paint(5, 5, func(_, _ uint8) color.NRGBA { return texel }), asset.RoleNormal, "format=blocks"))
 		if len(warnings) != min(len(want), 1) || !strings.Contains(warnings.Error(), want) {
 			t.Errorf("%v: %q, want %q", texel, warnings, want)
