@@ -110,8 +110,7 @@ type Summary struct {
 	PositionError float32
 	// UVError is the most that cooking changed a texture coordinate.
 	UVError float32
-	// Slots is the number of reference slots that Materials use. Properties may
-	// use more: see AllSlots.
+	// Slots is the number of reference slots.
 	Slots uint32
 	// Clips is a range of Names. Each is a part name, such as "clip/Walk",
 	// from which asset.ID.Part derives the clip's id.

@@ -28,6 +28,7 @@ func detailed() []byte {
 	}
 	m.Properties = []model.MaterialProperty{model.Clearcoat.Default(), model.SheenColor.Default()}
 	m.Properties[1].Factor, m.Properties[1].Map.Slot = vec.Vec3{1, 0, 0}, 1
+	m.Slots = 2
 	m.Cameras = []model.Camera{{Name: text.Add("Eye"), FieldOfView: 1, Near: 0.5}}
 	m.Materials = append(slices.Clone(m.Materials), model.DefaultMaterial())
 	m.Variants, m.Swaps = []blob.Text{text.Add("Clean"), text.Add("Torn")}, []model.Swap{{Variant: 1, Material: uint32(len(m.Materials) - 1)}}
@@ -58,7 +59,7 @@ func ExampleModel_Extras() {
 func ExampleModel_Property() {
 	flag, _ := model.Open(detailed())
 	sheen := flag.Property(0, model.SheenColor)
-	fmt.Println(sheen.Factor, "times the", model.SheenColor.Spec().Channels, "of slot", sheen.Map.Slot, "of", flag.AllSlots())
+	fmt.Println(sheen.Factor, "times the", model.SheenColor.Spec().Channels, "of slot", sheen.Map.Slot, "of", flag.Slots)
 	fmt.Println(flag.Property(0, model.IOR).Factor[0])
 	// Output:
 	// [1 0 0] times the rgb of slot 1 of 2
@@ -86,7 +87,7 @@ func TestValidateRefusesInOptionalSections(t *testing.T) {
 		"shared extras":         func(m *model.Model) { m.Attachments[1].Value = 0 },
 		"extras of no node":     func(m *model.Model) { m.Attachments[1].Index = 99 },
 		"repeated property":     func(m *model.Model) { m.Properties[1].Property = model.Clearcoat },
-		"slot past any map":     func(m *model.Model) { m.Properties[1].Map.Slot = 3 },
+		"slot past the count":   func(m *model.Model) { m.Properties[1].Map.Slot = 2 },
 		"swap to no material":   func(m *model.Model) { m.Swaps[0].Material++ },
 		"hidden mesh is absent": func(m *model.Model) { m.Hidden[0].Mesh = 9 },
 		"camera on no node":     func(m *model.Model) { m.Cameras[0].Node = 99 },
@@ -121,7 +122,7 @@ func readOptional(m *model.Model) {
 	}
 	for _, p := range m.Properties {
 		_ = m.Materials[p.Material]
-		_ = make([]bool, 1+m.AllSlots())[1+p.Map.Slot]
+		_ = make([]bool, 1+m.Slots)[1+p.Map.Slot]
 	}
 	for _, swap := range m.Swaps {
 		_ = m.Materials[m.MaterialIn(m.FindVariant(m.Name(m.Variants[swap.Variant])), int(swap.Primitive))]

@@ -130,16 +130,6 @@ func (m *Model) Property(material int, p Property) MaterialProperty {
 	return value
 }
 
-// AllSlots returns the number of reference slots, with those that only the maps
-// of properties use. They follow the first Slots.
-func (m *Model) AllSlots() int {
-	count := int(m.Slots)
-	for i := range m.Properties {
-		count = max(count, int(m.Properties[i].Map.Slot)+1)
-	}
-	return count
-}
-
 // Swap gives a primitive another material in one material variant.
 type Swap struct {
 	Primitive, Variant, Material uint32

@@ -17,7 +17,7 @@ const maxStride = 2048
 // Validate checks every index, range and offset, down to each vertex index and
 // joint number, in time proportional to the size of the blob. After it, no
 // method of Model panics on a primitive, level or vertex that the model lists,
-// and no draw reads outside its buffers. Reference slots are below AllSlots.
+// and no draw reads outside its buffers. Reference slots are below Slots.
 func (m *Model) Validate() error {
 	check := validator{Model: m, jointsNeeded: make([]uint32, len(m.Meshes)), checked: map[Primitive]geometry{}}
 	steps := []func() error{check.tables, check.order, check.materials, check.properties, check.meshes, check.scenes, check.nodes, check.extras}
@@ -84,13 +84,13 @@ func (v *validator) tables() error {
 	return nil
 }
 
-func (m *Map) valid(slots int64) bool {
-	return m.Slot >= None && int64(m.Slot) < slots && m.UVSet < MaxSets && m.WrapU <= Mirror && m.WrapV <= Mirror && m.Filter < 2*NoMips
+func (m *Map) valid(slots uint32) bool {
+	return m.Slot >= None && int64(m.Slot) < int64(slots) && m.UVSet < MaxSets && m.WrapU <= Mirror && m.WrapV <= Mirror && m.Filter < 2*NoMips
 }
 
 func (v *validator) materials() error {
-	badMap := func(m Map) bool { return !m.valid(int64(v.Slots)) }
-	if uint64(v.Slots) > uint64(len(v.Materials))*MapCount {
+	badMap := func(m Map) bool { return !m.valid(v.Slots) }
+	if uint64(v.Slots) > uint64(len(v.Materials))*MapCount+uint64(len(v.Properties)) {
 		return errors.New("more reference slots than maps")
 	}
 	for i := range v.Materials {

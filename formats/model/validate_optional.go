@@ -59,7 +59,7 @@ func (v *validator) scenes() error {
 func (v *validator) properties() error {
 	for i := range v.Properties {
 		p := &v.Properties[i]
-		if !below(p.Material, len(v.Materials)) || !p.Map.valid(int64(v.Slots)+int64(len(v.Properties))) {
+		if !below(p.Material, len(v.Materials)) || !p.Map.valid(v.Slots) {
 			return fmt.Errorf("a bad material property %d", i)
 		}
 	}

@@ -46,7 +46,7 @@ type sampling struct {
 
 func (t *textures) addImages(texture func(slot int) (Image, error)) error {
 	added := map[asset.Hash]int{}
-	for slot := range t.model.AllSlots() {
+	for slot := range int(t.model.Slots) {
 		image, err := texture(slot)
 		if err != nil {
 			return fmt.Errorf("texture %d: %w", slot, err)

@@ -95,6 +95,7 @@ func (a *assembly) addProperties(i int, raw *Material, scale float32) {
 		if property.Property == model.Thickness || property.Property == model.AttenuationDistance {
 			property.Factor[0] *= scale
 		}
+		a.Slots = max(a.Slots, uint32(property.Map.Slot+1))
 		a.Properties = append(a.Properties, property)
 	}
 }

@@ -44,8 +44,7 @@ func (s *Slots) Bind(material *Material, which int, ref importer.Ref) {
 	s.bind(&material.Maps[which], use, ref)
 }
 
-// BindProperty is Bind for the map of a property. Call it after every Bind: a
-// reader that knows nothing of properties expects the other slots to come first.
+// BindProperty is Bind for the map of a property.
 func (s *Slots) BindProperty(property *model.MaterialProperty, ref importer.Ref) {
 	use := asset.Variant{Role: property.Property.Spec().Role}
 	// The alpha beside a sheen or specular colour is another property's.

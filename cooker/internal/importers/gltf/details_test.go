@@ -73,15 +73,6 @@ func TestFactorsAndTheirDefaults(t *testing.T) {
 	}
 }
 
-// A release that knows no properties refuses more slots than five a material.
-func TestSlotsOfPropertiesComeLast(t *testing.T) {
-	c := cookQuietly(t, `"materials":[`, `"materials":[{"extensions":{"KHR_materials_transmission":{"transmissionTexture":{"index":0}}}},`,
-		`"material":0}`, `"material":0},{"attributes":{"POSITION":0},"material":1}`)
-	if c.Slots != 1 || c.AllSlots() != 2 || c.Property(0, model.Transmission).Map.Slot != 1 {
-		t.Errorf("%d slots of %+v", c.Slots, c.Refs)
-	}
-}
-
 func TestWhatIsReadInTangentSpaceGetsTangents(t *testing.T) {
 	mapped := []string{`"POSITION":0`, `"POSITION":0,"TEXCOORD_0":2`, `"SCALAR"}`, `"SCALAR"},{"bufferView":0,"componentType":5126,"count":3,"type":"VEC2"}`}
 	for extension, want := range map[string]bool{

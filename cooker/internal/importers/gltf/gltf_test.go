@@ -69,7 +69,7 @@ func cookFile(files fs.FS, name string) (c cooked, err error) {
 	if c.Model, err = model.Open(c.Data); err == nil {
 		err = c.Validate()
 	}
-	if err != nil || c.AllSlots() != len(c.Refs) {
+	if err != nil || int(c.Slots) != len(c.Refs) {
 		panic(fmt.Sprint("the importer wrote a bad blob: ", err))
 	}
 	return c, nil

@@ -17,14 +17,11 @@ func (f *file) readMaterials() error {
 	}
 	f.raw.Materials = make([]modelbuild.Material, len(f.materials.used))
 	textures := newTextureReader(f)
-	// Slots wants the maps of every material before those of any property.
-	for _, read := range []func(*modelbuild.Material, *material, string) error{textures.readMaterial, textures.readProperties} {
-		for i, index := range f.materials.used {
-			source := &f.doc.Materials[index]
-			place := modelbuild.Place("material", source.Name, index)
-			if err := read(&f.raw.Materials[i], source, place); err != nil {
-				return fmt.Errorf("%s: %w", place, err)
-			}
+	for i, index := range f.materials.used {
+		source := &f.doc.Materials[index]
+		place := modelbuild.Place("material", source.Name, index)
+		if err := textures.readMaterial(&f.raw.Materials[i], source, place); err != nil {
+			return fmt.Errorf("%s: %w", place, err)
 		}
 	}
 	return nil
@@ -75,7 +72,10 @@ func (r *textureReader) readMaterial(m *modelbuild.Material, source *material, p
 	if source.Extensions.Unlit != nil {
 		m.Flags |= model.Unlit
 	}
-	return r.readMaps(m, source, place)
+	if err := r.readMaps(m, source, place); err != nil {
+		return err
+	}
+	return r.readProperties(m, source, place)
 }
 
 func (r *textureReader) readMaps(m *modelbuild.Material, source *material, place string) error {

@@ -57,7 +57,6 @@ func (f *file) loadMaterials(arguments, used []string) error {
 		}
 		f.materials = append(f.materials, material)
 	}
-	f.bindSpeculars()
 	return nil
 }
 

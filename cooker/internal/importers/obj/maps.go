@@ -43,7 +43,7 @@ func (m *mapper) bindAll() error {
 		}
 		m.bind(model.EmissiveMap, emissive, importer.Ref{Path: emissive.path})
 	}
-	m.takeSpecular()
+	m.bindSpecular()
 	for _, keyword := range slices.Sorted(maps.Keys(m.textures)) {
 		m.warnings.Add(codes.DroppedMaterialValue, fmt.Sprintf("%.40s textures are dropped; glTF can carry more kinds", keyword), m.place())
 	}
@@ -215,32 +215,19 @@ func (m *mapper) bindFinish() error {
 	return err
 }
 
-// takeSpecular keeps the colour of highlights as a property, if its image is
+// bindSpecular keeps the colour of highlights as a property, if its image is
 // there. Many a model comes without it, and looks well enough.
-func (m *mapper) takeSpecular() {
+func (m *mapper) bindSpecular() {
 	t, has := m.textures["map_ks"]
 	if !has || m.material.Flags&model.Unlit != 0 || !m.canRead(t) {
 		return
 	}
 	m.take("map_ks")
-	m.speculars = append(m.speculars, specular{m.index, t})
-}
-
-// specular is a map that waits for every material's others, whose slots come first.
-type specular struct {
-	material int
-	texture
-}
-
-func (f *file) bindSpeculars() {
-	for _, s := range f.speculars {
-		color := model.SpecularColor.Default()
-		color.Map = s.sampling
-		f.slots.BindProperty(&color, importer.Ref{Path: s.path})
-		properties := &f.materials[s.material].Properties
-		*properties = append(*properties, color)
-		slices.SortFunc(*properties, func(a, b model.MaterialProperty) int { return cmp.Compare(a.Property, b.Property) })
-	}
+	color := model.SpecularColor.Default()
+	color.Map = t.sampling
+	m.slots.BindProperty(&color, importer.Ref{Path: t.path})
+	m.material.Properties = append(m.material.Properties, color)
+	slices.SortFunc(m.material.Properties, func(a, b model.MaterialProperty) int { return cmp.Compare(a.Property, b.Property) })
 }
 
 // lookAt reports false for an image that is missing or damaged. That is for the

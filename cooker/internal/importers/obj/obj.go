@@ -74,7 +74,6 @@ type file struct {
 	objects   []string
 	materials []modelbuild.Material
 	slots     modelbuild.Slots
-	speculars []specular
 	bakery    bakery
 	warnings  modelbuild.Warnings
 }
