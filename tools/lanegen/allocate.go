@@ -67,6 +67,9 @@ type allocator struct {
 	values  map[*lane.Node]*value
 	// held is the value in each register, and slots that in each spill slot.
 	held, slots []*value
+	// operand is the input that the present instruction reads from memory. Making
+	// room for the result comes first, and must not spill over it.
+	operand     *value
 	readsMemory bool
 	step        int
 }
@@ -146,6 +149,7 @@ func (a *allocator) compute(result *value, node *lane.Node) {
 	for i, input := range inputs {
 		if i == 1 && a.staysInMemory(input) {
 			sources[i].memory = input.home
+			a.operand = input
 		} else {
 			sources[i].register = a.inRegister(input)
 		}
@@ -154,6 +158,7 @@ func (a *allocator) compute(result *value, node *lane.Node) {
 		input.uses = input.uses[1:]
 	}
 	a.machine.compute(a.allocate(result), node, sources)
+	a.operand = nil
 }
 
 // staysInMemory reports whether a value is not needed often enough, just now, to load it.
@@ -192,7 +197,7 @@ func (a *allocator) evict(register int) {
 	if v.home != nil {
 		return
 	}
-	slot := slices.IndexFunc(a.slots, (*value).dead)
+	slot := slices.IndexFunc(a.slots, func(held *value) bool { return held.dead() && held != a.operand })
 	if slot < 0 {
 		slot, a.slots = len(a.slots), append(a.slots, nil)
 	}
