@@ -97,8 +97,8 @@ func (t *tile) decodeBC7(block []byte) {
 		subsets = uint32(Partitions2[partition])
 		anchors |= 1 << Anchors2[partition]
 	case 3:
-		subsets = partitions3[partition]
-		anchors |= 1<<anchors3[partition][0] | 1<<anchors3[partition][1]
+		subsets = Partitions3[partition]
+		anchors |= 1<<Anchors3[partition][0] | 1<<Anchors3[partition][1]
 	}
 	width, subsetBits := mode.IndexBits&7, (mode.Subsets-1)&3
 	indices, weights := r.indices(width, anchors), &Weights[width]

@@ -53,8 +53,8 @@ var Anchors2 = [64]uint8{
 	6, 2, 6, 8, 15, 15, 2, 2, 15, 15, 15, 15, 15, 2, 2, 15,
 }
 
-// partitions3 lists the three-subset partitions, two bits a texel.
-var partitions3 = [64]uint32{
+// Partitions3 lists the three-subset partitions, two bits a texel.
+var Partitions3 = [64]uint32{
 	0xaa685050, 0x6a5a5040, 0x5a5a4200, 0x5450a0a8, 0xa5a50000, 0xa0a05050, 0x5555a0a0, 0x5a5a5050,
 	0xaa550000, 0xaa555500, 0xaaaa5500, 0x90909090, 0x94949494, 0xa4a4a4a4, 0xa9a59450, 0x2a0a4250,
 	0xa5945040, 0x0a425054, 0xa5a5a500, 0x55a0a0a0, 0xa8a85454, 0x6a6a4040, 0xa4a45000, 0x1a1a0500,
@@ -65,8 +65,8 @@ var partitions3 = [64]uint32{
 	0xaaaa1414, 0xa05050a0, 0xa0a5a5a0, 0x96000000, 0x40804080, 0xa9a8a9a8, 0xaaaaaa44, 0x2a4a5254,
 }
 
-// anchors3 gives the anchor texels of the second and third subsets.
-var anchors3 = [64][2]uint8{
+// Anchors3 gives the anchor texels of the second and third subsets.
+var Anchors3 = [64][2]uint8{
 	{3, 15}, {3, 8}, {15, 8}, {15, 3}, {8, 15}, {3, 15}, {15, 3}, {15, 8},
 	{8, 15}, {8, 15}, {6, 15}, {6, 15}, {6, 15}, {5, 15}, {3, 15}, {3, 8},
 	{3, 15}, {3, 8}, {8, 15}, {15, 3}, {3, 15}, {3, 8}, {6, 15}, {10, 8},

@@ -27,27 +27,11 @@ type Band struct {
 	Stride        int
 	Width, Height int
 	// Coverage says that alpha is coverage, so that a texel of alpha 0 is
-	// invisible and is left out of the Loss.
+	// invisible: it has no say in how its visible neighbours are stored, and is
+	// left out of the Loss. Filtering still reads it, so it is kept near its
+	// colour, which the caller should have bled from those neighbours. Formats
+	// without alpha ignore this.
 	Coverage bool
-}
-
-// Loss is the exact sum of squared differences between pixels and what their
-// blocks decode to, on the scale of 0 to 255.
-type Loss struct {
-	// Color covers the channels that the format keeps.
-	Color uint64
-	// Alpha is zero in a format without alpha.
-	Alpha uint64
-	// Texels is how many texels the sums cover: the visible ones in a band with
-	// Coverage, and otherwise all.
-	Texels uint64
-}
-
-// Add counts another band's loss.
-func (l *Loss) Add(other Loss) {
-	l.Color += other.Color
-	l.Alpha += other.Alpha
-	l.Texels += other.Texels
 }
 
 // Encode compresses a band into the first format.Size(band.Width, band.Height)

@@ -93,6 +93,7 @@ func encode(t *testing.T, band bc.Band, format bcn.Format, quality bc.Quality) (
 // lossOf decodes blocks, and fails if a clear or opaque texel has changed.
 func lossOf(t *testing.T, band bc.Band, format bcn.Format, blocks []byte) (loss bc.Loss) {
 	t.Helper()
+	band.Coverage = band.Coverage && format == bcn.BC7
 	decoded := make([]byte, len(band.Pixels))
 	if err := format.Decode(decoded, band.Stride, blocks, band.Width, band.Height); err != nil {
 		t.Fatal(err)
@@ -129,15 +130,15 @@ func TestCoverageCountsVisibleTexels(t *testing.T) {
 	band.Coverage = true
 	for _, format := range formats {
 		for _, quality := range qualities {
-			if _, loss := encode(t, band, format, quality); loss.Texels >= 130*61 {
+			if _, loss := encode(t, band, format, quality); (loss.Texels < 130*61) != (format == bcn.BC7) {
 				t.Errorf("%v counts all %d texels", format, loss.Texels)
 			}
 		}
 	}
 }
 
-// emittedKinds counts modes 1, 3, 6 and 7, the forms of mode 4, and those of mode 5.
-const emittedKinds = 4 + 8 + 4
+// emittedKinds counts the six modes of one plane, the forms of mode 4, and those of mode 5.
+const emittedKinds = 6 + 8 + 4
 
 // bc7Kinds counts blocks by mode, and by rotation and selector in modes 4 and 5.
 func bc7Kinds(blocks []byte) map[[2]int]int {
@@ -159,7 +160,7 @@ func TestRandomBlocks(t *testing.T) {
 			blocks, loss := encode(t, randomBand(1, 1024, 64), format, quality)
 			losses[quality] = loss.Color + loss.Alpha
 			if kinds := bc7Kinds(blocks); format == bcn.BC7 && quality == bc.Best && len(kinds) != emittedKinds {
-				t.Errorf("quality %d should use modes 1, 3, 6, 7 and all forms of 4 and 5: %v", quality, kinds)
+				t.Errorf("quality %d should use every mode, and all forms of 4 and 5: %v", quality, kinds)
 			}
 		}
 		if losses[bc.Best] >= losses[bc.Default] {

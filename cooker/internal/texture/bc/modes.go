@@ -7,7 +7,7 @@ import (
 	"github.com/galley/galley/internal/lane"
 )
 
-// family is the BC7 modes for opaque blocks, or for the others.
+// family is the BC7 modes for one kind of block: opaque, translucent or cut-out.
 type family struct {
 	gather, estimatePlanes, flatten kernel.Step
 	whole                           mode
@@ -15,6 +15,17 @@ type family struct {
 	planes []mode
 	// splits starts with the mode for blocks of little spread.
 	splits []mode
+}
+
+// survey scores the common partitions into two subsets, or all, and leaves the
+// best in w.Survey.
+func (f *family) survey(w *kernel.Work, b *batch, lanes int, all bool) {
+	f.gather.Run(lanes, w, &b.Batch)
+	f.flatten.Run(lanes, w, &b.Batch)
+	kernel.ScoreCommon.Run(lanes, w, &b.Batch)
+	if all {
+		kernel.ScoreRare.Run(lanes, w, &b.Batch)
+	}
 }
 
 var opaqueModes = family{
@@ -25,8 +36,8 @@ var opaqueModes = family{
 	planes: planeModes(kernel.FitVector, kernel.FitScalar,
 		[3]kernel.Step{kernel.Pack5, kernel.Pack4, kernel.Pack4Fine}, kernel.GatherRGB, kernel.Rotate),
 	splits: []mode{
-		lineMode(kernel.FitSplit, kernel.NewPrecision(7, 2, kernel.OwnPBits), kernel.Pack3, kernel.GatherRGB, kernel.Split),
-		lineMode(kernel.FitSplit, kernel.NewPrecision(6, 3, kernel.SharedPBit), kernel.Pack1, kernel.GatherRGB, kernel.Split),
+		lineMode(kernel.FitSplit, kernel.NewPrecision(7, 2, kernel.OwnPBits), kernel.Pack3, kernel.GatherRGB, kernel.SplitInTwo),
+		lineMode(kernel.FitSplit, kernel.NewPrecision(6, 3, kernel.SharedPBit), kernel.Pack1, kernel.GatherRGB, kernel.SplitInTwo),
 	},
 }
 
@@ -38,7 +49,37 @@ var translucentModes = family{
 	planes: planeModes(kernel.FitVectorAlpha, kernel.FitScalarAlpha,
 		[3]kernel.Step{kernel.Pack5Alpha, kernel.Pack4Alpha, kernel.Pack4FineAlpha}, kernel.GatherRGBA, kernel.RotateAlpha),
 	splits: []mode{
-		lineMode(kernel.FitSplitAlpha, kernel.NewPrecision(5, 2, kernel.OwnPBits), kernel.Pack7Alpha, kernel.GatherRGBA, kernel.Split),
+		lineMode(kernel.FitSplitAlpha, kernel.NewPrecision(5, 2, kernel.OwnPBits), kernel.Pack7Alpha, kernel.GatherRGBA, kernel.SplitInTwo),
+	},
+}
+
+// cutoutModes has no estimate of its planes, whose scalar is always alpha.
+var cutoutModes = family{
+	gather:  kernel.GatherRGBA,
+	flatten: kernel.FlattenAlpha,
+	whole:   lineMode(kernel.FitWholeCutout, kernel.NewPrecision(7, 4, kernel.OwnPBits), kernel.Pack6Alpha, kernel.GatherRGBA),
+	planes: planeModes(kernel.FitVectorCutout, kernel.FitScalarAlpha,
+		[3]kernel.Step{kernel.Pack5Alpha, kernel.Pack4Alpha, kernel.Pack4FineAlpha}, kernel.GatherRGBA, kernel.RotateAlpha),
+	splits: []mode{
+		lineMode(kernel.FitSplitCutout, kernel.NewPrecision(5, 2, kernel.OwnPBits), kernel.Pack7Alpha, kernel.GatherRGBA, kernel.SplitInTwo),
+	},
+}
+
+// threeSubsets is a mode for opaque blocks, and the partitions that it can store.
+type threeSubsets struct {
+	mode
+	candidates []kernel.Candidate
+}
+
+// threeSubsetModes is mode 2 and mode 0.
+var threeSubsetModes = [...]threeSubsets{
+	{
+		lineMode(kernel.FitThree, kernel.NewPrecision(5, 2, kernel.NoPBits), kernel.Pack2, kernel.GatherRGB, kernel.SplitInThree),
+		kernel.NewCandidates(64, 2),
+	},
+	{
+		lineMode(kernel.FitThreePBits, kernel.NewPrecision(4, 3, kernel.OwnPBits), kernel.Pack0, kernel.GatherRGB, kernel.SplitInThree),
+		kernel.NewCandidates(16, 3),
 	},
 }
 

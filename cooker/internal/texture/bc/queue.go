@@ -14,6 +14,12 @@ type batch struct {
 	blocks [lane.Count]int32
 }
 
+func (b *batch) set(l uint, offset int, block, choice int32) {
+	b.Offsets[l] = offset
+	b.blocks[l] = block
+	b.Choice[l] = choice
+}
+
 // queue is blocks that wait for one pass.
 type queue struct {
 	batches []batch
@@ -27,18 +33,18 @@ func (q *queue) push(offset int, block, choice int32) {
 	if i >= uint(len(q.batches)) {
 		q.batches = append(q.batches, batch{})
 	}
-	b := &q.batches[i]
-	b.Offsets[l], b.blocks[l], b.Choice[l] = offset, block, choice
+	q.batches[i].set(l, offset, block, choice)
 	q.length++
 }
 
 // all yields each batch and how many of its lanes are in use.
 func (q *queue) all(yield func(*batch, int) bool) {
 	for i := uint(0); i < q.length; i += lane.Count {
-		b, lanes := &q.batches[i/lane.Count], int(min(q.length-i, lane.Count))
+		b := &q.batches[i/lane.Count]
+		lanes := int(min(q.length-i, lane.Count))
 		// Idle lanes are computed too, and must not read where an earlier band lay.
 		for l := lanes; l < lane.Count; l++ {
-			b.Offsets[l], b.Choice[l], b.blocks[l] = b.Offsets[0], b.Choice[0], b.blocks[0]
+			b.set(uint(l), b.Offsets[0], b.blocks[0], b.Choice[0])
 		}
 		if !yield(b, lanes) {
 			return

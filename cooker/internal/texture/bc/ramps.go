@@ -31,7 +31,8 @@ var attempts = [...][]*kernel.Attempt{
 
 // encodeRamps encodes BC4 or BC5, where every block takes the same path.
 func (s *scratch) encodeRamps(dst []byte, band Band, format bcn.Format, quality Quality) (loss Loss) {
-	kernels, size := &bc5Kernels, format.BlockSize()
+	size := format.BlockSize()
+	kernels := &bc5Kernels
 	if format == bcn.BC4 {
 		kernels = &bc4Kernels
 	}
@@ -64,5 +65,6 @@ func (s *scratch) encodeRamps(dst []byte, band Band, format bcn.Format, quality 
 			dst = dst[size:]
 		}
 	}
+	loss.Texels = uint64(band.Width * band.Height)
 	return loss
 }

@@ -27,23 +27,21 @@ type alignedWork struct {
 }
 
 func (s *scratch) encode(dst []byte, band Band, format bcn.Format, quality Quality) (loss Loss) {
+	band.Coverage = band.Coverage && format == bcn.BC7
 	whole := s.pad(band)
 	for y := range s.work.Rows {
 		s.work.Rows[y] = whole.Pixels[y*whole.Stride:]
 	}
 	if format == bcn.BC7 {
-		s.bc7.work, s.bc7.effort = s.work, &efforts[quality]
+		s.bc7.work = s.work
+		s.bc7.effort = &efforts[quality]
 		loss = s.bc7.encode(blob.Cast[[16]byte](dst), whole)
 	} else {
 		loss = s.encodeRamps(dst, whole, format, quality)
 	}
 	clear(s.work.Rows[:]) // the pool must not keep an image alive
-	excess := hiddenLoss(dst, whole, band, format)
-	return Loss{
-		Color:  loss.Color - excess.Color,
-		Alpha:  loss.Alpha - excess.Alpha,
-		Texels: uint64(whole.Width*whole.Height) - excess.Texels,
-	}
+	loss.remove(paddingLoss(dst, whole, band, format))
+	return loss
 }
 
 // pad returns a band of whole blocks, with the last column and row repeated.
@@ -60,41 +58,5 @@ func (s *scratch) pad(band Band) Band {
 			s.padded = append(s.padded, row[len(row)-4:]...)
 		}
 	}
-	return Band{Pixels: s.padded, Stride: 4 * width, Width: width, Height: height}
-}
-
-// hiddenLoss returns the loss on invisible texels and on those that pad added.
-func hiddenLoss(blocks []byte, whole, band Band, format bcn.Format) (loss Loss) {
-	const side = bcn.BlockSide
-	var decoded [side * rowBytes]byte
-	for top := 0; top < whole.Height; top += side {
-		left := band.Width / side * side
-		if top+side > band.Height || band.Coverage {
-			left = 0
-		}
-		for ; left < whole.Width; left += side {
-			block := blocks[(top/side*whole.Width/side+left/side)*format.BlockSize():]
-			_ = format.Decode(decoded[:], rowBytes, block, side, side) // the sizes are right
-			for i := range side * side {
-				x, y := left+i%side, top+i/side
-				pixel := whole.Pixels[y*whole.Stride+4*x:]
-				if x >= band.Width || y >= band.Height || band.Coverage && pixel[3] == 0 {
-					loss.Add(pixelLoss(pixel, decoded[4*i:], format))
-				}
-			}
-		}
-	}
-	return loss
-}
-
-func pixelLoss(a, b []byte, format bcn.Format) (loss Loss) {
-	square := func(c int) uint64 { return uint64((int(a[c]) - int(b[c])) * (int(a[c]) - int(b[c]))) }
-	loss.Texels = 1
-	for c := range format.Channels() {
-		loss.Color += square(c)
-	}
-	if format == bcn.BC7 {
-		loss.Alpha = square(3)
-	}
-	return loss
+	return Band{Pixels: s.padded, Stride: 4 * width, Width: width, Height: height, Coverage: band.Coverage}
 }

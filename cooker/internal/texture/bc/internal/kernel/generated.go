@@ -5,30 +5,17 @@
 package kernel
 
 func init() {
-	Split.Attach(vectorSplit)
+	SplitInTwo.Attach(vectorSplitInTwo)
+	SplitInThree.Attach(vectorSplitInThree)
 	Rotate.Attach(vectorRotate)
 	RotateAlpha.Attach(vectorRotateAlpha)
 	GatherR.Attach(vectorGatherR)
 	GatherRG.Attach(vectorGatherRG)
 	GatherRGB.Attach(vectorGatherRGB)
 	GatherRGBA.Attach(vectorGatherRGBA)
-	FitScalar.Seed.Attach(vectorFitScalarSeed)
-	FitScalar.Refine.Attach(vectorFitScalarRefine)
-	FitScalarAlpha.Seed.Attach(vectorFitScalarAlphaSeed)
-	FitScalarAlpha.Refine.Attach(vectorFitScalarAlphaRefine)
-	FitVector.Seed.Attach(vectorFitVectorSeed)
-	FitVector.Refine.Attach(vectorFitVectorRefine)
-	FitVectorAlpha.Seed.Attach(vectorFitVectorAlphaSeed)
-	FitVectorAlpha.Refine.Attach(vectorFitVectorAlphaRefine)
-	FitWhole.Seed.Attach(vectorFitWholeSeed)
-	FitWhole.Refine.Attach(vectorFitWholeRefine)
-	FitWholeAlpha.Seed.Attach(vectorFitWholeAlphaSeed)
-	FitWholeAlpha.Refine.Attach(vectorFitWholeAlphaRefine)
-	FitSplit.Seed.Attach(vectorFitSplitSeed)
-	FitSplit.Refine.Attach(vectorFitSplitRefine)
-	FitSplitAlpha.Seed.Attach(vectorFitSplitAlphaSeed)
-	FitSplitAlpha.Refine.Attach(vectorFitSplitAlphaRefine)
+	Pack0.Attach(vectorPack0)
 	Pack1.Attach(vectorPack1)
+	Pack2.Attach(vectorPack2)
 	Pack3.Attach(vectorPack3)
 	Pack4.Attach(vectorPack4)
 	Pack4Alpha.Attach(vectorPack4Alpha)
@@ -47,6 +34,34 @@ func init() {
 	TryRampRG.Attach(vectorTryRampRG)
 	PackRampR.Attach(vectorPackRampR)
 	PackRampRG.Attach(vectorPackRampRG)
+	StartRanking.Attach(vectorStartRanking)
+	Rank.Attach(vectorRank)
+	FitScalar.Seed.Attach(vectorFitScalarSeed)
+	FitScalar.Refine.Attach(vectorFitScalarRefine)
+	FitScalarAlpha.Seed.Attach(vectorFitScalarAlphaSeed)
+	FitScalarAlpha.Refine.Attach(vectorFitScalarAlphaRefine)
+	FitVector.Seed.Attach(vectorFitVectorSeed)
+	FitVector.Refine.Attach(vectorFitVectorRefine)
+	FitVectorAlpha.Seed.Attach(vectorFitVectorAlphaSeed)
+	FitVectorAlpha.Refine.Attach(vectorFitVectorAlphaRefine)
+	FitVectorCutout.Seed.Attach(vectorFitVectorCutoutSeed)
+	FitVectorCutout.Refine.Attach(vectorFitVectorCutoutRefine)
+	FitWhole.Seed.Attach(vectorFitWholeSeed)
+	FitWhole.Refine.Attach(vectorFitWholeRefine)
+	FitWholeAlpha.Seed.Attach(vectorFitWholeAlphaSeed)
+	FitWholeAlpha.Refine.Attach(vectorFitWholeAlphaRefine)
+	FitWholeCutout.Seed.Attach(vectorFitWholeCutoutSeed)
+	FitWholeCutout.Refine.Attach(vectorFitWholeCutoutRefine)
+	FitSplit.Seed.Attach(vectorFitSplitSeed)
+	FitSplit.Refine.Attach(vectorFitSplitRefine)
+	FitSplitAlpha.Seed.Attach(vectorFitSplitAlphaSeed)
+	FitSplitAlpha.Refine.Attach(vectorFitSplitAlphaRefine)
+	FitSplitCutout.Seed.Attach(vectorFitSplitCutoutSeed)
+	FitSplitCutout.Refine.Attach(vectorFitSplitCutoutRefine)
+	FitThreePBits.Seed.Attach(vectorFitThreePBitsSeed)
+	FitThreePBits.Refine.Attach(vectorFitThreePBitsRefine)
+	FitThree.Seed.Attach(vectorFitThreeSeed)
+	FitThree.Refine.Attach(vectorFitThreeRefine)
 	Flatten.Attach(vectorFlatten)
 	FlattenAlpha.Attach(vectorFlattenAlpha)
 	ScoreCommon.Attach(vectorScoreCommon)
@@ -55,7 +70,10 @@ func init() {
 }
 
 //go:noescape
-func vectorSplit(a *Work, b *Batch)
+func vectorSplitInTwo(a *Work, b *Batch)
+
+//go:noescape
+func vectorSplitInThree(a *Work, b *Batch)
 
 //go:noescape
 func vectorRotate(a *Work, b *Batch)
@@ -76,55 +94,13 @@ func vectorGatherRGB(a *Work, b *Batch)
 func vectorGatherRGBA(a *Work, b *Batch)
 
 //go:noescape
-func vectorFitScalarSeed(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitScalarRefine(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitScalarAlphaSeed(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitScalarAlphaRefine(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitVectorSeed(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitVectorRefine(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitVectorAlphaSeed(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitVectorAlphaRefine(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitWholeSeed(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitWholeRefine(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitWholeAlphaSeed(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitWholeAlphaRefine(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitSplitSeed(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitSplitRefine(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitSplitAlphaSeed(a *Line, b *Precision)
-
-//go:noescape
-func vectorFitSplitAlphaRefine(a *Line, b *Precision)
+func vectorPack0(a *Work, b *Batch)
 
 //go:noescape
 func vectorPack1(a *Work, b *Batch)
+
+//go:noescape
+func vectorPack2(a *Work, b *Batch)
 
 //go:noescape
 func vectorPack3(a *Work, b *Batch)
@@ -179,6 +155,90 @@ func vectorPackRampR(a *Work, b *Batch)
 
 //go:noescape
 func vectorPackRampRG(a *Work, b *Batch)
+
+//go:noescape
+func vectorStartRanking(a *Work, b *Batch)
+
+//go:noescape
+func vectorRank(a *Work, b *Candidate)
+
+//go:noescape
+func vectorFitScalarSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitScalarRefine(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitScalarAlphaSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitScalarAlphaRefine(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitVectorSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitVectorRefine(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitVectorAlphaSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitVectorAlphaRefine(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitVectorCutoutSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitVectorCutoutRefine(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitWholeSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitWholeRefine(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitWholeAlphaSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitWholeAlphaRefine(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitWholeCutoutSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitWholeCutoutRefine(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitSplitSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitSplitRefine(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitSplitAlphaSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitSplitAlphaRefine(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitSplitCutoutSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitSplitCutoutRefine(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitThreePBitsSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitThreePBitsRefine(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitThreeSeed(a *Line, b *Precision)
+
+//go:noescape
+func vectorFitThreeRefine(a *Line, b *Precision)
 
 //go:noescape
 func vectorFlatten(a *Work, b *Batch)

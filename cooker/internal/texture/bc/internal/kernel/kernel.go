@@ -17,6 +17,8 @@ type Batch struct {
 	Offsets lane.Offsets
 	// Choice is a block's rotation in modes 4 and 5, or its Partition.
 	Choice lane.Ints
+	// third has a bit for each texel of the third subset. See FindThirds.
+	third lane.Ints
 	// Planes is the prospect of mode 5, of mode 4 and of its fine form,
 	// and last the best of them.
 	Planes [4]lane.Ints
@@ -32,10 +34,11 @@ const (
 
 // Work is the memory through which kernels pass their results.
 type Work struct {
-	Lines  [3]Line
-	Ramps  [2]Ramp
-	Survey Survey
-	Packed Packed
+	Lines   [3]Line
+	Ramps   [2]Ramp
+	Survey  Survey
+	Ranking Ranking
+	Packed  Packed
 	// Rows is the image from each of its first four rows on.
 	Rows [4][]byte
 }
@@ -78,6 +81,8 @@ func both(f lane.Float) lane.Pair { return f.Int().AsPair().Low() }
 
 // join puts two numbers that are not negative, less their fractions, in a pair.
 func join(low, high lane.Float) lane.Pair { return low.Int().Or(high.Int().Shl(16)).AsPair() }
+
+func not(mask lane.Pair) lane.Pair { return mask.Xor(lane.P(-1)) }
 
 func abs(f lane.Float) lane.Float { return f.AsInt().And(lane.I(1<<31 - 1)).AsFloat() }
 

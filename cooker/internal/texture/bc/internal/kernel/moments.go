@@ -7,16 +7,16 @@ import "github.com/galley/galley/internal/lane"
 type moments struct {
 	count    lane.Float
 	sums     [4]lane.Float
-	products [4][4]lane.Float
+	products matrix
 }
 
 // measure takes the moments of the texels under a mask, or of all when it is nil.
-func (m *moments) measure(l lane.Lane, texels *[4][pairs]lane.Pairs, channels int, mask *[pairs]lane.Pairs) {
+func (m *moments) measure(l lane.Lane, texels *[4][pairs]lane.Pairs, channels int, mask *texelMask) {
 	m.count = lane.F(16)
 	if mask != nil {
 		var count lane.Pair
 		for i := range mask {
-			count = count.Sub(l.Pair(&mask[i]))
+			count = count.Sub(mask[i])
 		}
 		m.count = total(count)
 	}
@@ -26,7 +26,7 @@ func (m *moments) measure(l lane.Lane, texels *[4][pairs]lane.Pairs, channels in
 		for i := range own {
 			own[i] = l.Pair(&texels[c][i])
 			if mask != nil {
-				own[i] = own[i].And(l.Pair(&mask[i]))
+				own[i] = own[i].And(mask[i])
 			}
 			sum = sum.Add(own[i])
 		}
@@ -80,6 +80,14 @@ func (s *matrix) load(l lane.Lane, from *[4][4]lane.Floats, channels int) {
 			s[d][c] = s[c][d]
 		}
 	}
+}
+
+func (s *matrix) trace(channels int) lane.Float {
+	sum := s[0][0]
+	for c := 1; c < channels; c++ {
+		sum = sum.Add(s[c][c])
+	}
+	return sum
 }
 
 // axis returns the row with the largest diagonal, which lies close to the

@@ -8,7 +8,9 @@ import (
 // The packers turn fitted lines into Work.Packed. A name ends in Alpha where
 // the fit had alpha; mode 4 has a Fine form, with the 3-bit indices on the vector.
 var (
+	Pack0          = lane.Define("Pack0", layout{mode: 0}.packLines)
 	Pack1          = lane.Define("Pack1", layout{mode: 1}.packLines)
+	Pack2          = lane.Define("Pack2", layout{mode: 2}.packLines)
 	Pack3          = lane.Define("Pack3", layout{mode: 3}.packLines)
 	Pack4          = lane.Define("Pack4", layout{mode: 4}.packPlanes)
 	Pack4Alpha     = lane.Define("Pack4Alpha", layout{mode: 4, alpha: true}.packPlanes)
@@ -97,73 +99,111 @@ func dropBit(bits, below lane.Int) lane.Int {
 	return bits.Add(bits.And(below)).Shr(1)
 }
 
-// splitIndices is the indices of two subsets.
+// splitIndices is the indices of one subset or more.
 type splitIndices struct {
 	indexBits
-	// top is the place in each half of the top bit of the second anchor, and
-	// lies outside the other half.
-	top      [2]lane.Int
-	backward [2]lane.Int
+	subsets int
+	// anchors is the anchor texel of each subset after the first.
+	anchors [maxSubsets - 1]lane.Int
+	// backward masks the lanes in which a subset's endpoints are exchanged.
+	backward [maxSubsets]lane.Int
 }
 
-func (x *splitIndices) orient(l lane.Lane, line *Line, anchor lane.Int) {
-	x.top[0] = anchor.AsPair().Dot(lane.P(x.width)).Add(lane.I(x.width - 1))
-	x.top[1] = x.top[0].Sub(lane.I(8 * x.width))
-	topBit := x.halves[0].ShrBy(x.top[0]).Or(x.halves[1].ShrBy(x.top[1])).And(lane.I(1))
-	x.backward = [2]lane.Int{x.anchorFirst(), topBit.Equal(lane.I(1))}
-	first, second := x.backward[0].Shr(32-8*x.width), loadIndices(l, &line.second, x.width, true)
-	for i, members := range second.halves {
-		x.halves[i] = x.halves[i].Xor(first).Xor(members.And(x.backward[0].Xor(x.backward[1])))
+// topBit returns the place of the top bit of a texel's index, in each half. It
+// lies outside the half that does not hold the texel.
+func (x *indexBits) topBit(texel lane.Int) [2]lane.Int {
+	place := texel.AsPair().Dot(lane.P(x.width)).Add(lane.I(x.width - 1))
+	return [2]lane.Int{place, place.Sub(lane.I(8 * x.width))}
+}
+
+// orient turns round each subset whose anchor has its top bit set.
+func (x *splitIndices) orient(l lane.Lane, line *Line, partition lane.Int) {
+	everywhere := x.backward[0].Shr(32 - 8*x.width)
+	turns := [2]lane.Int{everywhere, everywhere}
+	for later := range x.subsets - 1 {
+		x.anchors[later] = partition.Shr(anchorsShift + anchorBits*later).And(lane.I(1<<anchorBits - 1))
+		top := x.topBit(x.anchors[later])
+		bit := x.halves[0].ShrBy(top[0]).Or(x.halves[1].ShrBy(top[1])).And(lane.I(1))
+		x.backward[later+1] = bit.Equal(lane.I(1))
+		differs := x.backward[0].Xor(x.backward[later+1])
+		for i, members := range loadIndices(l, &line.later[later], x.width, true).halves {
+			turns[i] = turns[i].Xor(members.And(differs))
+		}
+	}
+	for i, turn := range turns {
+		x.halves[i] = x.halves[i].Xor(turn)
 	}
 }
 
+// putSplitIndices drops the anchors' top bits from the last to the first, so
+// that none moves before its turn.
 func (b *bitWriter) putSplitIndices(x *splitIndices) {
-	var halves [2]lane.Int
-	for i, half := range x.halves {
-		halves[i] = dropBit(half, lane.I(1).ShlBy(x.top[i]).Sub(lane.I(1)))
+	anchors := x.anchors
+	if x.subsets == 3 {
+		earlier := anchors[0].Min(anchors[1])
+		anchors = [2]lane.Int{anchors[0].Xor(anchors[1]).Xor(earlier), earlier}
 	}
-	length := lane.I(8*x.width - 1).Add(lane.I(0).Greater(x.top[1]))
-	b.put(dropBit(halves[0], lane.I(1<<(x.width-1)-1)).Or(halves[1].ShlBy(length)), min(16*x.width-2, 32))
-	if x.width > 2 {
-		b.put(halves[1].ShrBy(lane.I(32).Sub(length)), 16*x.width-2-32)
+	halves := x.halves
+	firstLength := lane.I(8*x.width - 1)
+	for _, anchor := range anchors[:x.subsets-1] {
+		top := x.topBit(anchor)
+		for i, half := range halves {
+			halves[i] = dropBit(half, lane.I(1).ShlBy(top[i]).Sub(lane.I(1)))
+		}
+		inFirstHalf := lane.I(0).Greater(top[1])
+		firstLength = firstLength.Add(inFirstHalf) // a mask is -1
+	}
+	length := 16*x.width - x.subsets
+	b.put(dropBit(halves[0], lane.I(1<<(x.width-1)-1)).Or(halves[1].ShlBy(firstLength)), min(length, 32))
+	if length > 32 {
+		b.put(halves[1].ShrBy(lane.I(32).Sub(firstLength)), length-32)
 	}
 }
 
-// packLines writes modes 1, 3, 6 and 7.
+// packLines writes every mode but 4 and 5.
 func (y layout) packLines(l lane.Lane, w *Work, batch *Batch) {
-	mode, line := &bcn.Modes[y.mode], &w.Lines[Block]
-	subsets, width := int(mode.Subsets), int(mode.ColorBits)
+	mode := &bcn.Modes[y.mode]
+	line := &w.Lines[Block]
+	x := splitIndices{indexBits: loadIndices(l, &line.indices, int(mode.IndexBits), false), subsets: int(mode.Subsets)}
+	x.backward[0] = x.anchorFirst()
 	var b bitWriter
 	b.put(lane.I(1<<y.mode), y.mode+1)
-	x := splitIndices{indexBits: loadIndices(l, &line.indices, int(mode.IndexBits), false)}
-	x.backward[0] = x.anchorFirst()
-	if subsets == 2 {
-		x.orient(l, line, l.Int(&batch.Choice).Shr(8).And(lane.I(15)))
-		b.put(l.Int(&batch.Choice).And(lane.I(63)), 6)
+	if x.subsets > 1 {
+		x.orient(l, line, l.Int(&batch.Choice))
+		b.put(l.Int(&batch.Choice).And(lane.I(choiceMask)), int(mode.PartitionBits))
 	}
-	for c := range 3 + min(int(mode.AlphaBits), 1) {
-		for subset := range subsets {
-			if c == alpha && !y.alpha {
-				b.put(lane.I(1<<(2*width)-1), 2*width)
-			} else {
-				b.putEnds(l.Pair(&line.subsets[subset].fields[c]), x.backward[subset], width)
-			}
-		}
-	}
-	for subset := range subsets {
-		if pBits := l.Pair(&line.subsets[subset].pBits); mode.PBits == 1 {
-			b.put(pBits.AsInt().Shr(16), 1)
-		} else {
-			b.putEnds(pBits, x.backward[subset], 1)
-		}
-	}
-	if subsets == 2 {
+	y.putEndpoints(l, &b, line, &x.backward)
+	if x.subsets > 1 {
 		b.putSplitIndices(&x)
 	} else {
 		b.putIndices(x.indexBits, x.backward[0])
 	}
 	b.store(l, &w.Packed)
 	y.storeErrors(l, &w.Packed, l.Int(&line.error), l.Int(&line.alphaError))
+}
+
+// putEndpoints writes each channel of each subset, and then the p-bits.
+func (y layout) putEndpoints(l lane.Lane, b *bitWriter, line *Line, backward *[maxSubsets]lane.Int) {
+	mode := &bcn.Modes[y.mode]
+	width := int(mode.ColorBits)
+	for c := range 3 + min(int(mode.AlphaBits), 1) {
+		for subset := range mode.Subsets {
+			if c == alpha && !y.alpha {
+				b.put(lane.I(1<<(2*width)-1), 2*width)
+			} else {
+				b.putEnds(l.Pair(&line.subsets[subset].fields[c]), backward[subset], width)
+			}
+		}
+	}
+	for subset := range mode.Subsets {
+		pBits := l.Pair(&line.subsets[subset].pBits)
+		switch mode.PBits {
+		case 1:
+			b.put(pBits.AsInt().Shr(16), 1)
+		case 2:
+			b.putEnds(pBits, backward[subset], 1)
+		}
+	}
 }
 
 // packPlanes writes modes 4 and 5.
@@ -195,7 +235,9 @@ func (y layout) packPlanes(l lane.Lane, w *Work, batch *Batch) {
 	b.putIndices(first, backward[0])
 	b.putIndices(second, backward[1])
 	b.store(l, &w.Packed)
-	y.storeErrors(l, &w.Packed, l.Int(&w.Lines[Vector].error).Add(l.Int(&w.Lines[Scalar].error)), l.Int(&w.Lines[Vector].alphaError).Add(l.Int(&w.Lines[Scalar].alphaError)))
+	all := l.Int(&w.Lines[Vector].error).Add(l.Int(&w.Lines[Scalar].error))
+	ofAlpha := l.Int(&w.Lines[Vector].alphaError).Add(l.Int(&w.Lines[Scalar].alphaError))
+	y.storeErrors(l, &w.Packed, all, ofAlpha)
 }
 
 func (y layout) storeErrors(l lane.Lane, to *Packed, all, ofAlpha lane.Int) {

@@ -6,17 +6,28 @@ import (
 	"github.com/galley/galley/internal/lane"
 )
 
+// A prospect is an estimate of a block's error together with the choice that
+// would give it, in one integer, so that a single Min over prospects finds both
+// the least estimate and its choice. The bits of a positive float order as its
+// value does. The choice replaces the lowest six, which moves the estimate by
+// under a part in 100,000.
 const choiceMask = 63
 
-// prospect is the bits of an estimate of a block's error, with a choice in the
-// lowest, so that the least prospect carries the best choice.
-func prospect(estimate lane.Float, choice int) lane.Int {
-	return estimate.AsInt().And(lane.I(math.MaxInt32 &^ choiceMask)).Or(lane.I(choice))
+func prospect(estimate lane.Float, choice lane.Int) lane.Int {
+	return estimate.AsInt().And(lane.I(math.MaxInt32 &^ choiceMask)).Or(choice)
 }
 
-// Choice returns what a prospect is for: a partition's number, or four times a
-// form of modes 4 and 5 plus a rotation.
-func Choice(prospect int32) int { return int(prospect & choiceMask) }
+// PartitionNumber returns the choice in the prospect of a partition.
+func PartitionNumber(prospect int32) int { return int(prospect & choiceMask) }
+
+// rotations is how many channels can be the scalar of modes 4 and 5.
+const rotations = 4
+
+// FormAndRotation returns the choice in one of Batch.Planes.
+func FormAndRotation(prospect int32) (form, rotation int32) {
+	choice := prospect & choiceMask
+	return choice / rotations, choice % rotations
+}
 
 // Ceiling returns a number that just the prospects of less error are less than.
 func Ceiling(estimate float32) int32 { return int32(math.Float32bits(estimate)) }
@@ -54,7 +65,9 @@ func estimatePlanes(channels int) func(lane.Lane, *Work, *Batch) {
 			residual := minors.Div(trace).Mul(lane.F(1.0 / 16))
 			for i, mode := range modes {
 				steps := trace.Mul(lane.F(mode.vector / 16)).Add(scatter[lone][lone].Mul(lane.F(mode.scalar / 16)))
-				best[i] = best[i].Min(prospect(residual.Add(steps).Add(lane.F(mode.rounding)), 4*i+(lone+1)%4))
+				estimate := residual.Add(steps).Add(lane.F(mode.rounding))
+				rotation := (lone + 1) % rotations
+				best[i] = best[i].Min(prospect(estimate, lane.I(rotations*i+rotation)))
 			}
 		}
 		for i := range best {

@@ -6,7 +6,7 @@ import "github.com/galley/galley/internal/lane"
 type segment [4]lane.Pair
 
 func (s shape) refine(l lane.Lane, line *Line, p *Precision) {
-	var ends [2]segment
+	var ends [maxSubsets]segment
 	s.solve(l, line, p, &ends)
 	for subset := range s.subsets {
 		if s.pBits {
@@ -37,17 +37,17 @@ func (r *regression) ends(values, products, steps lane.Float) (first, last lane.
 }
 
 // solve finds the best endpoints for the indices, with fractional bits.
-func (s shape) solve(l lane.Lane, line *Line, p *Precision, ends *[2]segment) {
-	var sums [2]lane.Pair
-	var squares [2]lane.Int
-	var products [2][4]lane.Int
+func (s shape) solve(l lane.Lane, line *Line, p *Precision, ends *[maxSubsets]segment) {
+	var sums perSubset
+	var squares [maxSubsets]lane.Int
+	var products [maxSubsets][4]lane.Int
 	for subset := range s.subsets {
 		for i := range pairs {
 			index := l.Pair(&line.indices[i])
-			if s.subsets == 2 {
-				inSecond := index.And(l.Pair(&line.second[i]))
-				index = [2]lane.Pair{index.Xor(inSecond), inSecond}[subset]
+			if s.cutout {
+				index = index.And(not(l.Pair(&line.ignored[i])))
 			}
+			index = s.within(s.membership(l, line, i), subset, index)
 			sums[subset] = sums[subset].Add(index)
 			squares[subset] = squares[subset].Add(index.Dot(index))
 			for c := range s.channels {
@@ -178,34 +178,46 @@ func (s shape) keepAlpha(l lane.Lane, p *Precision, t *probe, index, alphas lane
 }
 
 // assign gives each texel the index nearest to it, and sums the error.
-func (s shape) assign(l lane.Lane, line *Line, p *Precision, ends *[2]segment) {
+func (s shape) assign(l lane.Lane, line *Line, p *Precision, ends *[maxSubsets]segment) {
 	var r ruler
 	for subset := range s.subsets {
 		r.set(subset, &ends[subset], s.channels, l.Float(&p.steps))
 	}
 	last := s.channels - 1
-	var others, ofLast lane.Int
+	var others, ofLast, ofInvisible lane.Int
 	var t probe
 	for i := range pairs {
-		second := l.Pair(&line.second[i])
+		m := s.membership(l, line, i)
 		var along lane.Pair
 		for c := range s.channels {
-			t.offset[c], t.span[c] = l.Pair(&line.texels[c][i]).Sub(r.start[c].at(s, second)), r.span[c].at(s, second)
-			along = along.Add(t.offset[c].Shl(fraction).MulRound(r.axis[c].at(s, second)))
+			t.offset[c] = l.Pair(&line.texels[c][i]).Sub(r.start[c].at(s, m))
+			t.span[c] = r.span[c].at(s, m)
+			along = along.Add(t.offset[c].Shl(fraction).MulRound(r.axis[c].at(s, m)))
 		}
-		t.along, t.gain = along, r.gain.at(s, second)
+		t.along = along
+		t.gain = r.gain.at(s, m)
 		index := s.nearest(l, p, &t)
 		if s.alpha {
 			index = s.keepAlpha(l, p, &t, index, l.Pair(&line.texels[last][i]).Or(l.Pair(&line.notAlpha)))
 		}
 		l.SetPair(&line.indices[i], index)
 		share := weight(l, p, index)
-		for c := range last {
+		for c := range s.channels {
 			miss := t.miss(c, share)
-			others = others.Add(miss.Dot(miss))
+			if s.cutout {
+				unseen := miss.And(invisible(l, line, i))
+				ofInvisible = ofInvisible.Add(fringe(unseen))
+				miss = miss.Xor(unseen)
+			}
+			if c == last {
+				ofLast = ofLast.Add(miss.Dot(miss))
+			} else {
+				others = others.Add(miss.Dot(miss))
+			}
 		}
-		miss := t.miss(last, share)
-		ofLast = ofLast.Add(miss.Dot(miss))
+	}
+	if s.cutout {
+		others = others.Add(ofInvisible.Shr(fringeShift))
 	}
 	l.SetInt(&line.error, others.Add(ofLast))
 	if s.alpha {

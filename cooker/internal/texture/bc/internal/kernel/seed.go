@@ -11,6 +11,9 @@ func (s shape) seed(l lane.Lane, line *Line, p *Precision) {
 	if s.alpha {
 		s.pinAlpha(l, line)
 	}
+	if s.cutout {
+		s.ignoreInvisible(l, line)
+	}
 	axes, origin := s.axes(l, line)
 	var along [pairs]lane.Pair
 	for i := range along {
@@ -18,10 +21,10 @@ func (s shape) seed(l lane.Lane, line *Line, p *Precision) {
 			along[i] = l.Pair(&line.texels[0][i]).Shl(fraction)
 			continue
 		}
-		second := l.Pair(&line.second[i])
-		along[i] = origin.at(s, second)
+		m := s.membership(l, line, i)
+		along[i] = origin.at(s, m)
 		for c := range s.channels {
-			along[i] = along[i].Add(l.Pair(&line.texels[c][i]).Shl(fraction).MulRound(axes[c].at(s, second)))
+			along[i] = along[i].Add(l.Pair(&line.texels[c][i]).Shl(fraction).MulRound(axes[c].at(s, m)))
 		}
 	}
 	low, high := s.extremes(l, line, &along)
@@ -32,25 +35,27 @@ func (s shape) seed(l lane.Lane, line *Line, p *Precision) {
 	}
 	steps := l.Pair(&p.lastIndex).Shl(8)
 	for i := range along {
-		second := l.Pair(&line.second[i])
-		l.SetPair(&line.indices[i], along[i].Sub(low.at(s, second)).MulRound(scale.at(s, second)).MulRound(steps))
+		m := s.membership(l, line, i)
+		l.SetPair(&line.indices[i], along[i].Sub(low.at(s, m)).MulRound(scale.at(s, m)).MulRound(steps))
 	}
 }
 
 // axes returns each subset's axis for MulRound, and an origin that keeps every
 // projection on it from being negative. It notes the sums that refine needs.
 func (s shape) axes(l lane.Lane, line *Line) (axes [4]perSubset, origin perSubset) {
-	var parts [2]moments
-	parts[0].measure(l, &line.texels, s.channels, nil)
-	if s.subsets == 2 {
-		parts[1].measure(l, &line.texels, s.channels, &line.second)
-		parts[0].remove(&parts[1], s.channels)
+	var mask *texelMask
+	if s.cutout {
+		mask = new(heeded(l, line))
+	}
+	parts := s.measure(l, line, mask)
+	s.noteSums(l, line, &parts)
+	if s.cutout && s.alpha { // the axis has to lead to the ignored texels too
+		parts = s.measure(l, line, nil)
 	}
 	for subset := range s.subsets {
-		l.SetFloat(&line.subsets[subset].count, parts[subset].count)
 		var scatter matrix
 		scatter.scatter(&parts[subset], s.channels)
-		if s.mode6() {
+		if s.mode6() && !s.cutout {
 			scatter.store(l, &line.subsets[0].scatter, s.channels)
 		}
 		axis := scatter.axis(s.channels)
@@ -59,12 +64,37 @@ func (s shape) axes(l lane.Lane, line *Line) (axes [4]perSubset, origin perSubse
 			scale = scale.AsInt().Or(axis[s.channels-1].AsInt().And(lane.I(-1 << 31))).AsFloat()
 		}
 		for c := range s.channels {
-			l.SetFloat(&line.subsets[subset].sums[c], parts[subset].sums[c])
 			axes[c][subset] = both(axis[c].Mul(scale))
 			origin[subset] = origin[subset].Sub(axes[c][subset].Min(lane.P(0)).MulRound(lane.P(255 << fraction)))
 		}
 	}
 	return axes, origin
+}
+
+// measure takes each subset's moments, of the texels under a mask or of all.
+func (s shape) measure(l lane.Lane, line *Line, mask *texelMask) (parts [maxSubsets]moments) {
+	parts[0].measure(l, &line.texels, s.channels, mask)
+	for later := range s.subsets - 1 {
+		var members texelMask
+		for i := range members {
+			members[i] = l.Pair(&line.later[later][i])
+			if mask != nil {
+				members[i] = members[i].And(mask[i])
+			}
+		}
+		parts[later+1].measure(l, &line.texels, s.channels, &members)
+		parts[0].remove(&parts[later+1], s.channels)
+	}
+	return parts
+}
+
+func (s shape) noteSums(l lane.Lane, line *Line, parts *[maxSubsets]moments) {
+	for subset := range s.subsets {
+		l.SetFloat(&line.subsets[subset].count, parts[subset].count)
+		for c := range s.channels {
+			l.SetFloat(&line.subsets[subset].sums[c], parts[subset].sums[c])
+		}
+	}
 }
 
 // pinAlpha decides which endpoints must be clear or opaque. A subset's clear

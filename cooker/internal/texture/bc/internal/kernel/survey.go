@@ -72,11 +72,7 @@ func (w *Work) flatten(l lane.Lane, m *moments, scatter *matrix, channels int) {
 		}
 		scatter.deflate(&axis, channels)
 	}
-	offPlane := scatter[0][0]
-	for c := 1; c < channels; c++ {
-		offPlane = offPlane.Add(scatter[c][c])
-	}
-	l.SetFloat(&w.Survey.offPlane, offPlane.Mul(lane.F(1.0/16)))
+	l.SetFloat(&w.Survey.offPlane, scatter.trace(channels).Mul(lane.F(1.0/16)))
 }
 
 // deflate removes what lies along a unit vector.
@@ -98,11 +94,11 @@ func (s *matrix) deflate(axis *[4]lane.Float, channels int) {
 type flatMoments struct{ u, v, real, imaginary lane.Float }
 
 func (m *flatMoments) sum(a, b *flatMoments) {
-	m.u, m.v, m.real, m.imaginary = a.u.Add(b.u), a.v.Add(b.v), a.real.Add(b.real), a.imaginary.Add(b.imaginary)
+	*m = flatMoments{a.u.Add(b.u), a.v.Add(b.v), a.real.Add(b.real), a.imaginary.Add(b.imaginary)}
 }
 
 func (m *flatMoments) difference(a, b *flatMoments) {
-	m.u, m.v, m.real, m.imaginary = a.u.Sub(b.u), a.v.Sub(b.v), a.real.Sub(b.real), a.imaginary.Sub(b.imaginary)
+	*m = flatMoments{a.u.Sub(b.u), a.v.Sub(b.v), a.real.Sub(b.real), a.imaginary.Sub(b.imaginary)}
 }
 
 // square returns the square of u+vi, and that of its magnitude.
@@ -125,16 +121,7 @@ func tour(first int) []stop {
 	var visited uint64
 	var current uint16
 	for range 32 {
-		next, cost := stop{}, math.MaxInt
-		for number := first; number < first+32; number++ {
-			for _, members := range []uint16{bcn.Partitions2[number], ^bcn.Partitions2[number]} {
-				for _, from := range []uint16{current, 0} {
-					if changes := bits.OnesCount16(members ^ from); changes < cost && visited>>number&1 == 0 {
-						next, cost = stop{number, bits.OnesCount16(members), from == 0, members &^ from, from &^ members}, changes
-					}
-				}
-			}
-		}
+		next := nearestStop(first, visited, current)
 		if next.restart {
 			current = 0
 		}
@@ -143,6 +130,30 @@ func tour(first int) []stop {
 		stops = append(stops, next)
 	}
 	return stops
+}
+
+// nearestStop returns the way to an unvisited partition that adds and removes
+// the fewest texels.
+func nearestStop(first int, visited uint64, current uint16) (nearest stop) {
+	fewest := math.MaxInt
+	for number := first; number < first+32; number++ {
+		if visited>>number&1 != 0 {
+			continue
+		}
+		for _, members := range []uint16{bcn.Partitions2[number], ^bcn.Partitions2[number]} {
+			for _, from := range []uint16{current, 0} {
+				changes := bits.OnesCount16(members ^ from)
+				if changes < fewest {
+					fewest = changes
+					nearest = stop{
+						partition: number, count: bits.OnesCount16(members),
+						restart: from == 0, add: members &^ from, remove: from &^ members,
+					}
+				}
+			}
+		}
+	}
+	return nearest
 }
 
 func scorePartitions(first int) func(lane.Lane, *Work, *Batch) {
@@ -154,7 +165,8 @@ func scorePartitions(first int) func(lane.Lane, *Work, *Batch) {
 		for i := range texels {
 			u, v := l.Float(&w.Survey.flat[i][0]), l.Float(&w.Survey.flat[i][1])
 			re, im, norm := square(u, v)
-			texels[i], scatter = flatMoments{u, v, re, im}, scatter.Add(norm)
+			texels[i] = flatMoments{u, v, re, im}
+			scatter = scatter.Add(norm)
 			all.sum(&all, &texels[i])
 		}
 		best := lane.I(-1)
@@ -172,7 +184,7 @@ func scorePartitions(first int) func(lane.Lane, *Work, *Batch) {
 				part.difference(&part, &texels[bits.TrailingZeros16(rest)])
 			}
 			estimate, spread := scoreSplit(&part, &all, scatter, stop.count)
-			score := prospect(estimate.Add(l.Float(&w.Survey.offPlane)), stop.partition)
+			score := prospect(estimate.Add(l.Float(&w.Survey.offPlane)), lane.I(stop.partition))
 			l.SetFloat(&w.Survey.SplitSpread[stop.partition], spread)
 			l.SetInt(&w.Survey.splits[stop.partition], score)
 			best = best.Min(score)
@@ -201,7 +213,8 @@ func scoreSplit(part, all *flatMoments, scatter lane.Float, count int) (estimate
 
 func nextSplit(l lane.Lane, w *Work, _ *Batch) {
 	// Taken from the next possible score, those already used wrap to the top.
-	floor, step := l.Int(&w.Survey.Split).Add(lane.I(1)), lane.I(-1)
+	floor := l.Int(&w.Survey.Split).Add(lane.I(1))
+	step := lane.I(-1)
 	for i := range w.Survey.splits {
 		step = step.Min(l.Int(&w.Survey.splits[i]).Sub(floor))
 	}
