@@ -29,10 +29,10 @@ type bc7Encoder struct {
 	opaque, translucent, cutouts, invisible queue
 	// invisibleTexels counts those of the whole strip.
 	invisibleTexels int
-	// poor has the blocks that the present pass works on, and tries those that
-	// wait for each of its modes.
-	poor  queue
-	tries [3]queue
+	// poor has the blocks that wait for partitions, hard those for a search, and
+	// tries those for each mode of the present pass.
+	poor, hard queue
+	tries      [3]queue
 }
 
 // stripBlocks is about how many blocks go through the passes together, few
@@ -49,10 +49,10 @@ func (e *bc7Encoder) encode(dst [][16]byte, band Band) (loss Loss) {
 		sum += e.fitWhole(&e.opaque, &opaqueModes) + e.fitWhole(&e.translucent, &translucentModes)
 		fitted += int64(e.opaque.length + e.translucent.length)
 		mean := float32(max(sum, slight*fitted)) / float32(first+len(e.dst))
-		e.improve(&e.opaque, &opaqueModes, mean)
-		e.improve(&e.translucent, &translucentModes, mean)
-		e.searchOpaque()
-		e.searchWithAlpha(&e.translucent, &translucentModes, e.effort.hard, e.effort.hard)
+		poor := e.improve(&e.opaque, &opaqueModes, mean)
+		e.searchOpaque(poor)
+		poor = e.improve(&e.translucent, &translucentModes, mean)
+		e.searchWithAlpha(poor, &translucentModes, e.effort.hard, e.effort.hard)
 		e.encodeCutouts(band)
 		e.encodeInvisible()
 		loss.Add(e.finish())
@@ -131,19 +131,19 @@ func (e *bc7Encoder) errors(to *lane.Ints, b *batch) {
 	}
 }
 
-// worseThan returns the blocks whose error is over a limit, each with a Choice
-// of 0. The next call reuses the queue.
-func (e *bc7Encoder) worseThan(limit int32, blocks *queue) *queue {
+// worseThan fills a queue with the blocks whose error is over a limit, each with
+// a Choice of 0, and returns it.
+func (e *bc7Encoder) worseThan(limit int32, blocks, to *queue) *queue {
 	var limits, errors lane.Ints
 	for l := range limits {
 		limits[l] = limit
 	}
-	e.poor.clear()
+	to.clear()
 	for b, lanes := range blocks.all {
 		e.errors(&errors, b)
 		for l := range below(&limits, &errors, lanes).all {
-			e.poor.push(b.Offsets[l], b.blocks[l], 0)
+			to.push(b.Offsets[l], b.blocks[l], 0)
 		}
 	}
-	return &e.poor
+	return to
 }

@@ -52,19 +52,19 @@ func (e *bc7Encoder) classifyRow(band Band, first int32, start int) {
 			continue
 		}
 		left, right := halves(&row0[x])
-		opaque := left&right&common(&row1[x])&common(&row2[x])&common(&row3[x])&alphas == alphas
+		evenRow := left == right && left>>32 == left&math.MaxUint32
+		solid = evenRow && row1[x] == row0[x] && row2[x] == row0[x] && row3[x] == row0[x]
 		invisible = 0
-		if band.Coverage && !opaque {
+		if band.Coverage {
 			invisible = countClear(&row0[x]) + countClear(&row1[x]) + countClear(&row2[x]) + countClear(&row3[x])
 			e.invisibleTexels += invisible
 		}
-		evenRow := left == right && left>>32 == left&math.MaxUint32
-		solid = evenRow && row1[x] == row0[x] && row2[x] == row0[x] && row3[x] == row0[x]
 		if solid {
 			solids.pack(&dst[x], uint32(left))
-		} else {
-			e.queueFor(opaque, invisible).push(start+x*rowBytes, first+int32(x), 0)
+			continue
 		}
+		opaque := left&right&common(&row1[x])&common(&row2[x])&common(&row3[x])&alphas == alphas
+		e.queueFor(opaque, invisible).push(start+x*rowBytes, first+int32(x), 0)
 	}
 }
 

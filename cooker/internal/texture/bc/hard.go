@@ -12,13 +12,12 @@ import (
 // them without asking what that promises.
 
 // searchOpaque fits two subsets and then three to the hard opaque blocks.
-func (e *bc7Encoder) searchOpaque() {
-	hard := e.worseThan(e.effort.hard, &e.opaque)
-	if hard.length == 0 {
+func (e *bc7Encoder) searchOpaque(blocks *queue) {
+	e.splitInTwo(e.worseThan(e.effort.hard, blocks, &e.hard), &opaqueModes)
+	if e.hard.length == 0 {
 		return
 	}
-	e.splitInTwo(hard, &opaqueModes)
-	for b, lanes := range e.worseThan(e.effort.hard, &e.opaque).all {
+	for b, lanes := range e.worseThan(e.effort.hard, blocks, &e.hard).all {
 		for i := range threeSubsetModes {
 			e.splitInThree(b, lanes, &threeSubsetModes[i])
 		}
@@ -28,12 +27,12 @@ func (e *bc7Encoder) searchOpaque() {
 // searchWithAlpha fits each form of modes 4 and 5, with alpha in a plane of its
 // own, to the blocks over one error, and then two subsets to those over another.
 func (e *bc7Encoder) searchWithAlpha(blocks *queue, modes *family, planesOver, splitOver int32) {
-	for b, lanes := range e.worseThan(planesOver, blocks).all {
+	for b, lanes := range e.worseThan(planesOver, blocks, &e.hard).all {
 		for i := range modes.planes {
 			e.fit(b, lanes, &modes.planes[i])
 		}
 	}
-	e.splitInTwo(e.worseThan(splitOver, blocks), modes)
+	e.splitInTwo(e.worseThan(splitOver, blocks, &e.hard), modes)
 }
 
 func (e *bc7Encoder) splitInTwo(blocks *queue, modes *family) {

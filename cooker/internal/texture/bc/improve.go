@@ -10,14 +10,17 @@ import (
 const smallSpread = 600
 
 // improve fits other modes to the blocks where an estimate promises enough, given
-// the mean error of mode 6 in the band so far.
-func (e *bc7Encoder) improve(blocks *queue, modes *family, mean float32) {
+// the mean error of mode 6 in the band so far. It returns those that were poor
+// before their partitions, among which are all that may be hard.
+func (e *bc7Encoder) improve(blocks *queue, modes *family, mean float32) *queue {
 	e.choosePlanes(blocks, modes, int32(mean*e.effort.planesGain))
 	e.fitTries(modes.planes)
-	for b, lanes := range e.worseThan(int32(mean*e.effort.poor), blocks).all {
+	poor := e.worseThan(min(int32(mean*e.effort.poor), e.effort.hard), blocks, &e.poor)
+	for b, lanes := range poor.all {
 		e.choosePartitions(b, lanes, modes, int32(mean*e.effort.splitGain))
 	}
 	e.fitTries(modes.splits)
+	return poor
 }
 
 // choosePlanes queues blocks for the forms of modes 4 and 5 that should gain so much.
