@@ -24,7 +24,8 @@ import (
 // It reads RGBA8 pixels from standard input, and writes the nanoseconds that
 // encoding took on one thread, as a little-endian uint64, and then the blocks.
 // ENCODER is bc7f (Basis Universal, default flags), bc7e (veryfast, with a
-// linear metric), or for BC5 rgbcx or ispc (ISPC Texture Compressor).
+// linear metric), bc7enc (its defaults, with linear weights), or for BC5 rgbcx
+// or ispc (ISPC Texture Compressor).
 const blockPeer = "peer-bcn"
 
 // blockContest is one of our settings and the peer that it is held against.
@@ -104,7 +105,10 @@ func (c blockContest) race(h *harness, p picture, program string) (results [2]bl
 	blocks := [2][]byte{make([]byte, c.format.Size(p.width, p.height))}
 	sides := []side{inProcess(func() {
 		for top := 0; top < p.height; top += bc.BandRows {
-			band := bc.Band{Pixels: p.pixels[4*p.width*top:], Stride: 4 * p.width, Width: p.width, Height: min(p.height-top, bc.BandRows)}
+			band := bc.Band{
+				Pixels: p.pixels[4*p.width*top:], Stride: 4 * p.width,
+				Width: p.width, Height: min(p.height-top, bc.BandRows), Coverage: p.coverage,
+			}
 			bc.Encode(blocks[0][c.format.Size(p.width, top):], band, c.format, c.quality)
 		}
 	})}
@@ -136,7 +140,11 @@ type picture struct {
 	name          string
 	width, height int
 	pixels        []byte
+	// coverage says that texels of alpha 0 are invisible.
+	coverage bool
 }
+
+func (p picture) wholeBlocks() bool { return p.width%bcn.BlockSide == 0 && p.height%bcn.BlockSide == 0 }
 
 // pictures decodes the corpus's matches, but for those with partial blocks,
 // which the peers do not take.
@@ -154,7 +162,7 @@ func (h *harness) pictures(patterns []string) (pictures []picture, err error) {
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", path, err)
 			}
-			if p.width%bcn.BlockSide == 0 && p.height%bcn.BlockSide == 0 {
+			if p.wholeBlocks() {
 				pictures = append(pictures, p)
 			}
 		}
@@ -172,19 +180,26 @@ func readPicture(path string) (picture, error) {
 		return picture{}, err
 	}
 	pixels, err := file.Pixels()
-	return picture{strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), file.Width, file.Height, pixels}, err
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	return picture{name: name, width: file.Width, height: file.Height, pixels: pixels}, err
 }
 
-// psnr decodes blocks and compares their colour channels. An exact match counts
-// as one sample off by one, so that it can go into a mean.
+// psnr decodes blocks and compares the colour channels of visible texels. An exact
+// match counts as one sample off by one, so that it can go into a mean.
 func (p picture) psnr(format bcn.Format, blocks []byte) (float64, error) {
 	decoded := make([]byte, len(p.pixels))
 	err := format.Decode(decoded, 4*p.width, blocks, p.width, p.height)
 	var squares uint64
-	for i, sample := range p.pixels {
-		if miss := int(sample) - int(decoded[i]); i%4 < format.Channels() {
+	var samples int
+	for texel := 0; texel < len(p.pixels); texel += 4 {
+		if p.coverage && p.pixels[texel+3] == 0 {
+			continue
+		}
+		for c := range format.Channels() {
+			miss := int(p.pixels[texel+c]) - int(decoded[texel+c])
 			squares += uint64(miss * miss)
+			samples++
 		}
 	}
-	return measure.PSNR(max(squares, 1), p.width*p.height*format.Channels()), err
+	return measure.PSNR(max(squares, 1), samples), err
 }

@@ -125,18 +125,6 @@ func visible(band bc.Band, x, y int) bool {
 	return !band.Coverage || band.Pixels[y*band.Stride+4*x+3] > 0
 }
 
-func TestCoverageCountsVisibleTexels(t *testing.T) {
-	band := randomBand(6, 130, 61)
-	band.Coverage = true
-	for _, format := range formats {
-		for _, quality := range qualities {
-			if _, loss := encode(t, band, format, quality); (loss.Texels < 130*61) != (format == bcn.BC7) {
-				t.Errorf("%v counts all %d texels", format, loss.Texels)
-			}
-		}
-	}
-}
-
 // emittedKinds counts the six modes of one plane, the forms of mode 4, and those of mode 5.
 const emittedKinds = 6 + 8 + 4
 

@@ -29,6 +29,9 @@ func TestEveryBandOfGameTextures(t *testing.T) {
 func TestManyRandomBands(t *testing.T) {
 	for seed := range 60 {
 		band := randomBand(uint64(100+seed), 1000+seed, 5+seed)
+		if seed%2 == 1 {
+			band = withHoles(band)
+		}
 		for _, format := range formats {
 			for _, quality := range qualities {
 				encode(t, band, format, quality)
@@ -45,6 +48,7 @@ func TestWriteSamples(t *testing.T) {
 		t.Skip("GALLEY_SAMPLES is not set")
 	}
 	band := randomBand(1, 1023, 62)
+	holed := withHoles(randomBand(2, band.Width, band.Height))
 	write := func(format bcn.Format, origin string, blocks []byte) {
 		pixels := make([]byte, 4*band.Width*band.Height)
 		if err := format.Decode(pixels, 4*band.Width, blocks, band.Width, band.Height); err != nil {
@@ -64,6 +68,8 @@ func TestWriteSamples(t *testing.T) {
 				t.Errorf("the sample misses a mode: %v", kinds)
 			}
 			write(format, fmt.Sprint("quality", quality), blocks)
+			blocks, _ = encode(t, holed, format, quality)
+			write(format, fmt.Sprint("coverage", quality), blocks)
 		}
 		noise := make([]byte, format.Size(band.Width, band.Height))
 		source := rand.NewChaCha8([32]byte{})

@@ -2,11 +2,15 @@ package bc
 
 import "github.com/galley/galley/internal/bcn"
 
+// poorCutout is the error over which a cut-out gets two subsets. A plane of
+// colour can reach it by its fringe alone, which mode 7 often cures for nothing.
+const poorCutout = 100
+
 // encodeCutouts encodes the blocks that are partly invisible. They are few, and
 // the outline of a sprite shows every fault, so all get modes 4 and 5.
 func (e *bc7Encoder) encodeCutouts(band Band) {
 	e.fitWhole(&e.cutouts, &cutoutModes)
-	e.searchWithAlpha(&e.cutouts, &cutoutModes, 0, e.effort.hardCutout)
+	e.searchWithAlpha(&e.cutouts, &cutoutModes, 0, poorCutout)
 	// The errors so far include the fringe, which is no part of the loss.
 	for b, lanes := range e.cutouts.all {
 		for l, block := range b.blocks[:lanes] {

@@ -16,9 +16,8 @@ type effort struct {
 	// refinements counts the rounds of each fit.
 	refinements int
 
-	// A block whose error is still over hard is searched further, whatever the
-	// mean. A cut-out, which has had no partition yet, gets them over hardCutout.
-	hard, hardCutout int32
+	// A block whose error is still over hard is searched further, whatever the mean.
+	hard int32
 	// inTwo and inThree are how many of the best partitions that search fits.
 	inTwo, inThree int
 }
@@ -26,10 +25,10 @@ type effort struct {
 var efforts = [...]effort{
 	Default: {
 		planesGain: 0.2, splitGain: 0.3, poor: 1.4, hope: 1, partitions: 1, refinements: 1,
-		hard: 1000, hardCutout: 300, inTwo: 4, inThree: 2,
+		hard: 1000, inTwo: 4, inThree: 2,
 	},
 	Best: {
 		hope: 4, thorough: true, partitions: 4, refinements: 2,
-		hard: 500, hardCutout: 100, inTwo: 16, inThree: 4,
+		hard: 500, inTwo: 16, inThree: 4,
 	},
 }

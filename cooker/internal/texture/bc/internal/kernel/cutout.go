@@ -14,6 +14,10 @@ const (
 	fringeTolerance = 24
 	// fringeShift divides the squares of the rest by a power of two.
 	fringeShift = 4
+	// planeFringe is the most that a plane of colour is charged. Its visible error
+	// owes nothing to invisible texels, so no colour under them can cost the
+	// visible ones more than this, which is under 2 in each channel.
+	planeFringe = 128
 )
 
 func invisible(l lane.Lane, line *Line, pair int) lane.Pair {
@@ -24,6 +28,15 @@ func invisible(l lane.Lane, line *Line, pair int) lane.Pair {
 func fringe(miss lane.Pair) lane.Int {
 	excess := miss.Abs().Sub(lane.P(fringeTolerance)).Max(lane.P(0))
 	return excess.Dot(excess)
+}
+
+// fringeCost returns what a block's summed fringe adds to its error.
+func (s shape) fringeCost(sum lane.Int) lane.Int {
+	cost := sum.Shr(fringeShift)
+	if s.alpha {
+		return cost
+	}
+	return cost.Min(lane.I(planeFringe))
 }
 
 // ignoreInvisible sets Line.ignored. It spares a subset with alpha whose texels

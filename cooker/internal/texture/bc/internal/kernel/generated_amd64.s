@@ -10048,6 +10048,7 @@ TEXT ·vectorFitVectorCutoutRefine(SB), $224-16
 	VPMADDWD   Y2, Y2, Y2
 	VPADDD     Y2, Y6, Y2
 	VPSRLD     $0x04, Y0, Y0
+	VPMINUD    constants<>+1280(SB), Y0, Y0
 	VPADDD     Y0, Y1, Y0
 	VPADDD     Y2, Y0, Y0
 	VMOVDQU    Y0, 4768(SI)

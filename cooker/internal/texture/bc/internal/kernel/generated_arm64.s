@@ -12188,6 +12188,8 @@ round:
 	WORD $0x4ea0bfe0 // addp.4s v0 v31 v0
 	WORD $0x4ea08460 // add.4s v0 v3 v0
 	WORD $0x6f3c0482 // ushr.4s #4 v2 v4
+	FMOVQ 640(R5), F3
+	WORD $0x6ea36c42 // umin.4s v2 v2 v3
 	WORD $0x4ea28421 // add.4s v1 v1 v2
 	WORD $0x4ea08420 // add.4s v0 v1 v0
 	FMOVQ F0, 4768(R2)

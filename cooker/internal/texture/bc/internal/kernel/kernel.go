@@ -9,7 +9,11 @@ import "github.com/galley/galley/internal/lane"
 // pairs is how many lane.Pair hold one channel of a block. Pair i is texels 2i and 2i+1.
 const pairs = 8
 
-const alpha = 3
+// There are three channels of colour, and then alpha.
+const (
+	colors = 3
+	alpha  = 3
+)
 
 // Batch names the blocks that a kernel works on.
 type Batch struct {

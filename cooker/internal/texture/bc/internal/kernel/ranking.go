@@ -57,8 +57,6 @@ var (
 	Rank         = lane.Define("Rank", rank)
 )
 
-const colors = 3
-
 func startRanking(l lane.Lane, w *Work, _ *Batch) {
 	var all moments
 	all.measure(l, &w.Lines[Block].texels, colors, nil)

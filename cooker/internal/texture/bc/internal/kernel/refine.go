@@ -217,7 +217,7 @@ func (s shape) assign(l lane.Lane, line *Line, p *Precision, ends *[maxSubsets]s
 		}
 	}
 	if s.cutout {
-		others = others.Add(ofInvisible.Shr(fringeShift))
+		others = others.Add(s.fringeCost(ofInvisible))
 	}
 	l.SetInt(&line.error, others.Add(ofLast))
 	if s.alpha {
