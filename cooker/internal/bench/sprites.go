@@ -1,11 +1,16 @@
 package main
 
 import (
+	"bytes"
+	"context"
 	"fmt"
+	"image"
+	"io"
 	"io/fs"
 	"path/filepath"
 
 	"github.com/galley/galley/cooker/internal/texture/bc"
+	"github.com/galley/galley/cooker/internal/texture/mip"
 	"github.com/galley/galley/internal/bcn"
 )
 
@@ -66,7 +71,7 @@ func raceSprites(h *harness) error {
 }
 
 // sprites returns the small PNGs of whole blocks in the corpus's folder of
-// sprites.
+// sprites. Both sides get them bled, as the importer hands them over.
 func (h *harness) sprites() (sprites []picture, err error) {
 	root, err := h.corpus("sprites")
 	if err != nil {
@@ -82,14 +87,31 @@ func (h *harness) sprites() (sprites []picture, err error) {
 		}
 		if p.wholeBlocks() && p.width*p.height <= largestSprite && p.anyVisible() {
 			p.coverage = true
+			p.pixels, err = p.bled()
 			sprites = append(sprites, p)
 		}
-		return nil
+		return err
 	})
 	if err == nil && len(sprites) == 0 {
 		err = fmt.Errorf("%s has no small PNG", root)
 	}
 	return sprites, err
+}
+
+// bled returns the pixels with the visible colours spread under transparent texels.
+func (p picture) bled() ([]byte, error) {
+	size := image.Pt(p.width, p.height)
+	chain := mip.Chain{Source: size, Top: size, Levels: 1, Bleed: true}
+	source := bytes.NewReader(p.pixels)
+	pixels := make([]byte, len(p.pixels))
+	read := func(rows []byte) error {
+		_, err := io.ReadFull(source, rows)
+		return err
+	}
+	err := chain.Run(context.Background(), nil, read, func(band mip.Band) {
+		copy(pixels[4*p.width*band.Y:], band.Pixels)
+	})
+	return pixels, err
 }
 
 func (p picture) anyVisible() bool {

@@ -11,9 +11,6 @@ import (
 // BandRows is the most rows that a band may have.
 const BandRows = 64
 
-// BleedReach is how far an invisible texel can be from a visible one of its block.
-const BleedReach = bcn.BlockSide - 1
-
 // Quality chooses how hard the encoder searches.
 type Quality uint8
 
@@ -32,7 +29,7 @@ type Band struct {
 	// Coverage says that alpha is coverage, so that a texel of alpha 0 is
 	// invisible: it does not pull its block's endpoints, and is left out of the
 	// Loss. Filtering still reads it, so it is kept near its colour, which the
-	// caller should have bled for BleedReach texels. Formats without alpha
+	// caller should have bled from the visible ones. Formats without alpha
 	// ignore this.
 	Coverage bool
 }
