@@ -1,23 +1,56 @@
 package mesh
 
-// The bounds of the search for the face nearest to one node. Past them the
-// distance is overstated, never understated.
-const (
-	maxSearchSteps   = 64
-	maxSearchValence = 1024
-)
+import "slices"
 
-// deviation returns the squared distance from the remaining faces to the
-// farthest node that has gone, or floor if that is more. A quadric gives a
-// mean over planes, which can be far less. It compacts the surface.
-func (s *simplifier) deviation(floor float32) float32 {
+// gauge measures a simplifier's surface against the full mesh that it began as.
+type gauge struct {
+	full    surface
+	indices []uint32
+	// near has, for each node, a face of the level that is near it.
+	near []uint32
+	// origins has, for each face of the level, its number in the full mesh.
+	origins []uint32
+	// covers has one for each run of triangles.
+	covers []cover
+}
+
+// gaugeRun is how many nodes or triangles one core measures at a time.
+const gaugeRun = 1 << 15
+
+// startGauge is called before any collapse.
+func (s *simplifier) startGauge(m *Mesh) {
+	g := &s.gauge
+	g.full.nodes, g.full.faces = append(g.full.nodes[:0], s.nodes...), append(g.full.faces[:0], s.faces...)
+	g.full.scale, g.indices = s.scale, m.Indices
+	resize(&g.near, len(s.nodes))
+	resize(&g.covers, max(len(s.nodes), len(m.Indices)/3)/gaugeRun+1)
+}
+
+// deviation returns a bound on the squared distance from any point of the full
+// mesh to the remaining faces, and from any point of those to the full mesh, in
+// any pose of the rigs. It is floor if that is more. A quadric gives a mean over
+// planes, which can be far less. It compacts the surface.
+func (s *simplifier) deviation(floor float32, rigs []*rig) float32 {
+	g := &s.gauge
 	for n := range s.joined {
 		s.joined[n] = s.survivor(uint32(n))
 	}
 	s.compact()
-	s.each(func(w *sweeper) { w.worst = s.farthest(w.first, w.end, floor) })
-	for i := range s.sweepers {
-		floor = max(floor, s.sweepers[i].worst)
+	g.origins = g.origins[:0]
+	for i := range g.full.faces {
+		// A face goes when two of its corners meet, and the rest keep their order.
+		f := &g.full.faces[i]
+		if a, b, c := s.joined[f[0].node], s.joined[f[1].node], s.joined[f[2].node]; a != b && b != c && c != a {
+			g.origins = append(g.origins, uint32(i))
+		}
+	}
+	floor = s.coverAll(&s.surface, len(s.nodes), floor, nil, s.findNearFaces)
+	if len(rigs) == 0 {
+		rigs = []*rig{nil}
+	}
+	for _, r := range rigs {
+		floor = s.coverAll(&s.surface, len(g.indices)/3, floor, r, s.coverFullMesh)
+		floor = s.coverAll(&g.full, len(s.faces), floor, r, s.coverLevel)
 	}
 	return floor
 }
@@ -31,81 +64,79 @@ func (s *simplifier) survivor(n uint32) uint32 {
 	return n
 }
 
-// farthest is deviation for a run of nodes.
-func (s *simplifier) farthest(first, end uint32, floor float32) float32 {
-	for n := first; n < end; n++ {
-		hub := s.joined[n]
-		if hub == n || s.plainlyWithin(s.nodes[n].position, hub, floor) {
-			continue
-		}
-		search := faceSearch{from: s.nodes[n].position, enough: floor}
-		search.distance = s.nodes[hub].position.sub(search.from).square()
-		search.around(&s.surface, hub)
-		search.descend(&s.surface)
-		if search.distance > floor {
-			floor = search.distance
-		}
+// coverAll gives each run of some items a cover of its own, so that the result
+// does not depend on the cores, and returns the greatest of their squares.
+func (s *simplifier) coverAll(onto *surface, count int, floor float32, r *rig, run func(c *cover, first, end int)) float32 {
+	const spareSteps = 1 << 16
+	covers := s.gauge.covers[:(count+gaugeRun-1)/gaugeRun]
+	s.pool.Ranges(count, gaugeRun, func(first, end int) {
+		c := &covers[first/gaugeRun]
+		c.onto, c.square, c.pose = onto, floor, r.newPoser()
+		c.steps = spareSteps + stepsPerFace*(len(onto.faces)/len(covers))
+		run(c, first, end)
+		c.pose = nil
+	})
+	for i := range covers {
+		floor = max(floor, covers[i].square)
 	}
 	return floor
 }
 
-// plainlyWithin looks for the face that lies under a point, among those of a hub
-// and of a few nodes beyond, and reports whether its squared distance is within limit.
-func (s *surface) plainlyWithin(p point, hub uint32, limit float32) bool {
-	const mostFaces = 24
-	nodes := s.nodes
-	origin, c := nodes[hub].position, nodes[hub].first
-	if p.sub(origin).square() <= limit {
-		return true
+// findNearFaces leaves none for a node that is only in triangles of no area.
+func (s *simplifier) findNearFaces(c *cover, first, end int) {
+	for n := first; n < end; n++ {
+		near := none
+		if start := s.nodes[s.joined[n]].first; start != noCorner {
+			near = uint32(start.face())
+		} else if s.gauge.full.nodes[n].first != noCorner {
+			near = 0
+		}
+		if near != none && s.joined[n] != uint32(n) {
+			c.steps += stepsPerFace
+			near = c.search(&spot{position: s.nodes[n].position, near: near}, near)
+		}
+		s.gauge.near[n] = near
 	}
-	for tries := 0; c != noCorner && tries < mostFaces; tries++ {
-		f := &s.faces[c.face()]
-		after, before := &nodes[f[c.after()].node], &nodes[f[c.before()].node]
-		offset, toAfter, toBefore := p.sub(origin), after.position.sub(origin), before.position.sub(origin)
-		normal := toAfter.cross(toBefore)
-		side := offset.cross(normal)
-		// These are two barycentric coordinates, times square.
-		u, v := -side.dot(toBefore), side.dot(toAfter)
-		c = f[c.own()].next
-		if eitherNegative(u, v) {
+}
+
+// coverFullMesh goes by the mesh's indices, since the surface lacks the triangles
+// that have two corners in one place, and a pose may open those.
+func (s *simplifier) coverFullMesh(c *cover, first, end int) {
+	g := &s.gauge
+	for i := first; i < end; i++ {
+		c.vertices = [3]uint32(g.indices[3*i:])
+		a, b, d := s.nodeOf[c.vertices[0]], s.nodeOf[c.vertices[1]], s.nodeOf[c.vertices[2]]
+		near := [3]uint32{g.near[a], g.near[b], g.near[d]}
+		var start uint32
+		switch {
+		case a == b || b == d || d == a:
+			if c.pose == nil {
+				continue
+			}
+			start = slices.Min(near[:]) % uint32(len(s.faces))
+			near = [3]uint32{start, start, start}
+		case s.joined[a] != a:
+			start = near[0]
+		case s.joined[b] != b:
+			start = near[1]
+		case s.joined[d] != d:
+			start = near[2]
+		default:
 			continue
 		}
-		if height, square := offset.dot(normal), normal.square(); u+v < square {
-			return height*height <= limit*square
-		}
-		if v > u {
-			after = before
-		}
-		origin, c = after.position, after.first
-	}
-	return false
-}
-
-// faceSearch walks the surface towards a point, until it is near enough.
-type faceSearch struct {
-	from             point
-	enough, distance float32
-	nearest          *face
-}
-
-func (search *faceSearch) descend(s *surface) {
-	var last *face
-	for step := 0; step < maxSearchSteps && search.nearest != last && search.distance > search.enough; step++ {
-		last = search.nearest
-		for k := range last {
-			search.around(s, last[k].node)
-		}
+		c.triangle(s.nodes[a].position, s.nodes[b].position, s.nodes[d].position, &near, start)
 	}
 }
 
-func (search *faceSearch) around(s *surface, hub uint32) {
-	c := s.nodes[hub].first
-	for tries := 0; c != noCorner && search.distance > search.enough && tries < maxSearchValence; tries++ {
-		f := &s.faces[c.face()]
-		c = f[c.own()].next
-		offset := func(k int) point { return s.nodes[f[k].node].position.sub(search.from) }
-		if distance := squareToTriangle(offset(0), offset(1), offset(2)); distance < search.distance {
-			search.distance, search.nearest = distance, f
+func (s *simplifier) coverLevel(c *cover, first, end int) {
+	full := &s.gauge.full
+	for i := first; i < end; i++ {
+		f, origin := &s.faces[i], s.gauge.origins[i]
+		if was := &full.faces[origin]; f[0].node == was[0].node && f[1].node == was[1].node && f[2].node == was[2].node {
+			continue
 		}
+		a, b, d := &full.nodes[f[0].node], &full.nodes[f[1].node], &full.nodes[f[2].node]
+		c.vertices = [3]uint32{f[0].vertex, f[1].vertex, f[2].vertex}
+		c.triangle(a.position, b.position, d.position, &[3]uint32{uint32(a.first.face()), uint32(b.first.face()), uint32(d.first.face())}, origin)
 	}
 }

@@ -12,8 +12,8 @@ const (
 
 // BuildLODs gives a mesh of triangles up to that many levels, each with half
 // the triangles of the one before where Simplify can reach that. It stops at a
-// level that would save little.
-func (m *Mesh) BuildLODs(levels int) {
+// level that would save little. Each level's error holds in every pose of the motions.
+func (m *Mesh) BuildLODs(levels int, motions ...Motion) {
 	m.LODs = nil
 	triangles := len(m.Indices) / 3
 	if m.Topology != Triangles || levels <= 0 || triangles < 2*minSavedTriangles {
@@ -21,13 +21,18 @@ func (m *Mesh) BuildLODs(levels int) {
 	}
 	s := newSimplifier(m)
 	defer s.release()
+	s.startGauge(m)
+	rigs := make([]*rig, len(motions))
+	for i := range motions {
+		rigs[i] = newRig(m, &motions[i])
+	}
 	limit := s.size * coarsest
 	for len(m.LODs) < levels && triangles >= 2*minSavedTriangles {
 		s.reduce(triangles/2, limit*limit)
 		if s.live == 0 || triangles-s.live < max(minSavedTriangles, triangles/4) {
 			return
 		}
-		s.worst = s.deviation(s.worst)
+		s.worst = s.deviation(s.worst, rigs)
 		m.LODs = append(m.LODs, LOD{s.remaining(m.space), vec.Sqrt(s.worst) / s.scale})
 		triangles = s.live
 	}

@@ -60,8 +60,8 @@ type Target struct {
 // LOD is a coarser version of a mesh.
 type LOD struct {
 	Indices []uint32
-	// Error is how far it strays from the full mesh, in the units of Positions.
-	// It bounds the distance to every vertex, and estimates that inside faces.
+	// Error bounds the distance from any point of it to the full mesh, and from any
+	// point of that to it, in the units of Positions.
 	Error float32
 }
 
@@ -74,6 +74,8 @@ type Options struct {
 	TangentUVs int
 	// LODs is the most levels to build beside the full mesh.
 	LODs int
+	// Motions are the ways in which the mesh is posed, if it is skinned or morphed.
+	Motions []Motion
 	// KeepOrder leaves triangles in their order, which a blended material shows.
 	KeepOrder bool
 	// Pool, which may be nil, lends cores to a large mesh. The result does not depend on it.
@@ -95,7 +97,7 @@ func Optimize(m *Mesh, opts Options) {
 	if opts.Tangents {
 		m.GenerateTangents(opts.TangentUVs)
 	}
-	m.BuildLODs(opts.LODs)
+	m.BuildLODs(opts.LODs, opts.Motions...)
 	Reclaim(simplifierBytes * len(m.Indices) * min(len(m.LODs), 1))
 	if !opts.KeepOrder {
 		m.OrderForCache()

@@ -34,6 +34,7 @@ const (
 type simplifier struct {
 	surface
 	wedges wedges
+	gauge  gauge
 	// plain says that the mesh has only positions, and wedges are unused.
 	plain bool
 
@@ -58,7 +59,7 @@ type simplifier struct {
 }
 
 // simplifierBytes is about what a simplifier takes for each index.
-const simplifierBytes = 28
+const simplifierBytes = 44
 
 // simplifiers keeps memory between meshes, since a kit is hundreds of small ones.
 var simplifiers = sync.Pool{New: func() any { return new(simplifier) }}
@@ -88,7 +89,7 @@ func newSimplifier(m *Mesh) *simplifier {
 
 func (s *simplifier) release() {
 	s.wedges.forget()
-	s.pool = nil
+	s.pool, s.gauge.indices = nil, nil
 	if len(s.sweepers) <= 4 {
 		simplifiers.Put(s)
 	}

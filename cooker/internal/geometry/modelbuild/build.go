@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/formats/model"
@@ -40,12 +41,15 @@ func Build(ctx context.Context, raw *Model, options Options, warnings *Warnings)
 	if !isFinite(extent) {
 		return Result{}, errors.New("the model's transforms put a vertex beyond any finite place")
 	}
+	if slices.ContainsFunc(b.parts, (*part).deforms) {
+		b.travel = newTravel(b.hierarchy())
+	}
 	clips, err := b.animate(extent)
 	if err != nil {
 		return Result{}, err
 	}
 	allowed := budget{atRest: min(options.MaxError, extent*extentShare), posed: extent * extentShare}
-	b.each(len(b.shapes), func(i int) { b.shapes[i].quantize(allowed, options.Pool) })
+	b.quantize(allowed)
 	data, err := b.assemble()
 	if err != nil {
 		return Result{}, err
@@ -69,6 +73,8 @@ type builder struct {
 	parts           []*part
 	bindings        []binding
 	world           []vec.Mat4
+	// travel is nil unless some part is skinned or morphed.
+	travel *travel
 }
 
 // shape is a mesh's geometry on its way to the blob. Its name and index are
@@ -96,7 +102,9 @@ type part struct {
 	position model.Attribute
 	uvs      []model.Attribute
 	weights  model.Format
-	cooked   model.Primitive
+	// weightError is how far rounded weights move a vertex in a pose, in the mesh's units.
+	weightError float32
+	cooked      model.Primitive
 }
 
 func newBuilder(raw *Model, options Options, warnings *Warnings) *builder {

@@ -43,6 +43,9 @@ func (b *builder) samplePoses(rig *Rig, parts []importer.Part) error {
 	for _, skin := range b.Skins {
 		matrices += len(skin.Joints)
 	}
+	for i := 0; i < len(clips) && b.travel != nil; i++ {
+		b.travel.widen(&clips[i])
+	}
 	if len(b.Skins) == 0 {
 		return nil
 	}

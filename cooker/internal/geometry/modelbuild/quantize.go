@@ -25,20 +25,24 @@ const (
 
 var unit = vec.Vec4{1, 1, 1, 1}
 
-// quantize chooses the mesh's formats, and replaces its positions and weights
+// quantize chooses the meshes' formats, and replaces their positions and weights
 // with the values that they will decode to.
-func (s *shape) quantize(allowed budget, pool *work.Pool) {
-	if len(s.parts) == 0 {
-		return
-	}
+func (b *builder) quantize(allowed budget) {
 	// In a pose, weights have what positions leave, and at least half.
 	forWeights := budget{atRest: allowed.atRest * weightShare, posed: allowed.posed - min(allowed.atRest, allowed.posed/2)}
-	var weightError float32
-	for _, p := range s.parts {
-		weightError = max(weightError, p.quantizeWeights(forWeights))
-	}
-	s.positionError = weightError + s.quantizePositions(allowed.atRest-weightError, pool)
-	s.chooseUVs()
+	b.each(len(b.shapes), func(i int) {
+		s := b.shapes[i]
+		for _, p := range s.parts {
+			s.positionError = max(s.positionError, p.quantizeWeights(forWeights))
+		}
+	})
+	b.each(len(b.parts), func(i int) { b.finishLevels(b.parts[i]) })
+	b.each(len(b.shapes), func(i int) {
+		if s := b.shapes[i]; len(s.parts) > 0 {
+			s.positionError += s.quantizePositions(allowed.atRest-s.positionError, b.options.Pool)
+			s.chooseUVs()
+		}
+	})
 }
 
 // grid is a way to store positions. Its step is a power of two and it passes
@@ -121,6 +125,7 @@ func (s *shape) quantizePositions(allowed float32, pool *work.Pool) float32 {
 				// Optimize left the part with positions of its own.
 				pool.Ranges(len(p.Positions), blockVertices, func(first, end int) { g.snapAll(p.Positions[first:end]) })
 				p.position, p.hull = g.attribute(s.box), hull{g.snap(p.hull.Min), g.snap(p.hull.Max)}
+				p.allowForRounding(moved.value())
 			}
 			return worst
 		}

@@ -28,15 +28,20 @@ func (p *part) quantizeWeights(allowed budget) float32 {
 		return 0
 	}
 	var r rounding
-	var atRest float32
+	var atRest, posed float32
 	for _, choice := range weightFormats {
 		p.weights, r = choice.format, rounding{p, roundWeights(p.Weights, choice.levels)}
-		atRest = r.errorAtRest()
-		if atRest <= allowed.atRest && r.errorPosed() <= allowed.posed {
+		atRest, posed = r.errorAtRest(), r.errorPosed()
+		if atRest <= allowed.atRest && posed <= allowed.posed {
 			break
 		}
 	}
 	p.Weights = r.rounded
+	for _, at := range p.shape.placements {
+		if at.skin != nil {
+			p.weightError = max(p.weightError, max(atRest, posed)/at.skin.unit())
+		}
+	}
 	return atRest
 }
 

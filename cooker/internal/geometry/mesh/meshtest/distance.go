@@ -25,13 +25,13 @@ func Distance(positions []vec.Vec3, from, to []uint32) Gap {
 	for i, t := range triangles(positions, from) {
 		for corner, v := range from[3*i : 3*i+3] {
 			if !seen[v] {
-				seen[v], farthest = true, max(farthest, root.nearest(t[corner], math.Inf(1)))
+				seen[v], farthest = true, max(farthest, root.nearest(t[corner]))
 			}
 		}
 		weight := math.Sqrt(t.normal().dot(t.normal()))
 		for range samples {
 			along, across := math.Sqrt(random.Float64()), random.Float64()
-			square := root.nearest(t[0].times(1-along).plus(t[1].times(along*across)).plus(t[2].times(along-along*across)), math.Inf(1))
+			square := root.nearest(t[0].times(1 - along).plus(t[1].times(along * across)).plus(t[2].times(along - along*across)))
 			farthest, sum, area = max(farthest, square), sum+square*weight, area+weight
 		}
 	}
@@ -119,11 +119,16 @@ func (t *tree) squareTo(p vector) float64 {
 	return outside.dot(outside)
 }
 
-// nearest returns the squared distance to the nearest triangle, or best if that is less.
-func (t *tree) nearest(p vector, best float64) float64 {
+// nearest returns the squared distance to the nearest triangle.
+func (t *tree) nearest(p vector) float64 { return t.closest(p, math.Inf(1), new(*triangle)) }
+
+// closest is nearest, or best if that is less. It notes a triangle that beats best.
+func (t *tree) closest(p vector, best float64, found **triangle) float64 {
 	if t.left == nil {
 		for i := range t.leaves {
-			best = min(best, t.leaves[i].squareTo(p))
+			if square := t.leaves[i].squareTo(p); square < best {
+				best, *found = square, &t.leaves[i]
+			}
 		}
 		return best
 	}
@@ -132,10 +137,10 @@ func (t *tree) nearest(p vector, best float64) float64 {
 		near, far, toNear, toFar = far, near, toFar, toNear
 	}
 	if toNear < best {
-		best = near.nearest(p, best)
+		best = near.closest(p, best, found)
 	}
 	if toFar < best {
-		best = far.nearest(p, best)
+		best = far.closest(p, best, found)
 	}
 	return best
 }

@@ -1,0 +1,104 @@
+package mesh
+
+import "math"
+
+// The bounds of the search for the face nearest to one spot. Past them the
+// distance is overstated, never understated.
+const (
+	maxWalk          = 6
+	maxSearchSteps   = 64
+	maxSearchValence = 1024
+)
+
+// faceSearch looks for a face that is near enough to a spot.
+type faceSearch struct {
+	*cover
+	from    *spot
+	nearest uint32
+	least   float32
+	// under is where the spot lies over the face last considered.
+	under shares
+}
+
+// search returns a face that is near enough to a spot, and notes it there. If it
+// finds none, it raises the distance to that of the nearest. It starts from the
+// spot's own face, and then from another.
+func (c *cover) search(from *spot, other uint32) uint32 {
+	s := faceSearch{cover: c, from: from, nearest: from.near, least: math.MaxFloat32}
+	if !s.walk(from.near) && !s.descend(s.nearest) && (other == from.near || !s.descend(other)) {
+		c.square = math.Float32frombits(min(magnitude(s.least*headroom), magnitude(math.MaxFloat32)))
+	}
+	from.near = s.nearest
+	return s.nearest
+}
+
+// consider returns the squared distance to a face.
+func (s *faceSearch) consider(face uint32) float32 {
+	var p plate
+	p.set(s.onto, face)
+	s.steps--
+	second, third, square := p.nearest(s.from.position, &s.under)
+	if s.pose != nil && square < s.least {
+		square = s.posed(s.from, face, second, third, square)
+	}
+	if square < s.least {
+		s.nearest, s.least = face, square
+	}
+	return square
+}
+
+func (s *faceSearch) found() bool { return !(s.least > s.square) }
+
+// walk crosses the edges that the spot lies beyond, which on smooth ground
+// leads straight to the face under it.
+func (s *faceSearch) walk(face uint32) bool {
+	for step := 0; step < maxWalk && face != none; step++ {
+		s.consider(face)
+		edge := s.under.lowest()
+		if s.found() || s.under[edge] >= 0 {
+			break
+		}
+		face = s.onto.neighbour(face, edge)
+	}
+	return s.found()
+}
+
+// descend tries every face that touches one, and goes on from the nearest of them.
+func (s *faceSearch) descend(face uint32) bool {
+	faces, least := s.onto.faces, float32(math.MaxFloat32)
+	for step, last := 0, none; step < maxSearchSteps && face != last && s.steps > 0; step++ {
+		last = face
+		for k := range faces[last] {
+			c := s.onto.nodes[faces[last][k].node].first
+			for tries := 0; c != noCorner && tries < maxSearchValence; tries++ {
+				if square := s.consider(uint32(c.face())); s.found() {
+					return true
+				} else if square < least {
+					face, least = uint32(c.face()), square
+				}
+				c = faces[c.face()][c.own()].next
+			}
+		}
+	}
+	return false
+}
+
+// neighbour returns a face across the edge opposite a corner of another, or none.
+// The surface must be compact.
+func (s *surface) neighbour(face uint32, opposite int) uint32 {
+	f := &s.faces[face]
+	from, to := f[placeAfter[opposite&3]].node, f[placeBefore[opposite&3]].node
+	// Both ends' lists hold it, and one of them may be very long.
+	a, b := s.nodes[from].first, s.nodes[to].first
+	for tries := 0; a != noCorner && b != noCorner && tries < maxValence; tries++ {
+		atFrom, atTo := &s.faces[a.face()], &s.faces[b.face()]
+		if atFrom[a.before()].node == to {
+			return uint32(a.face())
+		}
+		if atTo[b.after()].node == from {
+			return uint32(b.face())
+		}
+		a, b = atFrom[a.own()].next, atTo[b.own()].next
+	}
+	return none
+}
