@@ -26,6 +26,7 @@ type cover struct {
 
 	// These describe each corner of the last polygon that was tried.
 	under   [2 * maxSpots]shares
+	feet    [2 * maxSpots][2]float32
 	squares [2 * maxSpots]float32
 	sides   [2 * maxSpots]float32
 }
@@ -109,22 +110,32 @@ func (c *cover) accept(corners []spot, face uint32) {
 }
 
 // try measures a polygon's corners against a face. It returns the farthest, and
-// whether any is near enough. A corner that is too far at rest is not posed.
+// whether any is near enough. Only a polygon that is near enough at rest is posed.
 func (c *cover) try(corners []spot, face uint32) (farthest int, touching bool) {
 	var p plate
 	p.set(c.onto, face)
 	c.steps--
-	most, least := uint32(0), ^uint32(0)
 	for i := range corners {
 		second, third, square := p.nearest(corners[i].position, &c.under[i])
-		if c.pose != nil && square <= c.square {
-			square = c.posed(&corners[i], face, second, third, square)
-		}
-		c.squares[i] = square
+		c.feet[i], c.squares[i] = [2]float32{second, third}, square
+	}
+	farthest, touching = c.rank(len(corners))
+	if c.pose == nil || c.squares[farthest] > c.square {
+		return farthest, touching
+	}
+	for i := range corners {
+		c.squares[i] = c.posed(&corners[i], face, c.feet[i][0], c.feet[i][1], c.squares[i])
+	}
+	return c.rank(len(corners))
+}
+
+func (c *cover) rank(count int) (farthest int, touching bool) {
+	most, least := uint32(0), ^uint32(0)
+	for i, square := range c.squares[:count] {
 		if magnitude(square) > most {
-			farthest, most = i, magnitude(square)
+			farthest = i
 		}
-		least = min(least, magnitude(square))
+		most, least = max(most, magnitude(square)), min(least, magnitude(square))
 	}
 	return farthest, least <= magnitude(c.square)
 }
@@ -133,6 +144,9 @@ func (c *cover) try(corners []spot, face uint32) (farthest int, touching bool) {
 // pose that parts them most, given that at rest.
 func (c *cover) posed(from *spot, face uint32, second, third, atRest float32) float32 {
 	f := &c.onto.faces[face]
+	if stretch, rigid := c.pose.together(&c.vertices, f); rigid {
+		return atRest * stretch
+	}
 	distance := c.pose.apart(
 		&[6]uint32{c.vertices[0], c.vertices[1], c.vertices[2], f[0].vertex, f[1].vertex, f[2].vertex},
 		&[6]float32{1 - from.second - from.third, from.second, from.third, second + third - 1, -second, -third},

@@ -24,7 +24,7 @@ func (m *Mesh) BuildLODs(levels int, motions ...Motion) {
 	s.startGauge(m)
 	rigs := make([]*rig, len(motions))
 	for i := range motions {
-		rigs[i] = newRig(m, &motions[i])
+		rigs[i] = newRig(m, motions[i])
 	}
 	limit := s.size * coarsest
 	for len(m.LODs) < levels && triangles >= 2*minSavedTriangles {

@@ -44,6 +44,10 @@ type rig struct {
 	swingStarts []uint32
 	swings      []swing
 	targets     int
+	// sole has the one joint that moves each vertex, or none if anything else does too.
+	sole []uint32
+	// stretches has the square of the most that each joint enlarges the mesh, or else 1.
+	stretches []float32
 }
 
 // pull is a vertex in one bone's space, times the bone's weight. Morph weights are
@@ -60,25 +64,32 @@ type swing struct {
 	target, bone uint32
 }
 
-// newRig gives a mesh with no skin one bone.
-func newRig(m *Mesh, motion *Motion) *rig {
-	r := &rig{bones: motion.Bones, targets: len(m.Targets), starts: make([]uint32, 1, len(m.Positions)+1), swingStarts: make([]uint32, 1, len(m.Positions)+1)}
-	skinned := len(motion.Bones) > 0 && len(m.Weights) > 0
-	if !skinned {
-		r.bones = []Bone{{Scale: 1}}
+// newRig gives a mesh with no skin one joint.
+func newRig(m *Mesh, motion Motion) *rig {
+	count, joints, weights := len(m.Positions), m.Joints, m.Weights
+	if len(motion.Bones) == 0 || len(weights) == 0 {
+		motion.Bones, motion.Joints = []Bone{{Scale: 1}}, []Joint{{InverseBind: vec.IdentityMatrix()}}
+		joints, weights = [][][4]uint16{make([][4]uint16, count)}, [][]vec.Vec4{filled(count, vec.Vec4{1})}
 	}
-	r.pulls = make([]pull, 0, 2*len(m.Positions))
-	for v := range m.Positions {
-		if skinned {
-			for set, weights := range m.Weights {
-				for lane, weight := range weights[v] {
-					if weight > 0 {
-						r.addPull(m, motion, v, &motion.Joints[m.Joints[set][v][lane]], weight)
-					}
+	r := &rig{
+		bones: motion.Bones, targets: len(m.Targets), sole: make([]uint32, count), pulls: make([]pull, 0, 2*count),
+		starts: make([]uint32, 1, count+1), swingStarts: make([]uint32, 1, count+1),
+	}
+	for _, joint := range motion.Joints {
+		stretch := max(Stretch(&joint.InverseBind)*motion.Bones[joint.Bone].Scale, 1)
+		r.stretches = append(r.stretches, stretch*stretch)
+	}
+	for v := range count {
+		for set := range weights {
+			for lane, weight := range weights[set][v] {
+				if weight > 0 {
+					r.sole[v] = uint32(joints[set][v][lane])
+					r.addPull(m, &motion, v, &motion.Joints[r.sole[v]], weight)
 				}
 			}
-		} else {
-			r.addPull(m, motion, v, &Joint{InverseBind: vec.IdentityMatrix()}, 1)
+		}
+		if r.starts[v]+1 != uint32(len(r.pulls)) || r.swingStarts[v] != uint32(len(r.swings)) {
+			r.sole[v] = none
 		}
 		r.starts, r.swingStarts = append(r.starts, uint32(len(r.pulls))), append(r.swingStarts, uint32(len(r.swings)))
 	}
@@ -97,6 +108,18 @@ func (r *rig) addPull(m *Mesh, motion *Motion, v int, joint *Joint, weight float
 	}
 	position = joint.InverseBind.Point(position).Scale(weight)
 	r.pulls = append(r.pulls, pull{pointOf(&position), weight, uint32(joint.Bone)})
+}
+
+// together reports whether one joint alone moves both a triangle and a face, and
+// if so, by how much it can multiply a squared distance between them.
+func (r *rig) together(triangle *[3]uint32, f *face) (stretch float32, rigid bool) {
+	joint := r.sole[triangle[0]]
+	for k := range f {
+		if joint == none || r.sole[triangle[k]] != joint || r.sole[f[k].vertex] != joint {
+			return 0, false
+		}
+	}
+	return r.stretches[joint], true
 }
 
 // poser is one core's room to work on a rig.
@@ -209,4 +232,12 @@ func (p *poser) swung(vertices *[6]uint32, shares *[6]float32) (length float32) 
 	}
 	p.moved = moved
 	return length
+}
+
+// Stretch bounds m's largest singular value by Gershgorin's theorem. It is
+// exact for a matrix with no shear.
+func Stretch(m *vec.Mat4) float32 {
+	x, y, z := vec.Vec3(m[0:3]), vec.Vec3(m[4:7]), vec.Vec3(m[8:11])
+	xy, yz, zx := abs(x.Dot(y)), abs(y.Dot(z)), abs(z.Dot(x))
+	return vec.Sqrt(max(x.Dot(x)+xy+zx, y.Dot(y)+xy+yz, z.Dot(z)+yz+zx))
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/galley/galley/cooker/internal/geometry/mesh"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 )
@@ -144,23 +145,15 @@ func (s *shape) stretch() float32 {
 	for i := range s.placements {
 		at := &s.placements[i]
 		for j := 0; at.skin != nil && j < len(at.skin.rest); j++ {
-			most = max(most, stretch(&at.skin.rest[j]))
+			most = max(most, mesh.Stretch(&at.skin.rest[j]))
 		}
 		if slices.ContainsFunc(s.parts, func(p *part) bool { return !at.skins(p) }) {
 			for matrix := range at.matrices {
-				most = max(most, stretch(&matrix))
+				most = max(most, mesh.Stretch(&matrix))
 			}
 		}
 	}
 	return most
-}
-
-// stretch bounds m's largest singular value by Gershgorin's theorem. It is
-// exact for a matrix with no shear.
-func stretch(m *vec.Mat4) float32 {
-	x, y, z := vec.Vec3(m[0:3]), vec.Vec3(m[4:7]), vec.Vec3(m[8:11])
-	xy, yz, zx := abs(x.Dot(y)), abs(y.Dot(z)), abs(z.Dot(x))
-	return vec.Sqrt(max(x.Dot(x)+xy+zx, y.Dot(y)+xy+yz, z.Dot(z)+yz+zx))
 }
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
