@@ -45,6 +45,8 @@ const (
 	maxSpots = 12
 	// maxDepth is how often a piece is cut again before it takes the distance that it has.
 	maxDepth = 48
+	// freeDepth is how often it is cut before every other cut goes through its middle.
+	freeDepth = 4
 	// sliver is the share of a face within which a point is on its edge.
 	sliver = 1.0 / 1024
 	// headroom multiplies a squared distance that had to be raised. Without it the
@@ -78,6 +80,10 @@ func (c *cover) polygon(corners []spot, face uint32, depth int) {
 			c.polygon(c.spots[len(c.spots)-(count-count/2+1):], face, depth)
 			corners = corners[:count/2+1]
 			continue
+		}
+		if depth >= freeDepth && depth%2 == 0 {
+			c.bisect(corners, farthest, face, depth+1)
+			return
 		}
 		edge, next := c.under[farthest].lowest(), none
 		if touching && c.under[farthest][edge] < -sliver && idle < mostIdleMoves {
@@ -177,13 +183,36 @@ func (c *cover) halve(corners []spot, farthest int, face uint32, depth int) {
 	for i := range corners {
 		c.sides[i] += vec.Sqrt(c.squares[i])
 	}
-	first, second := c.cut(corners, face)
+	c.both(corners, face, other, depth)
+}
+
+// bisect parts a polygon across its length. The other cuts follow the faces, and
+// can go round in circles where several meet; this one always leaves less.
+func (c *cover) bisect(corners []spot, farthest int, face uint32, depth int) {
+	other, from := c.search(&corners[farthest], face), corners[farthest].position
+	var length point
+	for i := range corners {
+		if span := corners[i].position.sub(from); span.square() > length.square() {
+			length = span
+		}
+	}
+	for i := range corners {
+		c.sides[i] = corners[i].position.sub(from).dot(length) - length.square()/2
+	}
+	c.both(corners, face, other, depth)
+}
+
+// both cuts a polygon, and covers each part starting from a face of its own.
+func (c *cover) both(corners []spot, ofPositive, ofRest uint32, depth int) {
+	positive, rest := c.cut(corners, ofPositive)
 	kept := len(c.spots)
-	if len(first) > 0 {
-		c.polygon(first, face, depth)
+	if len(positive) > 0 {
+		c.polygon(positive, ofPositive, depth)
 	}
 	c.spots = c.spots[:kept]
-	c.polygon(second, other, depth)
+	if len(rest) > 0 {
+		c.polygon(rest, ofRest, depth)
+	}
 }
 
 // cut parts a polygon where c.sides, which has a number for each corner, passes zero.

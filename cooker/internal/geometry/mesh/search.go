@@ -1,6 +1,10 @@
 package mesh
 
-import "math"
+import (
+	"math"
+
+	"github.com/galley/galley/formats/vec"
+)
 
 // The bounds of the search for the face nearest to one spot. Past them the
 // distance is overstated, never understated.
@@ -8,6 +12,7 @@ const (
 	maxWalk          = 6
 	maxSearchSteps   = 64
 	maxSearchValence = 1024
+	maxScan          = 1 << 14
 )
 
 // faceSearch looks for a face that is near enough to a spot.
@@ -25,7 +30,7 @@ type faceSearch struct {
 // spot's own face, and then from another.
 func (c *cover) search(from *spot, other uint32) uint32 {
 	s := faceSearch{cover: c, from: from, nearest: from.near, least: math.MaxFloat32}
-	if !s.walk(from.near) && !s.descend(s.nearest) && (other == from.near || !s.descend(other)) {
+	if !s.walk(from.near) && !s.descend(s.nearest) && (other == from.near || !s.descend(other)) && !s.scan() {
 		c.square = math.Float32frombits(min(magnitude(s.least*headroom), magnitude(math.MaxFloat32)))
 	}
 	from.near = s.nearest
@@ -81,6 +86,36 @@ func (s *faceSearch) descend(face uint32) bool {
 		}
 	}
 	return false
+}
+
+// scan goes through the faces that are listed near the nearest so far, which in a
+// small mesh are all of them. A descent can end on the wrong side of a thin part.
+// That shows as a leap in the distance, and only a leap is worth this time.
+func (s *faceSearch) scan() bool {
+	const leap, facesPerStep = 1.25, 8
+	if s.least < s.square*leap || s.steps < 0 {
+		return false
+	}
+	faces, nodes := s.onto.faces, s.onto.nodes
+	first := max(int(s.nearest)-maxScan, 0)
+	end := min(first+2*maxScan, len(faces))
+	s.steps -= (end - first) / facesPerStep
+	from, reach := s.from.position, vec.Sqrt(s.least)
+	for i := first; i < end; i++ {
+		a, b, c := &nodes[faces[i][0].node].position, &nodes[faces[i][1].node].position, &nodes[faces[i][2].node].position
+		if allBeyond(a.x-from.x, b.x-from.x, c.x-from.x, reach) || allBeyond(a.z-from.z, b.z-from.z, c.z-from.z, reach) || allBeyond(a.y-from.y, b.y-from.y, c.y-from.y, reach) {
+			continue
+		}
+		s.consider(uint32(i))
+		if s.found() {
+			return true
+		}
+	}
+	return false
+}
+
+func allBeyond(a, b, c, reach float32) bool {
+	return a > reach && b > reach && c > reach || a < -reach && b < -reach && c < -reach
 }
 
 // neighbour returns a face across the edge opposite a corner of another, or none.
