@@ -33,7 +33,7 @@ func (s *simplifier) startGauge(m *Mesh) {
 func (s *simplifier) deviation(floor float32, rigs []*rig) float32 {
 	g := &s.gauge
 	for n := range s.joined {
-		s.joined[n] = s.survivor(uint32(n))
+		s.joined[n] = survivor(s.joined, uint32(n))
 	}
 	s.compact()
 	g.origins = g.origins[:0]
@@ -55,11 +55,11 @@ func (s *simplifier) deviation(floor float32, rigs []*rig) float32 {
 	return floor
 }
 
-// survivor returns the node that stands for n now.
-func (s *simplifier) survivor(n uint32) uint32 {
-	for s.joined[n] != n {
-		s.joined[n] = s.joined[s.joined[n]]
-		n = s.joined[n]
+// survivor returns the node that stands for n now, given what each was joined to.
+func survivor(joined []uint32, n uint32) uint32 {
+	for joined[n] != n {
+		joined[n] = joined[joined[n]]
+		n = joined[n]
 	}
 	return n
 }

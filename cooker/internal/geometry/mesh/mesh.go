@@ -47,6 +47,8 @@ type Mesh struct {
 	Indices []uint32
 	// LODs are ever coarser triangle lists over the same vertices.
 	LODs []LOD
+	// Anchors are positions whose vertices every LOD must keep.
+	Anchors map[vec.Vec3]bool
 
 	// space is set while Optimize runs.
 	space *workspace

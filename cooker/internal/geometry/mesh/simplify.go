@@ -80,6 +80,11 @@ func newSimplifier(m *Mesh) *simplifier {
 	reset(&s.grown, count)
 	s.pool, s.sweeps, s.worst = m.space.cores(), 0, 0
 	s.pool.Ranges(count, count/min(s.pool.Cores(), len(s.starts)-1, 8)+1, s.startNodes)
+	for n := 0; n < count && len(m.Anchors) > 0; n++ {
+		if m.Anchors[m.Positions[s.vertexOf[n]]] {
+			s.costs[n] = fixed
+		}
+	}
 	s.straddler.start(s, 0, count)
 	for i := range resize(&s.sweepers, len(s.starts)-1) {
 		s.sweepers[i].start(s, s.starts[i], s.starts[i+1])

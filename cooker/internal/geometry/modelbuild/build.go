@@ -86,6 +86,11 @@ type shape struct {
 	parts      []*part
 	placements []placement
 	box        model.Box
+	// grid is where its vertices land, but for the exceptions.
+	grid       grid
+	exceptions map[vec.Vec3]exception
+	// moved is the farthest that one goes, and slack the farthest that it may, in the mesh's units.
+	moved, slack float32
 	// positionError is in model space.
 	positionError float32
 }

@@ -9,7 +9,8 @@ func (b *builder) waitsForPoses(p *part) bool {
 
 // finishLevels builds the LODs that depend on the rest of the model.
 func (b *builder) finishLevels(p *part) {
-	if len(p.Indices) > 0 && b.waitsForPoses(p) {
+	if len(p.Indices) > 0 && b.waitsForPoses(p) || len(p.LODs) > 0 && len(p.Anchors) > 0 {
+		p.LODs = nil
 		mesh.Optimize(&p.Mesh, mesh.Options{LODs: b.options.LODs, Motions: b.motions(p), KeepOrder: b.needsOf(&p.Primitive).keepOrder, Pool: b.options.Pool})
 	}
 }

@@ -35,11 +35,13 @@ func (b *builder) quantize(allowed budget) {
 		for _, p := range s.parts {
 			s.positionError = max(s.positionError, p.quantizeWeights(forWeights))
 		}
+		s.chooseGrid(allowed.atRest-s.positionError, b.options.Pool)
 	})
+	b.keepRelations(allowed.atRest)
 	b.each(len(b.parts), func(i int) { b.finishLevels(b.parts[i]) })
 	b.each(len(b.shapes), func(i int) {
 		if s := b.shapes[i]; len(s.parts) > 0 {
-			s.positionError += s.quantizePositions(allowed.atRest-s.positionError, b.options.Pool)
+			s.roundPositions(b.options.Pool)
 			s.chooseUVs()
 		}
 	})
@@ -52,14 +54,22 @@ type grid struct {
 	format model.Format
 }
 
-// grids lists the grids to try, best first.
-func (s *shape) grids() []grid {
-	extent := s.box.Extent()
-	_, exponent := math.Frexp(max(float64(extent), 0x1p-64))
+// unrounded leaves positions as they are.
+var unrounded = grid{format: model.Float32}
+
+// finestGrid returns the finest whose 16 bits hold a box.
+func finestGrid(box model.Box) grid {
+	_, exponent := math.Frexp(max(float64(box.Extent()), 0x1p-64))
 	finest := grid{math.Ldexp(1, exponent-16), model.Uint16}
-	for !finest.holds(s.box) {
+	for !finest.holds(box) {
 		finest.step *= 2
 	}
+	return finest
+}
+
+// grids lists the grids to try, best first.
+func (s *shape) grids() []grid {
+	extent, finest := s.box.Extent(), finestGrid(s.box)
 	switch {
 	case extent < smallestShared:
 		return []grid{finest}
@@ -111,29 +121,60 @@ func (g grid) farthestMove(points []vec.Vec3) float32 {
 	return vec.Sqrt(worst)
 }
 
-// quantizePositions takes the first grid that is within the budget in model
-// space, or else leaves positions as they are. It returns the error.
-func (s *shape) quantizePositions(allowed float32, pool *work.Pool) float32 {
+// chooseGrid takes the first grid that is within the budget in model space, or
+// else none.
+func (s *shape) chooseGrid(allowed float32, pool *work.Pool) {
 	stretch := s.stretch()
+	s.grid, s.slack = unrounded, allowed/stretch
 	for _, g := range s.grids() {
 		var moved greatest
 		for _, p := range s.parts {
 			pool.Ranges(len(p.Positions), blockVertices, func(first, end int) { moved.note(g.farthestMove(p.Positions[first:end])) })
 		}
-		if worst := float32(moved.value() * stretch); worst <= allowed {
-			for _, p := range s.parts {
-				// Optimize left the part with positions of its own.
-				pool.Ranges(len(p.Positions), blockVertices, func(first, end int) { g.snapAll(p.Positions[first:end]) })
-				p.position, p.hull = g.attribute(s.box), hull{g.snap(p.hull.Min), g.snap(p.hull.Max)}
-				p.allowForRounding(moved.value())
-			}
-			return worst
+		if moved.value()*stretch <= allowed {
+			s.grid, s.moved = g, moved.value()
+			return
 		}
 	}
+}
+
+// roundPositions moves each vertex to where it lands, and chooses how they are stored.
+func (s *shape) roundPositions(pool *work.Pool) {
+	landed := emptyHull()
 	for _, p := range s.parts {
-		p.position = grid{format: model.Float32}.attribute(s.box)
+		// Optimize left the part with positions of its own.
+		if len(s.exceptions) == 0 {
+			pool.Ranges(len(p.Positions), blockVertices, func(first, end int) { s.grid.snapAll(p.Positions[first:end]) })
+			p.hull = hull{s.grid.snap(p.hull.Min), s.grid.snap(p.hull.Max)}
+		} else {
+			for i, point := range p.Positions {
+				p.Positions[i] = s.lands(point)
+				s.moved = max(s.moved, p.Positions[i].Sub(point).Length())
+			}
+			p.hull = hullOf(p.Positions)
+		}
+		landed.merge(p.hull)
 	}
-	return 0
+	position := s.storage(landed.box()).attribute(landed.box())
+	for _, p := range s.parts {
+		p.position = position
+		p.allowForRounding(s.moved)
+	}
+	s.positionError += float32(s.moved * s.stretch())
+}
+
+// storage returns the mesh's own grid, or a finer one if that lacks a line for an exception.
+func (s *shape) storage(box model.Box) grid {
+	for _, g := range []grid{s.grid, finestGrid(box)} {
+		fits := g.format == model.Uint16 && g.step <= s.grid.step && g.holds(box)
+		for _, e := range s.exceptions {
+			fits = fits && g.snap(e.to) == e.to
+		}
+		if fits {
+			return g
+		}
+	}
+	return unrounded
 }
 
 func (g grid) attribute(box model.Box) model.Attribute {

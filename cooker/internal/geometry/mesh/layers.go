@@ -1,0 +1,133 @@
+package mesh
+
+import (
+	"slices"
+
+	"github.com/galley/galley/cooker/work"
+	"github.com/galley/galley/formats/vec"
+)
+
+// Layer is a triangle that hides part of another, which is just behind it and
+// faces the same way.
+type Layer struct {
+	Upper, Lower Element
+	// Normal is the way that they face.
+	Normal vec.Vec3
+	// Gap is the least distance between them.
+	Gap float32
+}
+
+// Gaps says which layers to look for.
+type Gaps struct {
+	// Noise is the widest gap that is only rounding. Such triangles are in one plane.
+	Noise float32
+	// Near is the widest gap under any triangle, and Sheet that under one of an open shell.
+	Near, Sheet float32
+}
+
+// Layers finds them, and reports whether it found all. It gives up on heaps of
+// long triangles that would take time out of proportion to their number.
+//
+// Only triangles that face the same way are compared, so they are first sorted by
+// their normals. That leaves few in each group, of which many share one plane.
+func Layers(pieces []Piece, gaps Gaps, pool *work.Pool) (layers []Layer, complete bool) {
+	s := &layerSearch{pieces: pieces, Gaps: gaps, shells: make([]shells, len(pieces))}
+	pool.For(len(pieces), s.loadShells)
+	if len(pieces) == 1 && len(pieces[0].Triangles) >= largePiece && len(s.shells[0].open) == 1 {
+		return nil, true
+	}
+	sorted, starts := s.sortByNormal()
+	groups := make([]slabGroup, 1+len(sorted)/(1<<15))
+	pool.For(len(groups), func(i int) {
+		g := &groups[i]
+		g.layerSearch = s
+		for cell := i; cell < normalCells; cell += len(groups) {
+			if triangles := sorted[starts[cell]:starts[cell+1]]; len(triangles) > 1 {
+				g.compare(triangles)
+			}
+		}
+		g.slabs = nil
+	})
+	for i := range groups {
+		layers = append(layers, groups[i].layers...)
+	}
+	return layers, !slices.ContainsFunc(groups, func(g slabGroup) bool { return g.gaveUp })
+}
+
+type layerSearch struct {
+	Gaps
+	pieces []Piece
+	shells []shells
+}
+
+// shells is what findShells says of a piece, or nothing where that is not needed.
+type shells struct {
+	of   []uint32
+	open []bool
+}
+
+// largePiece is the fewest indices of a piece whose shells are not compared with
+// themselves. A scan is one shell, and would take longer to search than to cook.
+const largePiece = 3 << 14
+
+func (s *layerSearch) loadShells(i int) {
+	if p := &s.pieces[i]; len(p.Triangles) >= largePiece || len(p.Triangles) > 0 && s.Sheet > s.Near {
+		s.shells[i].of, s.shells[i].open = findShells(p.Triangles, p.Points)
+	}
+}
+
+// Normals are sorted into the cells of a grid. One that is within the tilt of a
+// cell's side goes in the cell beyond too, so two that differ by up to twice
+// that always meet. No common slope is near a side.
+const (
+	cellsPerUnit = 4.2
+	cellsAcross  = 9
+	normalCells  = cellsAcross * cellsAcross * cellsAcross
+	tilt         = 0.0125
+)
+
+// sortByNormal returns the triangles of cell i from starts[i] up to starts[i+1].
+func (s *layerSearch) sortByNormal() (sorted []Element, starts []uint32) {
+	count := 0
+	for i := range s.pieces {
+		count += len(s.pieces[i].Triangles) / 3
+	}
+	listed, cells := make([]Element, 0, count+count/2), make([]uint16, 0, count+count/2)
+	starts = make([]uint32, normalCells+2)
+	for i := range s.pieces {
+		p := &s.pieces[i]
+		for t := range uint32(len(p.Triangles) / 3) {
+			normal, flat := normalOf(p.corners(t))
+			if !flat {
+				continue
+			}
+			lowX, highX := cellsOf(normal.x)
+			lowY, highY := cellsOf(normal.y)
+			lowZ, highZ := cellsOf(normal.z)
+			for x := lowX; x <= highX; x++ {
+				for y := lowY; y <= highY; y++ {
+					for z := lowZ; z <= highZ; z++ {
+						cell := (x*cellsAcross+y)*cellsAcross + z
+						listed, cells = append(listed, Element{uint32(i), t}), append(cells, uint16(cell))
+						starts[cell+2]++
+					}
+				}
+			}
+		}
+	}
+	for cell := 2; cell < len(starts); cell++ {
+		starts[cell] += starts[cell-1]
+	}
+	sorted = make([]Element, len(listed))
+	for i, cell := range cells {
+		sorted[starts[cell+1]] = listed[i]
+		starts[cell+1]++
+	}
+	return sorted, starts
+}
+
+func cellsOf(lane float32) (low, high int) {
+	const middle = cellsAcross / 2.0
+	cells := float32(lane * cellsPerUnit)
+	return int(cells + (middle - tilt*cellsPerUnit)), int(cells + (middle + tilt*cellsPerUnit))
+}
