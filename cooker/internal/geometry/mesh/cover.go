@@ -23,6 +23,7 @@ type cover struct {
 	steps int
 	// spots holds the corners of the polygons that are under way.
 	spots []spot
+	flood flood
 
 	// These describe each corner of the last polygon that was tried.
 	under   [2 * maxSpots]shares
@@ -56,10 +57,19 @@ const (
 	stepsPerFace = 128
 )
 
-// triangle covers one whose corners each have a face near them, and tries start first.
-func (c *cover) triangle(a, b, d point, near *[3]uint32, start uint32) {
+// triangle covers one whose corners each have a face near them, and tries start
+// first. A small one may be near enough to hub, which is a node of the surface.
+func (c *cover) triangle(a, b, d point, near *[3]uint32, start, hub uint32) {
 	c.steps += stepsPerFace
+	if on := c.onto.nodes[hub].position; c.pose == nil && max(magnitude(a.sub(on).square()), magnitude(b.sub(on).square()), magnitude(d.sub(on).square())) <= magnitude(c.square) {
+		return
+	}
 	c.spots = append(c.spots[:0], spot{a, 0, 0, near[0]}, spot{b, 1, 0, near[1]}, spot{d, 0, 1, near[2]})
+	if c.pose == nil {
+		if farthest, _ := c.try(c.spots, start); c.squares[farthest] <= c.square || c.flood.covers(c.onto, a, b, d, c.square, start, &c.steps) {
+			return
+		}
+	}
 	c.polygon(c.spots, start, 0)
 }
 

@@ -22,6 +22,7 @@ func (s *simplifier) startGauge(m *Mesh) {
 	g := &s.gauge
 	g.full.nodes, g.full.faces = append(g.full.nodes[:0], s.nodes...), append(g.full.faces[:0], s.faces...)
 	g.full.scale, g.indices = s.scale, m.Indices
+	g.full.pairEdges(s.pool)
 	resize(&g.near, len(s.nodes))
 	resize(&g.covers, max(len(s.nodes), len(m.Indices)/3)/gaugeRun+1)
 }
@@ -36,6 +37,7 @@ func (s *simplifier) deviation(floor float32, rigs []*rig) float32 {
 		s.joined[n] = survivor(s.joined, uint32(n))
 	}
 	s.compact()
+	s.pairEdges(s.pool)
 	g.origins = g.origins[:0]
 	for i := range g.full.faces {
 		// A face goes when two of its corners meet, and the rest keep their order.
@@ -124,7 +126,11 @@ func (s *simplifier) coverFullMesh(c *cover, first, end int) {
 		default:
 			continue
 		}
-		c.triangle(s.nodes[a].position, s.nodes[b].position, s.nodes[d].position, &near, start)
+		hub := s.joined[a]
+		if s.nodes[hub].first == noCorner {
+			hub = s.faces[start][0].node
+		}
+		c.triangle(s.nodes[a].position, s.nodes[b].position, s.nodes[d].position, &near, start, hub)
 	}
 }
 
@@ -137,6 +143,6 @@ func (s *simplifier) coverLevel(c *cover, first, end int) {
 		}
 		a, b, d := &full.nodes[f[0].node], &full.nodes[f[1].node], &full.nodes[f[2].node]
 		c.vertices = [3]uint32{f[0].vertex, f[1].vertex, f[2].vertex}
-		c.triangle(a.position, b.position, d.position, &[3]uint32{uint32(a.first.face()), uint32(b.first.face()), uint32(d.first.face())}, origin)
+		c.triangle(a.position, b.position, d.position, &[3]uint32{uint32(a.first.face()), uint32(b.first.face()), uint32(d.first.face())}, origin, f[0].node)
 	}
 }

@@ -1,7 +1,9 @@
 package mesh
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/vec"
@@ -31,26 +33,33 @@ type Gaps struct {
 // Only triangles that face the same way are compared, so they are first sorted by
 // their normals. That leaves few in each group, of which many share one plane.
 func Layers(pieces []Piece, gaps Gaps, pool *work.Pool) (layers []Layer, complete bool) {
-	s := &layerSearch{pieces: pieces, Gaps: gaps, shells: make([]shells, len(pieces))}
+	s := layerSearches.Get().(*layerSearch)
+	defer s.release()
+	s.pieces, s.Gaps, s.shells = pieces, gaps, make([]shells, len(pieces))
 	pool.For(len(pieces), s.loadShells)
 	if len(pieces) == 1 && len(pieces[0].Triangles) >= largePiece && len(s.shells[0].open) == 1 {
 		return nil, true
 	}
 	sorted, starts := s.sortByNormal()
-	groups := make([]slabGroup, 1+len(sorted)/(1<<15))
+	groups := resize(&s.groups, min(1+len(sorted)/groupTriangles, normalCells))
 	pool.For(len(groups), func(i int) {
 		g := &groups[i]
-		g.layerSearch = s
+		g.layerSearch, g.pairs, g.gaveUp, g.layers = s, 0, false, nil
 		for cell := i; cell < normalCells; cell += len(groups) {
 			if triangles := sorted[starts[cell]:starts[cell+1]]; len(triangles) > 1 {
 				g.compare(triangles)
 			}
 		}
-		g.slabs = nil
+		if len(groups) > 1 {
+			g.slabs = nil
+		}
 	})
 	for i := range groups {
 		layers = append(layers, groups[i].layers...)
 	}
+	// Triangles that are near a cut meet on both sides of it.
+	slices.SortStableFunc(layers, func(a, b Layer) int { return cmp.Or(a.Upper.compare(b.Upper), a.Lower.compare(b.Lower)) })
+	layers = slices.CompactFunc(layers, func(a, b Layer) bool { return a.Upper == b.Upper && a.Lower == b.Lower })
 	return layers, !slices.ContainsFunc(groups, func(g slabGroup) bool { return g.gaveUp })
 }
 
@@ -58,6 +67,28 @@ type layerSearch struct {
 	Gaps
 	pieces []Piece
 	shells []shells
+	groups []slabGroup
+	// These are sortByNormal's.
+	listed, sorted []Element
+	cells          []uint16
+	starts         [normalCells + 2]uint32
+}
+
+// groupTriangles is about how many one core compares at a time.
+const groupTriangles = 1 << 15
+
+// layerSearches keeps memory between models, since a kit is hundreds of small ones.
+var layerSearches = sync.Pool{New: func() any { return new(layerSearch) }}
+
+func (s *layerSearch) release() {
+	s.pieces, s.shells = nil, nil
+	if len(s.groups) <= 1 {
+		layerSearches.Put(s)
+	}
+}
+
+func (e Element) compare(other Element) int {
+	return cmp.Or(cmp.Compare(e.Piece, other.Piece), cmp.Compare(e.Number, other.Number))
 }
 
 // shells is what findShells says of a piece, or nothing where that is not needed.
@@ -92,8 +123,9 @@ func (s *layerSearch) sortByNormal() (sorted []Element, starts []uint32) {
 	for i := range s.pieces {
 		count += len(s.pieces[i].Triangles) / 3
 	}
-	listed, cells := make([]Element, 0, count+count/2), make([]uint16, 0, count+count/2)
-	starts = make([]uint32, normalCells+2)
+	listed, cells := resize(&s.listed, count+count/2)[:0], resize(&s.cells, count+count/2)[:0]
+	starts = s.starts[:]
+	clear(starts)
 	for i := range s.pieces {
 		p := &s.pieces[i]
 		for t := range uint32(len(p.Triangles) / 3) {
@@ -118,7 +150,7 @@ func (s *layerSearch) sortByNormal() (sorted []Element, starts []uint32) {
 	for cell := 2; cell < len(starts); cell++ {
 		starts[cell] += starts[cell-1]
 	}
-	sorted = make([]Element, len(listed))
+	sorted = resize(&s.sorted, len(listed))
 	for i, cell := range cells {
 		sorted[starts[cell+1]] = listed[i]
 		starts[cell+1]++

@@ -10,13 +10,18 @@ const (
 	coarsest = 1.0 / 12
 )
 
+// Reducible reports whether the mesh has enough triangles for a LOD.
+func (m *Mesh) Reducible() bool {
+	return m.Topology == Triangles && len(m.Indices)/3 >= 2*minSavedTriangles
+}
+
 // BuildLODs gives a mesh of triangles up to that many levels, each with half
 // the triangles of the one before where Simplify can reach that. It stops at a
 // level that would save little. Each level's error holds in every pose of the motions.
 func (m *Mesh) BuildLODs(levels int, motions ...Motion) {
 	m.LODs = nil
 	triangles := len(m.Indices) / 3
-	if m.Topology != Triangles || levels <= 0 || triangles < 2*minSavedTriangles {
+	if levels <= 0 || !m.Reducible() {
 		return
 	}
 	s := newSimplifier(m)

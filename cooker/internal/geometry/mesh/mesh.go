@@ -69,6 +69,8 @@ type LOD struct {
 
 // Options steer Optimize.
 type Options struct {
+	// Welded says that the mesh has been through Optimize before.
+	Welded bool
 	// FlatNormals asks for those in place of any that the mesh has.
 	FlatNormals bool
 	// Tangents asks for new ones, for the set of UVs that TangentUVs numbers.
@@ -92,7 +94,9 @@ func Optimize(m *Mesh, opts Options) {
 	if opts.FlatNormals && m.Topology == Triangles {
 		m.dropDirections()
 	}
-	m.Weld()
+	if !opts.Welded {
+		m.Weld()
+	}
 	if opts.FlatNormals {
 		m.FlatNormals()
 	}

@@ -58,6 +58,10 @@ func bucketOf(cost float32) uint32 { return magnitude(cost) >> bucketShift }
 // topOf returns the highest cost in a bucket.
 func topOf(bucket uint32) float32 { return math.Float32frombits((bucket+1)<<bucketShift - 1) }
 
-// eitherNegative tests the signs of two numbers with one branch in place of two,
-// each of which would be a coin toss. It counts -0 as negative.
-func eitherNegative(a, b float32) bool { return int32(math.Float32bits(a)|math.Float32bits(b)) < 0 }
+// sign is 1 for a number below zero, and for -0. Tests on such bits take one
+// branch in place of several, each of which would be a coin toss.
+func sign(x float32) uint32 { return math.Float32bits(x) >> 31 }
+
+func bothNegative(a, b float32) uint32 { return sign(a) & sign(b) }
+
+func sameSign(a, b, c float32) bool { return (sign(a)^sign(b))|(sign(a)^sign(c)) == 0 }

@@ -14,7 +14,10 @@ type shares [3]float32
 func (p *plate) set(s *surface, number uint32) {
 	f := &s.faces[number]
 	origin := s.nodes[f[0].node].position
-	toSecond, toThird := s.nodes[f[1].node].position.sub(origin), s.nodes[f[2].node].position.sub(origin)
+	p.span(origin, s.nodes[f[1].node].position.sub(origin), s.nodes[f[2].node].position.sub(origin))
+}
+
+func (p *plate) span(origin, toSecond, toThird point) {
 	normal := toSecond.cross(toThird)
 	normal = normal.scale(1 / (normal.square() + 1e-30))
 	p.origin, p.toSecond, p.toThird = origin, toSecond, toThird

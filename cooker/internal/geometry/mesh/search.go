@@ -3,6 +3,7 @@ package mesh
 import (
 	"math"
 
+	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/vec"
 )
 
@@ -119,21 +120,47 @@ func allBeyond(a, b, c, reach float32) bool {
 }
 
 // neighbour returns a face across the edge opposite a corner of another, or none.
-// The surface must be compact.
 func (s *surface) neighbour(face uint32, opposite int) uint32 {
-	f := &s.faces[face]
-	from, to := f[placeAfter[opposite&3]].node, f[placeBefore[opposite&3]].node
-	// Both ends' lists hold it, and one of them may be very long.
-	a, b := s.nodes[from].first, s.nodes[to].first
-	for tries := 0; a != noCorner && b != noCorner && tries < maxValence; tries++ {
-		atFrom, atTo := &s.faces[a.face()], &s.faces[b.face()]
-		if atFrom[a.before()].node == to {
-			return uint32(a.face())
-		}
-		if atTo[b.after()].node == from {
-			return uint32(b.face())
-		}
-		a, b = atFrom[a.own()].next, atTo[b.own()].next
+	if twin := s.twins[4*int(face)+opposite]; twin != noCorner {
+		return uint32(twin.face())
 	}
 	return none
+}
+
+// findTwins fills in twins for the edges that leave a run of nodes. The surface must be compact.
+func (s *surface) findTwins(first, end int) {
+	var ring [maxValence]struct {
+		corner        corner
+		after, before uint32
+	}
+	for n := first; n < end; n++ {
+		count, c := 0, s.nodes[n].first
+		for ; c != noCorner && count < len(ring); count++ {
+			f := &s.faces[c.face()]
+			ring[count].corner, ring[count].after, ring[count].before = c, f[c.after()].node, f[c.before()].node
+			c = f[c.own()].next
+		}
+		for _, out := range ring[:count] {
+			twin := noCorner
+			for i := range ring[:count] {
+				in := ring[i].corner
+				if ring[i].before == out.after {
+					twin = in
+				}
+			}
+			if twin != noCorner {
+				twin = twin&^3 + twin.after()
+			}
+			s.twins[out.corner&^3+out.corner.before()] = twin
+		}
+		// The edges of a huge fan are taken for borders, which only slows a search.
+		for ; c != noCorner; c = s.faces[c.face()][c.own()].next {
+			s.twins[c&^3+c.before()] = noCorner
+		}
+	}
+}
+
+func (s *surface) pairEdges(pool *work.Pool) {
+	resize(&s.twins, 4*len(s.faces))
+	pool.Ranges(len(s.nodes), sharedVertices, s.findTwins)
 }

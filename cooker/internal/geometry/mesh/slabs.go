@@ -79,7 +79,6 @@ func (g *slabGroup) part(list []uint32) {
 	if len(list) > fewSlabs {
 		axis, middle := g.widest(list)
 		start := len(g.lists)
-		defer func() { g.lists = g.lists[:start] }()
 		for _, i := range list {
 			if g.slabs[i].low[axis] <= middle {
 				g.lists = append(g.lists, i)
@@ -93,9 +92,13 @@ func (g *slabGroup) part(list []uint32) {
 		}
 		below, above := g.lists[start:split], g.lists[split:]
 		g.pairs -= len(list)
-		if max(len(below), len(above)) < len(list) && 2*(len(below)+len(above)) <= 3*len(list) {
+		saves := max(len(below), len(above)) < len(list) && 2*(len(below)+len(above)) <= 3*len(list)
+		if saves {
 			g.part(below)
 			g.part(above)
+		}
+		g.lists = g.lists[:start]
+		if saves {
 			return
 		}
 	}

@@ -12,6 +12,8 @@ import (
 type surface struct {
 	nodes []node
 	faces []face
+	// twins has, for each corner, the one that faces it across an edge. Only pairEdges sets it.
+	twins []corner
 	// nodeOf has each vertex's node, and vertexOf each node's first vertex.
 	nodeOf, vertexOf []uint32
 	// starts has the first node of each region, and then the number of nodes.

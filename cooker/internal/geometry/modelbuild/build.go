@@ -88,7 +88,7 @@ type shape struct {
 	box        model.Box
 	// grid is where its vertices land, but for the exceptions.
 	grid       grid
-	exceptions map[vec.Vec3]exception
+	exceptions map[pointKey]exception
 	// moved is the farthest that one goes, and slack the farthest that it may, in the mesh's units.
 	moved, slack float32
 	// positionError is in model space.
@@ -107,6 +107,8 @@ type part struct {
 	position model.Attribute
 	uvs      []model.Attribute
 	weights  model.Format
+	// awaitsLevels says that its LODs and its order are left for finishLevels.
+	awaitsLevels bool
 	// weightError is how far rounded weights move a vertex in a pose, in the mesh's units.
 	weightError float32
 	cooked      model.Primitive

@@ -2,16 +2,12 @@ package modelbuild
 
 import "github.com/galley/galley/cooker/internal/geometry/mesh"
 
-// waitsForPoses reports whether a part's LODs are left until its clips are known.
-func (b *builder) waitsForPoses(p *part) bool {
-	return b.options.LODs > 0 && p.Topology == mesh.Triangles && p.deforms()
-}
-
-// finishLevels builds the LODs that depend on the rest of the model.
+// finishLevels builds a part's LODs, which depend on its poses and on its anchors.
 func (b *builder) finishLevels(p *part) {
-	if len(p.Indices) > 0 && b.waitsForPoses(p) || len(p.LODs) > 0 && len(p.Anchors) > 0 {
-		p.LODs = nil
-		mesh.Optimize(&p.Mesh, mesh.Options{LODs: b.options.LODs, Motions: b.motions(p), KeepOrder: b.needsOf(&p.Primitive).keepOrder, Pool: b.options.Pool})
+	if p.awaitsLevels && len(p.Indices) > 0 {
+		mesh.Optimize(&p.Mesh, mesh.Options{
+			Welded: true, LODs: b.options.LODs, Motions: b.motions(p), KeepOrder: b.needsOf(&p.Primitive).keepOrder, Pool: b.options.Pool,
+		})
 	}
 }
 

@@ -56,14 +56,11 @@ func (b *builder) optimize(p *part) error {
 	p.scale(b.options.Scale)
 	b.repair(p)
 	p.normalizeWeights()
-	options := mesh.Options{
+	p.awaitsLevels = b.options.LODs > 0 && p.Reducible()
+	mesh.Optimize(&p.Mesh, mesh.Options{
 		FlatNormals: len(p.Normals) == 0, Tangents: needs.tangentSet != model.None && len(p.Tangents) == 0, TangentUVs: needs.tangentSet,
-		LODs: b.options.LODs, KeepOrder: needs.keepOrder, Pool: b.options.Pool,
-	}
-	if b.waitsForPoses(p) {
-		options.LODs, options.KeepOrder = 0, true
-	}
-	mesh.Optimize(&p.Mesh, options)
+		KeepOrder: needs.keepOrder || p.awaitsLevels, Pool: b.options.Pool,
+	})
 	if !finite(p.Positions) || slices.ContainsFunc(p.Targets, func(t mesh.Target) bool { return !finite(t.Positions) }) {
 		return errors.New("a vertex's position is not a finite number")
 	}

@@ -32,9 +32,17 @@ type exception struct {
 	pinned bool
 }
 
+// pointKey is a point's bits, which hash far sooner than floats.
+type pointKey [3]uint32
+
+// keyOf takes negative zero for zero.
+func keyOf(point vec.Vec3) pointKey {
+	return pointKey{math.Float32bits(point[0] + 0), math.Float32bits(point[1] + 0), math.Float32bits(point[2] + 0)}
+}
+
 // lands returns where a point of the source is once it is cooked.
 func (s *shape) lands(point vec.Vec3) vec.Vec3 {
-	if e, found := s.exceptions[point]; found {
+	if e, found := s.exceptions[keyOf(point)]; found {
 		return e.to
 	}
 	return s.grid.snap(point)
@@ -42,7 +50,7 @@ func (s *shape) lands(point vec.Vec3) vec.Vec3 {
 
 // send makes a point land elsewhere, unless it is pinned or that is over the budget.
 func (s *shape) send(point, to vec.Vec3) {
-	if !s.exceptions[point].pinned && to.Sub(point).Length() <= s.slack {
+	if !s.exceptions[keyOf(point)].pinned && to.Sub(point).Length() <= s.slack {
 		s.except(point, exception{to: to})
 	}
 }
@@ -51,9 +59,9 @@ func (s *shape) pin(point vec.Vec3) { s.except(point, exception{point, true}) }
 
 func (s *shape) except(point vec.Vec3, e exception) {
 	if s.exceptions == nil {
-		s.exceptions = map[vec.Vec3]exception{}
+		s.exceptions = map[pointKey]exception{}
 	}
-	s.exceptions[point] = e
+	s.exceptions[keyOf(point)] = e
 }
 
 // keepRelations finds a model's relations, and makes the exceptions and anchors
@@ -97,7 +105,7 @@ func (b *builder) findRelations(allowed float32) (relations []relation, complete
 	}
 	s := newScenery(copies, middle)
 	gaps := mesh.Gaps{Noise: max(min(extent*noiseShare*4, near/64), extent*noiseShare/8), Near: near}
-	if slices.ContainsFunc(b.parts, func(p *part) bool { return len(p.LODs) > 0 || b.waitsForPoses(p) }) {
+	if slices.ContainsFunc(b.parts, func(p *part) bool { return p.awaitsLevels }) {
 		gaps.Sheet = extent * sheetShare
 	}
 	layers, allLayers := mesh.Layers(s.pieces, gaps, b.options.Pool)
@@ -225,11 +233,15 @@ func (l *layer) mend(attempt int) {
 		}
 		return
 	}
-	lift, onto := back.Direction(l.normal.Scale(l.lower.rises(l.normal).high)), unrounded
+	rise, up, onto := l.lower.rises(l.normal).high, back.Direction(l.normal), unrounded
 	if attempt == 0 {
 		onto = finestGrid(l.upper.box)
 	}
 	for _, corner := range l.upper.corners {
-		l.upper.send(corner, onto.snap(corner.Add(lift)))
+		to := corner.Add(up.Scale(rise))
+		if l.upper.matrix.Direction(onto.snap(to).Sub(to)).Dot(l.normal) < -l.gap/2 {
+			to = to.Add(up.Normalize().Scale(float32(onto.step)))
+		}
+		l.upper.send(corner, onto.snap(to))
 	}
 }
