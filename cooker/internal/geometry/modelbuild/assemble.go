@@ -24,7 +24,7 @@ type assembly struct {
 // vertices and indices.
 func (b *builder) assemble() ([]byte, error) {
 	a := &assembly{defaultMaterial: model.None}
-	a.Summary = &model.Summary{Bounds: b.bounds()}
+	a.Summary = &model.Summary{Bounds: b.inModelSpace(b.bounds())}
 	a.Clips = a.addNames(b.Clips)
 	for _, material := range b.Materials {
 		a.addMaterial(material)

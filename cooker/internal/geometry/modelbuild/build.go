@@ -73,6 +73,8 @@ type builder struct {
 	parts           []*part
 	bindings        []binding
 	world           []vec.Mat4
+	// origin is the point of model space that world is measured from.
+	origin vec.Vec3
 	// travel is nil unless some part is skinned or morphed.
 	travel *travel
 }
@@ -91,6 +93,8 @@ type shape struct {
 	exceptions map[pointKey]exception
 	// moved is the farthest that one goes, and slack the farthest that it may, in the mesh's units.
 	moved, slack float32
+	// readError is how far one had gone before that.
+	readError float32
 	// positionError is in model space.
 	positionError float32
 }

@@ -91,13 +91,9 @@ func markTouching(copies []*meshCopy, margin float32) {
 }
 
 // exact returns where a point of the mesh is in model space, with next to no rounding.
-func (c *meshCopy) exact(point vec.Vec3) (placed [3]float64) {
+func (c *meshCopy) exact(point vec.Vec3) Exact {
 	m := &c.matrix
-	for axis := range placed {
-		placed[axis] = float64(float64(m[axis])*float64(point[0])) + float64(float64(m[4+axis])*float64(point[1])) +
-			float64(float64(m[8+axis])*float64(point[2])) + float64(m[12+axis])
-	}
-	return placed
+	return exactPoint(m, point, Exact{float64(m[12]), float64(m[13]), float64(m[14])})
 }
 
 // scenery is a model's primitives as the searches for relations take them.

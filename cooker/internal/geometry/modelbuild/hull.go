@@ -15,6 +15,9 @@ func emptyHull() hull {
 	return hull{Min: vec.Vec3{far, far, far}, Max: vec.Vec3{-far, -far, -far}}
 }
 
+// BoxOf returns the box around finite points.
+func BoxOf(points []vec.Vec3) model.Box { return hullOf(points).box() }
+
 // hullOf takes finite points, and so need not pay for min's care over NaN.
 func hullOf(points []vec.Vec3) hull {
 	x, y, z := emptySpan(), emptySpan(), emptySpan()

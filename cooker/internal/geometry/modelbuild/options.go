@@ -25,13 +25,16 @@ type Options struct {
 	MaxError float32
 	// Pool may be nil.
 	Pool *work.Pool
+
+	// exactScale is Scale as the setting states it.
+	exactScale float64
 }
 
 // NewOptions reads settings that have passed Schema. Any that are missing take
 // their defaults.
 func NewOptions(values settings.Values, pool *work.Pool) Options {
 	values = defaults.With(values...)
-	return Options{LODs: values.Int("lods"), Scale: float32(values.Number("scale")), MaxError: float32(values.Number("max_error")), Pool: pool}
+	return Options{LODs: values.Int("lods"), Scale: float32(values.Number("scale")), MaxError: float32(values.Number("max_error")), Pool: pool, exactScale: values.Number("scale")}
 }
 
 var defaults = Schema.Defaults()

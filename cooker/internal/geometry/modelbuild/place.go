@@ -34,6 +34,7 @@ func (b *builder) place() error {
 			b.world[i] = b.world[parent].Mul(&b.world[i])
 		}
 	}
+	b.moveOrigin()
 	for i := range b.Skins {
 		b.bindings = append(b.bindings, binding{Skin: &b.Skins[i], rest: b.Skins[i].matrices(b.world)})
 	}

@@ -35,6 +35,8 @@ func (b *builder) quantize(allowed budget) {
 		for _, p := range s.parts {
 			s.positionError = max(s.positionError, p.quantizeWeights(forWeights))
 		}
+		s.readError = b.readError(s)
+		s.positionError += float32(s.readError * s.stretch())
 		s.chooseGrid(allowed.atRest-s.positionError, b.options.Pool)
 	})
 	b.keepRelations(allowed.atRest)
@@ -158,7 +160,7 @@ func (s *shape) roundPositions(pool *work.Pool) {
 	position := s.storage(landed.box()).attribute(landed.box())
 	for _, p := range s.parts {
 		p.position = position
-		p.allowForRounding(s.moved)
+		p.allowForRounding(s.moved + s.readError)
 	}
 	s.positionError += float32(s.moved * s.stretch())
 }

@@ -23,6 +23,8 @@ type Model struct {
 	// Extras, AssetExtras and Metadata are those of model.OfFile, OfAsset and OfMetadata.
 	Extras, AssetExtras, Metadata Extras
 	Copyright                     string
+	// ReadError is the farthest that the importer moved a vertex to fit it in floats, in the source's units.
+	ReadError float32
 	// Clips are the part names of the model's clips.
 	Clips []string
 	// CookClips returns those parts, if there are any. Build calls it once it

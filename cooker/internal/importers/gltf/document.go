@@ -79,8 +79,8 @@ type node struct {
 	Mesh        *whole    `json:"mesh"`
 	Skin        *whole    `json:"skin"`
 	Camera      *whole    `json:"camera"`
-	Matrix      []float32 `json:"matrix"`
-	Translation []float32 `json:"translation"`
+	Matrix      []float64 `json:"matrix"`
+	Translation []float64 `json:"translation"`
 	Rotation    []float32 `json:"rotation"`
 	Scale       []float32 `json:"scale"`
 	Weights     []float32 `json:"weights"`

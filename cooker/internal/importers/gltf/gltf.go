@@ -62,6 +62,8 @@ type file struct {
 	raw modelbuild.Model
 	// cookedNode maps the file's nodes to raw's, or to model.None.
 	cookedNode []int32
+	// translated has the nodes whose translations are animated, once clipsMove has been asked.
+	translated map[int]bool
 	// These list what the scene uses, in the order that it is cooked.
 	nodes                            []int
 	meshes, materials, skins, lights selection

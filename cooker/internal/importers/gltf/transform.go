@@ -12,7 +12,7 @@ import (
 func (n *node) rest() (rest vec.Transform, outer *vec.Transform, err error) {
 	rest, matrix := vec.Identity(), vec.IdentityMatrix()
 	for _, field := range [][2][]float32{
-		{matrix[:], n.Matrix}, {rest.Translation[:], n.Translation}, {rest.Rotation[:], n.Rotation}, {rest.Scale[:], n.Scale},
+		{matrix[:], narrowed(n.Matrix)}, {rest.Translation[:], narrowed(n.Translation)}, {rest.Rotation[:], n.Rotation}, {rest.Scale[:], n.Scale},
 	} {
 		if to, from := field[0], field[1]; len(from) != 0 && len(from) != len(to) {
 			return rest, nil, fmt.Errorf("its transform has %d numbers where %d belong", len(from), len(to))

@@ -34,7 +34,7 @@ type span struct {
 }
 
 // assemble makes a mesh of each object, with a primitive for each material and kind of element.
-func (f *file) assemble(p *pools) *modelbuild.Model {
+func (f *file) assemble(p *pools, placed placing) *modelbuild.Model {
 	primitives := make([][]modelbuild.Primitive, len(f.objects))
 	batches := batchElements(f.chunks)
 	if len(batches) == 0 {
@@ -46,10 +46,13 @@ func (f *file) assemble(p *pools) *modelbuild.Model {
 			primitives[batch.object] = append(primitives[batch.object], modelbuild.Primitive{Mesh: b.build(batch), Material: batch.material})
 		}
 	}
-	raw := &modelbuild.Model{Materials: f.materials}
+	raw := &modelbuild.Model{Materials: f.materials, ReadError: placed.moved}
 	for i, name := range f.objects {
 		if len(primitives[i]) > 0 {
 			raw.AddMesh(f.cookedName(name), primitives[i]...)
+			if len(placed.origins) > 0 {
+				raw.Nodes[len(raw.Nodes)-1].Rest.Translation = placed.origins[i].translation
+			}
 		}
 	}
 	return raw

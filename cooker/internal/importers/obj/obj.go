@@ -94,8 +94,9 @@ func (f *file) model(ctx context.Context) (*modelbuild.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	placed := f.place(pools, modelbuild.NewOptions(f.source.Settings, nil))
 	pools.addMissingNormals(f.chunks, f.source.Pool)
-	raw, size := f.assemble(pools), len(f.chunks)*chunkBytes
+	raw, size := f.assemble(pools, placed), len(f.chunks)*chunkBytes
 	f.chunks = nil
 	mesh.Reclaim(size)
 	return raw, ctx.Err()
