@@ -207,7 +207,7 @@ func (c *cover) bisect(corners []spot, farthest int, face uint32, depth int) {
 		}
 	}
 	for i := range corners {
-		c.sides[i] = corners[i].position.sub(from).dot(length) - length.square()/2
+		c.sides[i] = corners[i].position.sub(from).dot(length) - float32(length.square()/2)
 	}
 	c.both(corners, face, other, depth)
 }

@@ -42,7 +42,7 @@ func (fl *flood) covers(onto *surface, a, b, c point, square float32, start uint
 	fl.span(a, b.sub(a), c.sub(a))
 	normal := fl.toSecond.cross(fl.toThird)
 	// A needle's shares are mostly rounding.
-	if normal.square() < 1e-6*fl.toSecond.square()*fl.toThird.square() {
+	if normal.square() < 1e-6*fl.toSecond.square()*fl.toThird.square() || !(normal.square()*square > 1e-30) {
 		return false
 	}
 	fl.up = normal.scale(1 / vec.Sqrt(normal.square()*square))
@@ -117,7 +117,9 @@ func (fl *flood) cross(onto *surface, opposite corner, from, to point) bool {
 }
 
 // areaOf is twice the area of a triangle of views, and negative from behind.
-func areaOf(a, b, c point) float32 { return float32((b.x-a.x)*(c.y-a.y)) - float32((b.y-a.y)*(c.x-a.x)) }
+func areaOf(a, b, c point) float32 {
+	return float32((b.x-a.x)*(c.y-a.y)) - float32((b.y-a.y)*(c.x-a.x))
+}
 
 // lowEnough reports whether a face is seen from the front, and is within a height
 // of one where it is under the triangle. That holds if it does at the corners of either.

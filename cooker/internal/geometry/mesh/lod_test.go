@@ -1,9 +1,11 @@
 package mesh_test
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/galley/galley/cooker/internal/geometry/mesh"
@@ -52,17 +54,21 @@ func TestErrorIsTheMeasuredDistance(t *testing.T) {
 	}
 }
 
-func TestErrorBoundsTheDistanceToEveryVertex(t *testing.T) {
-	flat := meshtest.Scan(1500)
+func TestErrorBoundsEveryPointBothWays(t *testing.T) {
+	flat, bare := meshtest.Scan(1500), hills(40)
 	flat.FlatNormals()
-	for name, m := range map[string]*mesh.Mesh{"scan": meshtest.Scan(4000), "flat": flat, "hills": hills(30), "spindle": spindle(600)} {
-		var points []uint32
-		for v := range uint32(len(withLODs(t, m).Positions)) {
-			points = append(points, v, v, v)
-		}
-		for level, lod := range m.LODs {
-			if distance := meshtest.Distance(m.Positions, points, lod.Indices).Max; distance > float64(lod.Error)*1.0001 {
-				t.Errorf("%s, level %d: a vertex is %v away, and the error is %v", name, level+1, distance, lod.Error)
+	bare.Normals, bare.UVs = nil, nil
+	meshes := map[string]*mesh.Mesh{"scan": meshtest.Scan(4000), "flat": flat, "hills": hills(30), "bare": bare, "spindle": spindle(600)}
+	for triangles := 800; triangles < 2000; triangles += 100 {
+		scan := meshtest.Scan(triangles)
+		meshes[fmt.Sprint("bare scan of ", triangles)] = &mesh.Mesh{Positions: scan.Positions, Indices: scan.Indices}
+	}
+	for name, m := range meshes {
+		for level, lod := range withLODs(t, m).LODs {
+			const points = 10_000
+			distance := meshtest.Farthest(m.Positions, m.Indices, lod.Indices, points, meshtest.Farthest(m.Positions, lod.Indices, m.Indices, points, 0))
+			if ratio := distance / float64(lod.Error); ratio > 1.0001 || ratio < 0.85 && strings.HasPrefix(name, "bare scan") {
+				t.Errorf("%s, level %d: a point is %v away, and the error is %v", name, level+1, distance, lod.Error)
 			}
 		}
 	}

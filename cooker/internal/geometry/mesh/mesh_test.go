@@ -189,7 +189,7 @@ func TestSameBitsEverywhere(t *testing.T) {
 			data = slices.Concat(data, blob.Bytes(lod.Indices), blob.Bytes([]float32{lod.Error}))
 		}
 	}
-	if got := crc32.ChecksumIEEE(data); got != 0xea576961 {
+	if got := crc32.ChecksumIEEE(data); got != 0xfacffcbd {
 		t.Errorf("the checksum is %#x", got)
 	}
 }

@@ -21,7 +21,7 @@ func (o Options) Reach(extent float64) float64 {
 }
 
 // RoundingError returns the Model.ReadError of coordinates up to that size.
-func RoundingError(largest float32) float32 { return largest * roundingShare }
+func RoundingError(largest float32) float32 { return float32(largest * roundingShare) }
 
 // Offset returns a node's translation near a point, and the place in the source
 // that it stands for once Build has scaled it. What is measured from that place
@@ -94,7 +94,7 @@ func (b *builder) readError(s *shape) float32 {
 	moved := float32(b.ReadError * b.options.Scale)
 	if fraction, _ := math.Frexp(float64(b.options.Scale)); fraction != 0.5 {
 		// Both the scale and the product are rounded.
-		moved += float32(2 * RoundingError(max(largestLane(s.box.Min), largestLane(s.box.Max))))
+		moved += RoundingError(2 * max(largestLane(s.box.Min), largestLane(s.box.Max)))
 	}
 	return moved
 }

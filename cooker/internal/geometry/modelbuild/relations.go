@@ -100,7 +100,7 @@ func (b *builder) findRelations(allowed float32) (relations []relation, complete
 	near := 4 * allowed
 	copies, allCopies := b.copies(near)
 	middle, extent := middleOf(copies)
-	if !(allowed > 0 && extent > 0 && isFinite(extent)) {
+	if !(allowed > 0 && extent > 1e-12 && isFinite(extent)) {
 		return nil, true
 	}
 	s := newScenery(copies, middle)
