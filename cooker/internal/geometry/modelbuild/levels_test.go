@@ -80,7 +80,7 @@ func TestErrorsHoldInPose(t *testing.T) {
 	}{
 		"clips from another file": {banner(), turn, 0.25},
 		"a joint that slides": {
-			keyed(banner(), clipbuild.Channel{Target: 3, Property: clip.Translation, Values: []float32{0, 0, 0.25, 0, 30, 0.25}}),
+			keyed(banner(), clipbuild.Channel{Target: 3, Property: clip.Translation, Values: []float32{0, -30, 0.25, 0, 30, 0.25}}),
 			func(pose clip.Pose) { pose.Nodes[3].Translation[1] = 30 }, 0.01,
 		},
 		"a joint that grows": {
