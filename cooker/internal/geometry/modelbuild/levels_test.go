@@ -36,7 +36,7 @@ func banner() *modelbuild.Model {
 	}
 	p.Joints, p.Weights = [][][4]uint16{slices.Repeat([][4]uint16{{0, 1, 2}}, len(p.Positions))}, make([][]vec.Vec4, 1)
 	for _, point := range p.Positions {
-		z := point[2] * (1 - point[0]*point[0]/2)
+		z := 15 * point[0] * (1 - point[0]) * point[2] * (1 - point[2])
 		p.Weights[0] = append(p.Weights[0], vec.Vec4{(1 - z) * (1 - z), 2 * z * (1 - z), z * z})
 	}
 	return raw

@@ -143,6 +143,9 @@ func (s *shape) chooseGrid(allowed float32, pool *work.Pool) {
 // roundPositions moves each vertex to where it lands, and chooses how they are stored.
 func (s *shape) roundPositions(pool *work.Pool) {
 	landed := emptyHull()
+	if len(s.exceptions) > 0 {
+		s.moved = 0
+	}
 	for _, p := range s.parts {
 		// Optimize left the part with positions of its own.
 		if len(s.exceptions) == 0 {
