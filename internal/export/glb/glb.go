@@ -165,3 +165,15 @@ func decimals(values []float32) []float64 {
 	}
 	return wide
 }
+
+// lengths is decimals, but spells out a number so large that its shortest form is
+// a visible distance from it. Many readers keep a translation in doubles.
+func lengths(metres []float32) []float64 {
+	wide := decimals(metres)
+	for i, value := range metres {
+		if math.Abs(wide[i]-float64(value)) > 1e-6 {
+			wide[i] = float64(value)
+		}
+	}
+	return wide
+}

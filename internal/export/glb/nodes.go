@@ -17,7 +17,7 @@ func (w *writer) addNodes(meshes []*int) {
 		cooked := w.model.Reveal(i)
 		node := &gltf.Node{
 			Name:        w.model.Name(cooked.Name),
-			Translation: [3]float64(decimals(rest.Translation[:])),
+			Translation: [3]float64(lengths(rest.Translation[:])),
 			Rotation:    [4]float64(decimals(rest.Rotation[:])),
 			Scale:       [3]float64(decimals(rest.Scale[:])),
 			Extras:      w.extras(model.OfNode, i),
