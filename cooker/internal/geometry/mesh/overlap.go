@@ -42,8 +42,10 @@ func (g *slabGroup) test(a, b *slab) {
 	case !overlaps:
 	case low > g.Noise && low <= b.reach:
 		g.layers = append(g.layers, Layer{b.element, a.element, a.normal.vec(), low})
+		g.pairs -= pairsPerLayer
 	case -high > g.Noise && -high <= a.reach:
 		g.layers = append(g.layers, Layer{a.element, b.element, a.normal.vec(), -high})
+		g.pairs -= pairsPerLayer
 	}
 }
 

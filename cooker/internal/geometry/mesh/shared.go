@@ -23,33 +23,38 @@ type Piece struct {
 type Element struct{ Piece, Number uint32 }
 
 // SharedVertices returns groups of vertices that are in one place, give or take a
-// tolerance along each axis. Each has one vertex from each of several copies.
+// tolerance along each axis. Each has vertices of several copies.
 func SharedVertices(pieces []Piece, tolerance float32) (groups [][]Element) {
 	count := 0
 	for i := range pieces {
 		count += len(pieces[i].Points)
 	}
-	t := placeTable{pieces: pieces, tolerance: tolerance, slots: make([]uint32, 1<<bits.Len(uint(count+count/2)))}
+	t := placeTable{tolerance: tolerance, slots: make([]uint32, 1<<bits.Len(uint(count+count/2)))}
+	placeOf, shared := make([]uint32, 0, count), uint32(0)
+	for i := range pieces {
+		for _, point := range pieces[i].Points {
+			number := t.findOrAdd(point, pieces[i].Copy)
+			if found := &t.list[number]; found.group == 0 && int(found.firstCopy) != pieces[i].Copy {
+				shared++
+				found.group = shared
+			}
+			placeOf = append(placeOf, number)
+		}
+	}
+	groups = make([][]Element, shared)
 	for i := range pieces {
 		for v := range pieces[i].Points {
-			vertex := Element{uint32(i), uint32(v)}
-			found := t.findOrAdd(vertex)
-			if found.lastCopy == int32(pieces[i].Copy) {
-				continue
+			if group := t.list[placeOf[v]].group; group != 0 {
+				groups[group-1] = append(groups[group-1], Element{uint32(i), uint32(v)})
 			}
-			if found.group == 0 {
-				groups = append(groups, []Element{found.first})
-				found.group = uint32(len(groups))
-			}
-			groups[found.group-1], found.lastCopy = append(groups[found.group-1], vertex), int32(pieces[i].Copy)
 		}
+		placeOf = placeOf[len(pieces[i].Points):]
 	}
 	return groups
 }
 
 // placeTable is a hash table, with open addressing, of the cells of a fine grid.
 type placeTable struct {
-	pieces    []Piece
 	tolerance float32
 	// A slot holds a number in list, plus one.
 	slots []uint32
@@ -57,18 +62,18 @@ type placeTable struct {
 }
 
 type place struct {
-	point    vec.Vec3
-	first    Element
-	lastCopy int32
+	point     vec.Vec3
+	firstCopy int32
 	// group is its number in the result plus one, once it has one.
 	group uint32
 }
 
-// findOrAdd looks in every cell that is within the tolerance, which is mostly just one.
-func (t *placeTable) findOrAdd(vertex Element) *place {
+// findOrAdd returns the number of a point's place. It looks in every cell that is
+// within the tolerance, which is mostly just one.
+func (t *placeTable) findOrAdd(point vec.Vec3, inCopy int) uint32 {
 	// A cell is this many tolerances wide. Round numbers are kept off its sides.
-	const cellWidth, shift = 32, 0.382
-	point, perCell := t.pieces[vertex.Piece].Points[vertex.Number], 1/(cellWidth*float64(t.tolerance))
+	const cellWidth, shift = 16, 0.382
+	perCell := 1 / (cellWidth * float64(t.tolerance))
 	var own, low, high [3]int64
 	for axis, x := range point {
 		cells := float64(float64(x)*perCell) + shift
@@ -78,14 +83,14 @@ func (t *placeTable) findOrAdd(vertex Element) *place {
 		for y := low[1]; y <= high[1]; y++ {
 			for z := low[2]; z <= high[2]; z++ {
 				if slot := t.probe([3]int64{x, y, z}, point); *slot != 0 {
-					return &t.list[*slot-1]
+					return *slot - 1
 				}
 			}
 		}
 	}
-	t.list = append(t.list, place{point: point, first: vertex, lastCopy: int32(t.pieces[vertex.Piece].Copy)})
+	t.list = append(t.list, place{point: point, firstCopy: int32(inCopy)})
 	*t.probe(own, point) = uint32(len(t.list))
-	return &t.list[len(t.list)-1]
+	return uint32(len(t.list) - 1)
 }
 
 // probe returns the slot of a place near a point, or else an empty one for the cell.

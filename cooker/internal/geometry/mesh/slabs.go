@@ -34,6 +34,8 @@ const (
 	fewSlabs = 24
 	// pairsPerSlab is many times what real models take.
 	pairsPerSlab = 1024
+	// pairsPerLayer is what one that is found counts as, which bounds their memory too.
+	pairsPerLayer = 32
 )
 
 func (g *slabGroup) compare(triangles []Element) {
@@ -111,6 +113,7 @@ func (g *slabGroup) part(list []uint32) {
 				g.test(a, b)
 			}
 		}
+		g.gaveUp = g.pairs < 0
 	}
 }
 
