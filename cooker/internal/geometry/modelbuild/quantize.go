@@ -29,12 +29,9 @@ var unit = vec.Vec4{1, 1, 1, 1}
 // with the values that they will decode to.
 func (b *builder) quantize(allowed budget) {
 	// In a pose, weights have what positions leave, and at least half.
-	forWeights := budget{atRest: allowed.atRest * weightShare, posed: allowed.posed - min(allowed.atRest, allowed.posed/2)}
+	b.quantizeWeights(budget{atRest: allowed.atRest * weightShare, posed: allowed.posed - min(allowed.atRest, allowed.posed/2)})
 	b.each(len(b.shapes), func(i int) {
 		s := b.shapes[i]
-		for _, p := range s.parts {
-			s.positionError = max(s.positionError, p.quantizeWeights(forWeights))
-		}
 		s.readError = b.readError(s)
 		s.positionError += float32(s.readError * s.stretch())
 		s.chooseGrid(allowed.atRest-s.positionError, b.options.Pool)

@@ -187,3 +187,23 @@ func TestCopiesOfATileStillMeet(t *testing.T) {
 		}
 	}
 }
+
+// Alone, the collar would do with 8 bits, since the joint that slides is not its own.
+func TestASharedVertexHasOneSetOfWeights(t *testing.T) {
+	raw := skinned(1, 1)
+	sliding(raw, 1)
+	body := geometry(raw)
+	body.Weights[0][0] = vec.Vec4{0.3, 0, 0.7}
+	for _, point := range []vec.Vec3{body.Positions[0], {0.5, 0.25, 0}} {
+		collar := mesh.Mesh{Topology: mesh.Points, Positions: []vec.Vec3{point}, Indices: []uint32{0}}
+		collar.Joints, collar.Weights = [][][4]uint16{{{2, 0}}}, [][]vec.Vec4{{{0.7, 0.3}}}
+		raw.AddMesh("Collar", modelbuild.Primitive{Material: model.None, Mesh: collar})
+		raw.Nodes[len(raw.Nodes)-1].Skin = 0
+	}
+	cooked := build(t, raw, defaults)
+	joined, _ := cooked.Column(cooked.Primitives[1].Vertices, model.Weights, 0)
+	loose, _ := cooked.Column(cooked.Primitives[2].Vertices, model.Weights, 0)
+	if want := column(cooked, model.Weights).At(0); joined.At(0) != (vec.Vec4{want[2], want[0]}) || loose.Format != model.Unorm8 {
+		t.Errorf("%v beside %v, and format %d for one that shares nothing", joined.At(0), want, loose.Format)
+	}
+}

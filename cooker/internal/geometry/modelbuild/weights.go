@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/galley/galley/cooker/internal/geometry/mesh"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 )
@@ -20,34 +21,69 @@ var weightFormats = []struct {
 	{model.Float32, 1 << 23},
 }
 
-// quantizeWeights takes the narrowest weights that are within the budget, and
-// returns the farthest that they move a vertex at rest. That is next to nothing
-// unless the skeleton rests in another pose than it was bound in.
-func (p *part) quantizeWeights(allowed budget) float32 {
-	if len(p.Weights) == 0 {
-		return 0
-	}
-	var r rounding
-	var atRest, posed float32
-	for _, choice := range weightFormats {
-		p.weights, r = choice.format, rounding{p, roundWeights(p.Weights, choice.levels)}
-		atRest, posed = r.errorAtRest(), r.errorPosed()
-		if atRest <= allowed.atRest && posed <= allowed.posed {
-			break
+// quantizeWeights gives each part the narrowest weights that are within the
+// budget. Parts that share a vertex take the wider of their formats, or the vertex
+// would be rounded two ways and a pose would open the seam.
+func (b *builder) quantizeWeights(allowed budget) {
+	var choices []rounding
+	for _, p := range b.parts {
+		if len(p.Weights) > 0 && len(p.Indices) > 0 {
+			choices = append(choices, rounding{part: p})
 		}
 	}
-	p.Weights = r.rounded
-	for _, at := range p.shape.placements {
-		if at.skin != nil {
-			p.weightError = max(p.weightError, max(atRest, posed)/at.skin.unit())
+	b.each(len(choices), func(i int) { choices[i].widen(0, allowed) })
+	if slices.ContainsFunc(choices, func(r rounding) bool { return r.format != choices[0].format }) {
+		matchFormats(choices, allowed)
+	}
+	for _, r := range choices {
+		r.Weights, r.weights = r.rounded, weightFormats[r.format].format
+		r.shape.positionError = max(r.shape.positionError, r.atRest)
+		for _, at := range r.shape.placements {
+			if at.skin != nil {
+				r.weightError = max(r.weightError, max(r.atRest, r.posed)/at.skin.unit())
+			}
 		}
 	}
-	return atRest
+}
+
+// widen takes the first format, from that one on, that is within the budget.
+func (r *rounding) widen(from int, allowed budget) {
+	for format := from; format < len(weightFormats); format++ {
+		r.format, r.rounded = format, roundWeights(r.Weights, r.Joints, weightFormats[format].levels)
+		r.atRest, r.posed = r.errorAtRest(), r.errorPosed()
+		if r.atRest <= allowed.atRest && r.posed <= allowed.posed {
+			return
+		}
+	}
+}
+
+func matchFormats(choices []rounding, allowed budget) {
+	pieces, size := make([]mesh.Piece, len(choices)), float32(1e-12)
+	for i, r := range choices {
+		pieces[i], size = mesh.Piece{Points: r.Positions, Copy: i}, max(size, largestLane(r.hull.Min), largestLane(r.hull.Max))
+	}
+	groups := mesh.SharedVertices(pieces, size*noiseShare)
+	for widened := true; widened; {
+		widened = false
+		for _, group := range groups {
+			widest := 0
+			for _, v := range group {
+				widest = max(widest, choices[v.Piece].format)
+			}
+			for _, v := range group {
+				if r := &choices[v.Piece]; r.format < widest {
+					r.widen(widest, allowed)
+					widened = true
+				}
+			}
+		}
+	}
 }
 
 // roundWeights rounds each weight down to a level, and hands the levels that
-// are left over to those that lost the most.
-func roundWeights(weights [][]vec.Vec4, levels float32) [][]vec.Vec4 {
+// are left over to those that lost the most. A tie goes to the lower joint,
+// so that the order in which a vertex lists them does not matter.
+func roundWeights(weights [][]vec.Vec4, joints [][][4]uint16, levels float32) [][]vec.Vec4 {
 	rounded := cloneSets(weights)
 	var lost [4 * model.MaxSets]float32
 	for i := range weights[0] {
@@ -66,7 +102,7 @@ func roundWeights(weights [][]vec.Vec4, levels float32) [][]vec.Vec4 {
 		for ; spare > 0; spare-- {
 			most := 0
 			for k := range 4 * len(weights) {
-				if lost[k] > lost[most] {
+				if lost[k] > lost[most] || lost[k] == lost[most] && joints[k/4][i][k%4] < joints[most/4][i][most%4] {
 					most = k
 				}
 			}
@@ -86,6 +122,11 @@ func roundWeights(weights [][]vec.Vec4, levels float32) [][]vec.Vec4 {
 type rounding struct {
 	*part
 	rounded [][]vec.Vec4
+	// format is a place in weightFormats.
+	format int
+	// atRest and posed are the farthest that it moves a vertex. The first is next
+	// to nothing unless the skeleton rests in another pose than it was bound in.
+	atRest, posed float32
 }
 
 func (r rounding) errorAtRest() float32 {
