@@ -38,7 +38,7 @@ func (m *Mesh) BuildLODs(levels int, motions ...Motion) {
 			return
 		}
 		s.worst = s.deviation(s.worst, rigs)
-		m.LODs = append(m.LODs, LOD{s.remaining(m.space), vec.Sqrt(s.worst) / s.scale})
+		m.LODs = append(m.LODs, LOD{s.remaining(m.space), capped(vec.Sqrt(s.worst) / s.scale)})
 		triangles = s.live
 	}
 }

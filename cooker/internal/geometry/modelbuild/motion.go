@@ -39,6 +39,9 @@ func largestLane(v vec.Vec3) float32 { return max(abs(v[0]), abs(v[1]), abs(v[2]
 func (t *travel) widen(c *clip.Clip) {
 	for i := range c.Tracks {
 		track := &c.Tracks[i]
+		if track.Target == clip.Unbound {
+			continue
+		}
 		switch track.Property {
 		case clip.Translation:
 			t.translations[track.Target].merge(valuesOf(c, track))
