@@ -21,11 +21,14 @@ type job struct {
 	role         asset.Role
 	// tentative says that the pixels have yet to bear out a role that a name gave.
 	tentative bool
+	// lookUp says that the image is taken for a look-up table or a distance field.
+	lookUp bool
 }
 
 func newJob(stored *decode.File, source *importer.Source, role asset.Role) job {
 	j := job{source: source, stored: stored, file: stored, role: role}
-	j.tentative = source.Tentative && role == source.Variant.Role && role != asset.RoleColor
+	j.lookUp = j.has(asset.LookUp) && role == source.Variant.Role
+	j.tentative = source.Tentative && role == source.Variant.Role && role != asset.RoleColor && !j.lookUp
 	// glTF says to ignore the gamma and the orientation of a material's images.
 	if role == asset.RoleColor && !j.has(asset.InMaterial) {
 		j.file = stored.AsShown()
@@ -49,6 +52,10 @@ func (j job) cook(ctx context.Context) (importer.Result, error) {
 		if !errors.Is(err, errNotGray) {
 			return deep.result(cooked), err
 		}
+	}
+	if j.lookUp && j.source.Tentative && isPlainlyPicture(j.stored) {
+		picture := newJob(j.stored, j.source, asset.RoleColor)
+		return picture.store(ctx, picture.choose())
 	}
 	if j.mayBeUnnamedTable() && isColorTable(j.stored) {
 		return newJob(j.stored, j.source, asset.RoleData).store(ctx, exactly(ktx2.LookUp))

@@ -53,7 +53,7 @@ func readName(stem, folder string) name {
 	n.role, n.tentative = roleOf(words)
 	switch {
 	case n.lookUp:
-		n.role, n.tentative = asset.RoleData, false
+		n.role, n.tentative = asset.RoleData, true
 	case n.role == asset.RoleNormal:
 		n.tentative = true
 	case n.role == asset.NoRole && mentions(words, []string{"normal", "normals", "normalmap", "nrm"}):

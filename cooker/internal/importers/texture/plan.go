@@ -123,7 +123,7 @@ func (Planner) Shipped(planned variant.Planned, overruled asset.Role) variant.Pl
 	if overruled != asset.NoRole {
 		planned.Role = overruled
 		planned.Reason = pack.ByPixels
-		planned.Flags &^= asset.DirectX
+		planned.Flags &^= asset.DirectX | asset.LookUp
 	}
 	return planned
 }

@@ -51,7 +51,7 @@ func (j job) choose() storage {
 		return exactly(ktx2.BySetting)
 	case j.setting("format") == "blocks":
 		blocks.reason = ktx2.BySetting
-	case j.has(asset.LookUp):
+	case j.lookUp:
 		return exactly(ktx2.LookUp)
 	case j.has(asset.Nearest):
 		return exactly(ktx2.Nearest)
