@@ -55,11 +55,12 @@ func DraftRepair(tree *scan.Tree, options Options, request Request) (*Draft, err
 func newDraft(tree *scan.Tree, options Options, earlier *survey.Survey) *Draft {
 	d := &Draft{options: options, schemas: schema.New(options.Schemas)}
 	d.Survey = survey.Take(tree, survey.Options{
-		Project:     options.Project,
-		Scan:        options.Scan,
-		Schemas:     d.schemas,
-		KeepMissing: options.KeepMissing,
-		Earlier:     earlier,
+		Project:       options.Project,
+		Scan:          options.Scan,
+		Schemas:       d.schemas,
+		FirstSettings: options.FirstSettings,
+		KeepMissing:   options.KeepMissing,
+		Earlier:       earlier,
 	})
 	return d
 }

@@ -21,6 +21,7 @@ import (
 	"slices"
 
 	"github.com/galley/galley/cooker/internal/identity/match"
+	"github.com/galley/galley/cooker/internal/identity/survey"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"
@@ -34,6 +35,8 @@ type Options struct {
 	// Scan is what the tree was scanned with.
 	Scan    scan.Options
 	Schemas map[asset.Kind]settings.Schema
+	// FirstSettings are by the kind of a source that gets a new entry.
+	FirstSettings map[asset.Kind]survey.FirstSettings
 	// Frozen writes nothing under assets/, and fails if an id would be minted,
 	// moved or buried.
 	Frozen bool

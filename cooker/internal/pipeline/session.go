@@ -166,7 +166,7 @@ func (s *Session) ScanOptions() scan.Options {
 
 // IdentityOptions are those of a plain build.
 func (s *Session) IdentityOptions() identity.Options {
-	return identity.Options{Project: s.Project, Scan: s.ScanOptions(), Schemas: s.importers.Schemas, Frozen: s.Frozen, Ask: s.Ask}
+	return identity.Options{Project: s.Project, Scan: s.ScanOptions(), Schemas: s.importers.Schemas, FirstSettings: s.importers.FirstSettings(), Frozen: s.Frozen, Ask: s.Ask}
 }
 
 // Scan looks at the sources, and meanwhile loads what the last build left.

@@ -23,7 +23,13 @@ func (s *Source) Settings(kind asset.Kind) *Settings {
 	if shared := f.defaults[kind]; shared != nil && len(s.Details.Settings) == 0 {
 		return shared
 	}
-	return f.set.layerSettings(f.set.Catalog.Folders[f.Index].Settings(s.Index-f.First), kind)
+	return f.set.layerSettings(s.written(), kind)
+}
+
+// written returns what the sidecars set for a source, each named with its kind.
+func (s *Source) written() settings.Values {
+	f := s.Folder
+	return f.set.Catalog.Folders[f.Index].Settings(s.Index - f.First)
 }
 
 func (set *Set) layerSettings(written settings.Values, kind asset.Kind) *Settings {

@@ -101,8 +101,8 @@ func (f *Folder) fill() {
 			continue
 		}
 		f.sources[i] = Source{Folder: f, File: file, Index: f.First + i, ID: identified.IDs[i], Details: noDetails, Mod: noMatch, Held: identified.Held(i)}
-		if file.Foreign() {
-			f.sources[i].passOnAsRaw(identified.Details(i))
+		if why := f.sources[i].whyRaw(identified.Details(i)); why != nil {
+			f.sources[i].passOnAsRaw(why, identified.Details(i))
 		}
 		if f.defaults[file.Kind] == nil {
 			f.defaults[file.Kind] = f.set.layerSettings(identified.Defaults, file.Kind)
@@ -118,14 +118,21 @@ func (f *Folder) fill() {
 	}
 }
 
-// passOnAsRaw makes a raw source of one that is foreign to its importer, unless its
-// entry has settings for that importer, or it overrides an asset of that kind.
-func (s *Source) passOnAsRaw(details sidecar.Details) {
-	set := s.Folder.set
-	why := s.Importer().Foreign
-	if why == nil || len(details.Settings) > 0 {
-		return
+// whyRaw returns why a source's importer is not to have it, or nil. Any other setting
+// in its entry says that it is no foreign file.
+func (s *Source) whyRaw(details sidecar.Details) *importers.Foreign {
+	if s.File.Kind == asset.Table && importers.IsSetRaw(s.written().With(s.Folder.set.Profile...)) {
+		return importers.SetRaw
 	}
+	if s.File.Foreign() && len(details.Settings) == 0 {
+		return s.Importer().Foreign
+	}
+	return nil
+}
+
+// passOnAsRaw makes a source raw, unless it overrides an asset of its own kind.
+func (s *Source) passOnAsRaw(why *importers.Foreign, details sidecar.Details) {
+	set := s.Folder.set
 	if set.Base != nil && len(set.Base.Match(s.Path(), s.File.Kind, details.Overrides).Overrides) > 0 {
 		return
 	}

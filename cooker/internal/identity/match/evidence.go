@@ -2,6 +2,7 @@ package match
 
 import (
 	"github.com/galley/galley/cooker/internal/identity/memory"
+	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/sidecar"
 )
@@ -22,6 +23,8 @@ type Evidence struct {
 type Project interface {
 	// KindOf returns the kind of a source at a path, or zero if a file there would be none.
 	KindOf(assetPath string) asset.Kind
+	// FirstSettings returns those with which the entry of a new file in a listing starts.
+	FirstSettings(listing *Listing, file *File) settings.Values
 	// SourcesWith returns how many sources have a hash.
 	SourcesWith(sidecar.Hash) int
 	// SourcesUnder returns how many sources are in or below a folder.

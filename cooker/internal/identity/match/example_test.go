@@ -4,12 +4,15 @@ import (
 	"fmt"
 
 	"github.com/galley/galley/cooker/internal/identity/match"
+	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/sidecar"
 )
 
 // models is a project outside git, in which every file is a model and no two are alike.
 type models struct{}
+
+func (models) FirstSettings(*match.Listing, *match.File) settings.Values { return nil }
 
 func (models) KindOf(string) asset.Kind                 { return asset.Model }
 func (models) SourcesWith(sidecar.Hash) int             { return 1 }

@@ -15,6 +15,7 @@ func (p *Plan) mint() {
 		if r == nil {
 			r = &record{home: f.folder}
 			r.attach(f)
+			r.Settings = p.evidence.Project.FirstSettings(f.folder.Listing, f.File)
 			p.records = append(p.records, r)
 		}
 		r.Name = f.Name

@@ -2,7 +2,9 @@ package survey
 
 import (
 	"github.com/galley/galley/cooker/internal/assetpath"
+	"github.com/galley/galley/cooker/internal/identity/match"
 	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/sidecar"
 )
@@ -12,6 +14,17 @@ import (
 // KindOf returns the kind of a source at a path, or zero if a file there would be none.
 func (s *Survey) KindOf(assetPath string) asset.Kind {
 	return s.options.Scan.KindAt(&s.options.Project.Config, assetPath)
+}
+
+// FirstSettings returns those with which the entry of a new file in a listing starts.
+func (s *Survey) FirstSettings(listing *match.Listing, file *match.File) settings.Values {
+	first := s.options.FirstSettings[file.Kind]
+	if first == nil {
+		return nil
+	}
+	folder := s.Tree.Folders[listing.Index]
+	place, _ := folder.Find(file.Name) // The listing was made from the folder.
+	return first(s.Tree, folder, &folder.Files[place])
 }
 
 // SourcesWith returns how many sources have a hash.

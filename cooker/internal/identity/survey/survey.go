@@ -16,6 +16,7 @@ import (
 	"github.com/galley/galley/cooker/internal/identity/memory"
 	"github.com/galley/galley/cooker/internal/identity/schema"
 	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/internal/sidecar"
@@ -27,12 +28,18 @@ type Options struct {
 	// Scan is what the tree was scanned with.
 	Scan    scan.Options
 	Schemas *schema.Set
+	// FirstSettings are by the kind of the new source.
+	FirstSettings map[asset.Kind]FirstSettings
 	// KeepMissing takes an entry without a file to need no decision.
 	KeepMissing bool
 	// Earlier, if set, is a survey whose sidecars are not parsed again where they
 	// are unchanged.
 	Earlier *Survey
 }
+
+// FirstSettings returns what the entry of a new source says beside its id. It is for a
+// judgement that is made once, and that later edits of the file must not reverse.
+type FirstSettings = func(*scan.Tree, *scan.Folder, *scan.File) settings.Values
 
 // Survey is what is known of the ids of one tree.
 type Survey struct {

@@ -40,6 +40,7 @@ func (Importer) Spec() importer.Spec {
 		MaxSize: maxSize,
 		Settings: settings.Schema{
 			{Name: "columns.*", Type: settings.String, Choices: table.TypeNames(), Doc: "a column's type, where inference would choose another"},
+			{Name: RawSetting, Type: settings.Bool, Doc: "ship the file as it is"},
 		},
 	}
 }
