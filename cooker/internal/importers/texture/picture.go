@@ -2,6 +2,7 @@ package texture
 
 import (
 	"math"
+	"slices"
 
 	"github.com/galley/galley/cooker/internal/texture/decode"
 )
@@ -27,7 +28,8 @@ func isPlainlyPicture(file *decode.File) bool {
 			return false
 		}
 	}
-	return seen.hasCliffs() || seen.isPainted(file.Width*file.Height)
+	texels := file.Width * file.Height
+	return seen.hasCliffs() || seen.hasBackdrop(texels) || seen.isPainted(texels)
 }
 
 // hasTableShape takes a few ramps or palettes, a square, a strip of squares, and a
@@ -55,6 +57,8 @@ type relief struct {
 	rise, cliffs, bends int64
 	// tinted counts the texels that are not grey, and have no channel at either end.
 	tinted int
+	// levels counts the texels at each median.
+	levels [256]int
 }
 
 // add takes a row, and reports whether it is opaque.
@@ -72,6 +76,7 @@ func (r *relief) add(row []byte) bool {
 			r.tinted++
 		}
 		median := int64(red) + int64(green) + int64(blue) - int64(low) - int64(high)
+		r.levels[median]++
 		if i == 0 {
 			last = median
 		}
@@ -92,6 +97,13 @@ func (r *relief) add(row []byte) bool {
 
 // hasCliffs reports the hard edges of text and drawings.
 func (r *relief) hasCliffs() bool { return r.cliffs > r.rise/4 }
+
+// hasBackdrop reports that most texels have one level that is neither black nor white.
+// A field is flat only where it is clamped.
+func (r *relief) hasBackdrop(texels int) bool {
+	const nearEnd = 4
+	return slices.Max(r.levels[nearEnd:len(r.levels)-nearEnd]) > texels/2
+}
 
 // isPainted reports the mixed colours and the fine detail of a photograph or a scene.
 // A field with so few texels at an end is wide, and so has long even slopes.

@@ -29,6 +29,10 @@ func TestAScreenshotIsNoLookUpTable(t *testing.T) {
 		texel.A = discs(8)(x, y).R
 		return texel
 	}
+	onBackdrop := func(x, y uint8) color.NRGBA {
+		level := max(discs(2)(x, y).R, 60)
+		return color.NRGBA{level, level, level, 255}
+	}
 	text := discs(0.1)
 	for name, c := range map[string]struct {
 		width, height int
@@ -36,6 +40,7 @@ func TestAScreenshotIsNoLookUpTable(t *testing.T) {
 		isPicture     bool
 	}{
 		"text":             {200, 112, text, true},
+		"a backdrop":       {200, 112, onBackdrop, true},
 		"a scene":          {200, 112, grainy(40), true},
 		"a narrow field":   {200, 112, discs(2), false},
 		"a wide field":     {200, 112, wideCorner, false},
