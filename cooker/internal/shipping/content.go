@@ -48,7 +48,11 @@ var armouredKey = sync.OnceValue(func() *regexp.Regexp {
 	const marker = `BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-{4,5}`
 	const ownLine = `(?m)^[\x{feff} \t]*-{4,5} ?` + marker + `\s*$`
 	const inString = marker + `(?:\\+[rn]|[\s"'+,.])*[A-Za-z0-9+/]{16}|` + marker + `(?:\\+[rn]|\s)+[A-Za-z0-9+/=]+(?:\\+[rn]|\s)+-{5}END`
-	return regexp.MustCompile(ownLine + "|" + inString)
+	// In a comment or in markup, anything may part the lines. The first then tells a key:
+	// DER or OpenSSH's own form in base 64, or the header of an encrypted one.
+	const firstLine = `M[A-I][A-Za-z0-9+/]{30}|b3BlbnNzaC1rZXkt|Proc-Type: 4,ENCRYPTED.{1,32}DEK-Info: [A-Z0-9-]+,[0-9A-F]{16}`
+	const wrapped = marker + `(?s:.{1,32}(?:` + firstLine + `))`
+	return regexp.MustCompile(ownLine + "|" + inString + "|" + wrapped)
 })
 
 // keyStarts begin the keys of PuTTY, and Java's two kinds of keystore.
@@ -61,7 +65,7 @@ func holdsPrivateKey(data []byte) bool {
 		}
 	}
 	// PowerShell redirects to UTF-16, which has a zero beside each letter of a key.
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) {
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 		data = bytes.ReplaceAll(data[2:], []byte{0}, nil)
 	}
 	if bytes.Contains(data, []byte("PRIVATE KEY")) && armouredKey().Match(data) {
@@ -74,6 +78,10 @@ func holdsPrivateKey(data []byte) bool {
 // and whose second is a sequence again.
 var pkcs12Start = struct{ sequence, version string }{"\x30\x82", "\x02\x01\x03\x30"}
 
+// passwordCiphers start the ids of the ciphers of PKCS #5 and #12. An encrypted key
+// names one first, inside two sequences.
+var passwordCiphers = []string{"\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x05", "\x06\x0a\x2a\x86\x48\x86\xf7\x0d\x01\x0c\x01"}
+
 // isBinaryKey reports whether data is a key or a PKCS #12 store in DER. A
 // certificate is DER too, and is neither.
 func isBinaryKey(data []byte) bool {
@@ -83,6 +91,12 @@ func isBinaryKey(data []byte) bool {
 	}
 	if string(data[:2]) == pkcs12Start.sequence && string(data[4:8]) == pkcs12Start.version {
 		return true
+	}
+	for _, cipher := range passwordCiphers {
+		const twoHeaders = 8
+		if bytes.Contains(data[:min(len(data), twoHeaders+len(cipher))], []byte(cipher)) {
+			return true
+		}
 	}
 	_, notPKCS8 := x509.ParsePKCS8PrivateKey(data)
 	_, notRSA := x509.ParsePKCS1PrivateKey(data)

@@ -5,6 +5,8 @@ import (
 	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/asn1"
 	"encoding/pem"
 	"strconv"
 	"strings"
@@ -42,17 +44,28 @@ func TestKeysByContent(t *testing.T) {
 	public := must(x509.MarshalPKIXPublicKey(key.Public()))
 	certificate := must(x509.CreateCertificate(rand.Reader, &x509.Certificate{}, &x509.Certificate{}, key.Public(), key))
 	armoured := armour("PRIVATE KEY", private)
+	type encrypted struct {
+		Cipher pkix.AlgorithmIdentifier
+		Key    []byte
+	}
+	pbes2 := asn1.ObjectIdentifier{1, 2, 840, 113549, 1, 5, 13}
+	cipher := map[string]string{"Proc-Type": "4,ENCRYPTED", "DEK-Info": "DES-EDE3-CBC,0123456789ABCDEF"}
 	for name, data := range map[string]string{
-		"der":          private,
-		"sec1":         must(x509.MarshalECPrivateKey(key)),
-		"pem":          armoured,
-		"crlf":         "\ufeff" + strings.ReplaceAll(armoured, "\n", "\r\n"),
-		"utf16":        must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(armoured))),
-		"bundle":       armour("CERTIFICATE", certificate) + armoured,
-		"openssh":      armour("OPENSSH PRIVATE KEY", private),
-		"pgp":          armour("PGP PRIVATE KEY BLOCK", private),
-		"string":       "key = " + strconv.Quote(armoured),
-		"concatenated": `key = "` + strings.ReplaceAll(armoured, "\n", "\\n\" +\n\t\""),
+		"der":           private,
+		"sec1":          must(x509.MarshalECPrivateKey(key)),
+		"pem":           armoured,
+		"crlf":          "\ufeff" + strings.ReplaceAll(armoured, "\n", "\r\n"),
+		"utf16":         must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(armoured))),
+		"big-endian":    must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(armoured))),
+		"comment":       "# " + strings.ReplaceAll(armoured, "\n", "\n# "),
+		"xml":           "<key>" + strings.ReplaceAll(armoured, "\n", "&#10;") + "</key>",
+		"encrypted der": must(asn1.Marshal(encrypted{pkix.AlgorithmIdentifier{Algorithm: pbes2}, make([]byte, 1200)})),
+		"encrypted pem": strconv.Quote(string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Headers: cipher, Bytes: make([]byte, 64)}))),
+		"bundle":        armour("CERTIFICATE", certificate) + armoured,
+		"openssh":       armour("OPENSSH PRIVATE KEY", private),
+		"pgp":           armour("PGP PRIVATE KEY BLOCK", private),
+		"string":        "key = " + strconv.Quote(armoured),
+		"concatenated":  `key = "` + strings.ReplaceAll(armoured, "\n", "\\n\" +\n\t\""),
 	} {
 		if shipping.ByContent(name, []byte(data)) != shipping.Secret {
 			t.Errorf("the key in %s ships", name)
