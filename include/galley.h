@@ -577,6 +577,23 @@ typedef uint8_t galley_table_action;
 #define GALLEY_TABLE_ACTION_CHANGE 1
 #define GALLEY_TABLE_ACTION_REMOVE 2
 
+typedef uint32_t galley_table_flag;
+#define GALLEY_TABLE_FLAG_LIST 1
+#define GALLEY_TABLE_FLAG_NEW 2
+
+typedef struct galley_table_traits {
+	galley_table_flag flags;
+	uint32_t key_table;
+} galley_table_traits;
+static_assert(sizeof(galley_table_traits) == 8 && offsetof(galley_table_traits, key_table) == 4, "layout");
+
+typedef struct galley_table_replacement {
+	uint32_t row;
+	uint32_t column;
+	galley_blob_text list;
+} galley_table_replacement;
+static_assert(sizeof(galley_table_replacement) == 16 && offsetof(galley_table_replacement, list) == 8, "layout");
+
 #define GALLEY_TABLE_VERSION 1
 #define GALLEY_TABLE_SECTION_COLUMNS 0 /* galley_table_heading */
 #define GALLEY_TABLE_SECTION_CELLS 1 /* int64_t */
@@ -585,6 +602,8 @@ typedef uint8_t galley_table_action;
 #define GALLEY_TABLE_SECTION_TEXT 4 /* uint8_t */
 #define GALLEY_TABLE_SECTION_ACTIONS 5 /* galley_table_action */
 #define GALLEY_TABLE_SECTION_FORMER 6 /* galley_asset_id */
+#define GALLEY_TABLE_SECTION_TRAITS 7 /* galley_table_traits */
+#define GALLEY_TABLE_SECTION_REPLACED 8 /* galley_table_replacement */
 
 typedef struct galley_level_summary {
 	int32_t width;

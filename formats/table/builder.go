@@ -16,14 +16,19 @@ import (
 type Heading struct {
 	Name string
 	Type Type
+	// List says that a Text column, other than the keys, holds lists.
+	List bool
+	// New says that a patch adds the column to a table that lacks it.
+	New bool
 }
 
 // Builder makes a table of a known size. Each cell is set at most once, and
 // every row needs a key. Different columns may be filled at once, if no more
 // than one goroutine fills those of text and references.
 type Builder struct {
-	table Table
-	text  blob.Texts
+	table   Table
+	text    blob.Texts
+	columns int
 	// sorted counts the first rows, whose order is already filled in.
 	sorted int
 }
@@ -36,14 +41,31 @@ func NewBuilder(headings []Heading, rows int) (*Builder, error) {
 	case columns > MaxColumns || rows > MaxCells/columns:
 		return nil, fmt.Errorf("%d rows of %d columns are past the limit of %d columns and %d cells", rows, columns, MaxColumns, MaxCells)
 	}
-	b := &Builder{table: Table{
+	b := &Builder{columns: len(headings), table: Table{
 		cells: make([]int64, rows*len(headings)), filled: make([]uint64, words(rows)*len(headings)), order: make([]uint32, rows),
 	}}
-	for _, column := range headings {
+	for i, column := range headings {
 		b.table.headings = append(b.table.headings, heading{Name: b.text.Add(column.Name), Type: column.Type})
+		if column.List {
+			b.traits(i).Flags |= FlagList
+		}
+		if column.New {
+			b.traits(i).Flags |= FlagNew
+		}
 	}
 	return b, nil
 }
+
+// traits makes the section on first use, so that a table with none lacks it.
+func (b *Builder) traits(column int) *traits {
+	if b.table.traits == nil {
+		b.table.traits = make([]traits, b.columns)
+	}
+	return &b.table.traits[column]
+}
+
+// SetKeyTable declares that a list column holds keys of the table in a reference slot.
+func (b *Builder) SetKeyTable(column, slot int) { b.traits(column).KeyTable = uint32(slot) + 1 }
 
 // Grow makes room for that many more bytes of text.
 func (b *Builder) Grow(textSize int) { b.text = slices.Grow(b.text, textSize) }
@@ -126,7 +148,9 @@ func (b *Builder) Encode() ([]byte, error) {
 	if err := cmp.Or(t.sortKeys(b.sorted), t.mergeOrders(b.sorted)); err != nil {
 		return nil, err
 	}
-	return Layout.Encode(blob.Bytes(t.headings), blob.Bytes(t.cells), blob.Bytes(t.filled), blob.Bytes(t.order), t.text, blob.Bytes(t.actions), blob.Bytes(t.former)), nil
+	slices.SortFunc(t.replaced, replacement.compare)
+	return Layout.Encode(blob.Bytes(t.headings), blob.Bytes(t.cells), blob.Bytes(t.filled), blob.Bytes(t.order), t.text,
+		blob.Bytes(t.actions), blob.Bytes(t.former), blob.Bytes(t.traits), blob.Bytes(t.replaced)), nil
 }
 
 // sortKeys fills in the order of the rows from first on. It sorts the leading

@@ -28,9 +28,8 @@ func (t *Table) Action(row int) Action {
 
 // as converts a cell for a column whose type has changed since a mod was made.
 func (c Cell) as(t Type) (Cell, bool) {
-	isNumber := c.Type == Integer || c.Type == Decimal
 	switch {
-	case c.Type == t || isNumber && c.Number.Fits(t):
+	case c.Type == t || !c.Filled || c.Type.isNumber() && c.Number.Fits(t):
 		c.Type = t
 		return c, true
 	case t == Text && c.Type != Asset:
@@ -44,9 +43,12 @@ type Edit struct {
 	Patch  int // counted in Merge's patches
 	Action Action
 	Key    string
-	// Column is empty where a whole row is added or removed.
+	// Column is empty where a whole row is added or removed, and Key where a column is added.
 	Column   string
 	Old, New Cell
+	// List says that the cell is one, and ByItem that the patch adds and removes
+	// items of it, where a patch of text overwrites it.
+	List, ByItem bool
 	// Missed says why the edit had no effect, such as "no such row".
 	Missed string
 }
@@ -58,10 +60,7 @@ func Merge(base Linked, patches []Linked, observe func(Edit)) ([]byte, []asset.R
 	if observe == nil {
 		m.observe = func(Edit) {}
 	}
-	for i := range base.Columns() {
-		m.columns = append(m.columns, base.ColumnAt(i))
-		m.positions[m.columns[i].Name] = i
-	}
+	m.gatherColumns(patches)
 	textSize := len(base.text)
 	for i := range patches {
 		textSize += len(patches[i].text)
@@ -75,7 +74,7 @@ func Merge(base Linked, patches []Linked, observe func(Edit)) ([]byte, []asset.R
 // merger holds a table and what patches have done to it so far.
 type merger struct {
 	base      Linked
-	columns   []Column
+	columns   []mergedColumn
 	positions map[string]int
 	changed   map[int]*mergedRow
 	added     map[string]int // the rows past the base's, by key
@@ -98,11 +97,14 @@ func (m *merger) find(key string) (int, bool) {
 
 func (m *merger) cell(changes *mergedRow, row, column int) Cell {
 	if changes != nil {
-		if cell, found := changes.cells[column]; found || row >= m.base.Rows() {
+		if cell, found := changes.cells[column]; found {
 			return cell
 		}
 	}
-	return m.base.Cell(&m.columns[column], row)
+	if row >= m.base.Rows() || column >= m.base.Columns() {
+		return Cell{}
+	}
+	return m.base.Cell(&m.columns[column].Column, row)
 }
 
 // apply carries out one row of a patch.
@@ -135,9 +137,10 @@ func (m *merger) apply(number int, patch *Linked, patchRow int) {
 	for i := 1; i < patch.Columns(); i++ {
 		column := patch.ColumnAt(i)
 		edit.New = patch.Cell(&column, patchRow)
-		if edit.New.Filled && !patch.repeatsBase(&column, patchRow, edit.New) {
-			edit.Column = column.Name
-			m.observe(m.set(row, edit))
+		baseList, replaces := patch.replaces(patchRow, i)
+		if replaces || edit.New.Filled && !patch.repeatsBase(&column, patchRow, edit.New) {
+			edit.Column, edit.ByItem = column.Name, column.List
+			m.observe(m.set(row, edit, baseList))
 		}
 	}
 }
@@ -149,7 +152,7 @@ func (l *Linked) repeatsBase(column *Column, row int, cell Cell) bool {
 }
 
 // set changes one cell, and returns the edit with its outcome.
-func (m *merger) set(row int, edit Edit) Edit {
+func (m *merger) set(row int, edit Edit, baseList string) Edit {
 	position := m.positions[edit.Column]
 	cell, fits := edit.New.as(m.columns[position].Type)
 	switch {
@@ -159,7 +162,12 @@ func (m *merger) set(row int, edit Edit) Edit {
 	case !fits:
 		edit.Missed = "the column is now of type " + m.columns[position].Type.String()
 	default:
-		edit.Old, edit.New = m.cell(m.changed[row], row, position), cell
+		edit.Old = m.cell(m.changed[row], row, position)
+		if edit.ByItem && cell.Type == Text {
+			cell.Text = combine(edit.Old.Text, baseList, cell.Text)
+			cell.Filled = cell.Text != ""
+		}
+		edit.New, edit.List = cell, m.columns[position].List
 		m.changed[row].cells[position] = cell
 	}
 	return edit
@@ -188,7 +196,7 @@ func (m *merger) encode(textSize int) ([]byte, []asset.Ref, error) {
 	places, kept := m.renumber()
 	headings := make([]Heading, len(m.columns))
 	for i, column := range m.columns {
-		headings[i] = Heading{Name: column.Name, Type: column.Type}
+		headings[i] = Heading{Name: column.Name, Type: column.Type, List: column.List && column.Type == Text}
 	}
 	builder, err := NewBuilder(headings, kept)
 	if err != nil {
@@ -205,7 +213,11 @@ func (m *merger) encode(textSize int) ([]byte, []asset.Ref, error) {
 	builder.Grow(textSize)
 	changedRows := append(slices.Sorted(maps.Keys(m.changed)), m.rows)
 	for column := range m.columns {
-		from, toChange := &m.columns[column], changedRows
+		from, toChange := &m.columns[column].Column, changedRows
+		if keyTable := m.columns[column].keysOf; headings[column].List && !keyTable.ID.IsZero() {
+			builder.SetKeyTable(column, slotOf(keyTable))
+		}
+		isCopied := from.Type != Asset && column < m.base.Columns()
 		for row, place := range places {
 			var changes *mergedRow
 			if row == toChange[0] {
@@ -214,7 +226,7 @@ func (m *merger) encode(textSize int) ([]byte, []asset.Ref, error) {
 			if place == removed {
 				continue
 			}
-			if changes == nil && from.Type != Asset {
+			if changes == nil && isCopied {
 				builder.copy(int(place), column, from, row)
 			} else if cell := m.cell(changes, row, column); cell.Filled && cell.Type == Asset {
 				builder.SetSlot(int(place), column, slotOf(cell.Ref), asset.ID{})

@@ -17,7 +17,7 @@ import (
 )
 
 // Layout names this version of the format.
-var Layout = blob.Layout{Kind: asset.Table, Version: 1, Sections: sectionCount}
+var Layout = blob.Layout{Kind: asset.Table, Version: 1, Sections: sectionCount, Optional: sectionCount - traitsSection}
 
 const (
 	columnsSection = iota
@@ -27,6 +27,8 @@ const (
 	textSection
 	actionsSection
 	formerSection
+	traitsSection
+	replacedSection
 	sectionCount
 )
 
@@ -64,6 +66,22 @@ type heading struct {
 	_    uint32
 }
 
+// traits are what a column may be beside its type.
+type traits struct {
+	Flags Flag
+	// KeyTable counts reference slots from 1. It is 0 unless a list holds keys.
+	KeyTable uint32
+}
+
+// Flag is a bit of a column's traits in a blob.
+type Flag uint32
+
+// The flags.
+const (
+	FlagList Flag = 1 << iota
+	FlagNew       // a patch adds the column
+)
+
 // Table is a view of a blob. Rows keep the order of the source.
 type Table struct {
 	headings []heading
@@ -71,8 +89,10 @@ type Table struct {
 	filled   []uint64 // a bit for each cell; each column starts a word
 	order    []uint32 // the rows, sorted by key
 	text     []byte
-	actions  []Action   // of a patch's rows
-	former   []asset.ID // what a patch's asset cells held in its base
+	actions  []Action      // of a patch's rows
+	former   []asset.ID    // what a patch's asset cells held in its base
+	traits   []traits      // of every column, or of none
+	replaced []replacement // by row, then column
 }
 
 // Open views data as a table. It neither copies nor allocates.
@@ -89,13 +109,15 @@ func Open(data []byte) (Table, error) {
 		text:     blob.Section[byte](&view, textSection),
 		actions:  blob.Section[Action](&view, actionsSection),
 		former:   blob.Section[asset.ID](&view, formerSection),
+		traits:   blob.Section[traits](&view, traitsSection),
+		replaced: blob.Section[replacement](&view, replacedSection),
 	}
 	if err := view.Err(); err != nil {
 		return Table{}, err
 	}
 	rows, columns := t.Rows(), t.Columns()
 	if columns == 0 || columns > MaxColumns || rows > MaxCells/columns || len(t.cells) != rows*columns ||
-		len(t.filled) != words(rows)*columns || len(t.actions) != 0 && len(t.actions) != rows {
+		len(t.filled) != words(rows)*columns || len(t.actions) != 0 && len(t.actions) != rows || len(t.traits) != 0 && len(t.traits) != columns {
 		return Table{}, fmt.Errorf("%w: the table's sections do not fit together", blob.ErrMalformed)
 	}
 	return t, nil
@@ -111,11 +133,19 @@ func (t *Table) Columns() int { return len(t.headings) }
 
 // ColumnAt returns a column by its position. The keys are column 0.
 func (t *Table) ColumnAt(i int) Column {
-	rows := t.Rows()
+	rows, traits := t.Rows(), t.traitsAt(i)
 	return Column{
 		Name: t.headings[i].Name.In(t.text), Type: t.headings[i].Type, text: t.text,
 		cells: t.cells[i*rows:][:rows], filled: t.filled[i*words(rows):][:words(rows)],
+		List: traits.Flags&FlagList != 0, keyTable: traits.KeyTable,
 	}
+}
+
+func (t *Table) traitsAt(i int) traits {
+	if len(t.traits) == 0 {
+		return traits{}
+	}
+	return t.traits[i]
 }
 
 // Column finds a column by its name, in any letter case.
@@ -160,10 +190,13 @@ func (t *Table) Find(key string) (row int, found bool) {
 type Column struct {
 	Name string // in lower case
 	Type Type
+	// List says that each cell holds Items. The column's Type is then Text.
+	List bool
 
-	cells  []int64
-	filled []uint64
-	text   []byte
+	keyTable uint32
+	cells    []int64
+	filled   []uint64
+	text     []byte
 }
 
 // Filled reports whether a cell holds a value.

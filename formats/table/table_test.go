@@ -84,9 +84,15 @@ func use(t *testing.T, data []byte) {
 		}
 	}
 	base, _ := table.Open(sample())
-	linked := table.Linked{Table: view, Refs: []asset.Ref{{}}}
-	for _, below := range []table.Linked{linked, {Table: base}} {
-		merged, _, err := table.Merge(below, []table.Linked{linked}, nil)
+	lists, _ := table.Open(listSample())
+	linked := table.Linked{Table: view, Refs: []asset.Ref{{ID: asset.ID{2}}}}
+	for missing := range linked.MissingKeys(func(asset.ID) *table.Linked { return &linked }) {
+		if _, found := view.Find(missing.Item); found {
+			t.Fatalf("%q is a key", missing.Item)
+		}
+	}
+	for _, below := range []table.Linked{linked, {Table: base}, {Table: lists}} {
+		merged, _, err := table.Merge(below, []table.Linked{{Table: lists}, linked}, nil)
 		if view, _ := table.Open(merged); err != nil || view.Validate() != nil {
 			t.Fatal("a merge of valid tables is not valid:", err)
 		}
@@ -94,7 +100,11 @@ func use(t *testing.T, data []byte) {
 }
 
 func TestDamage(t *testing.T) {
-	data := sample()
+	damage(t, sample())
+	damage(t, listSample())
+}
+
+func damage(t *testing.T, data []byte) {
 	for i := range data {
 		if _, err := table.Open(data[:i]); err == nil {
 			t.Fatalf("%d bytes open", i)
@@ -109,6 +119,7 @@ func TestDamage(t *testing.T) {
 
 func FuzzOpen(f *testing.F) {
 	f.Add(sample())
+	f.Add(listSample())
 	f.Fuzz(use)
 }
 

@@ -30,6 +30,9 @@ func (t *Table) validate() error {
 		if !validText(heading.Name) || column.Name == "" || names[column.Name] || column.Type > Asset || i == 0 && column.Type > Integer {
 			return fmt.Errorf("column %d has a bad name or type", i)
 		}
+		if column.List && (i == 0 || column.Type != Text) || !column.List && column.keyTable != 0 {
+			return fmt.Errorf("column %q cannot be a list, or hold keys", column.Name)
+		}
 		names[column.Name] = true
 		for row, cell := range column.cells {
 			var valid bool
@@ -52,6 +55,12 @@ func (t *Table) validate() error {
 	}
 	if slices.ContainsFunc(t.actions, func(action Action) bool { return action > Remove }) {
 		return errors.New("a row has an unknown action")
+	}
+	for i, next := range t.replaced {
+		inTable := uint64(next.Row) < uint64(t.Rows()) && next.Column > 0 && next.Column < uint32(t.Columns())
+		if !inTable || !validText(next.List) || i > 0 && t.replaced[i-1].compare(next) >= 0 {
+			return errors.New("a replaced cell is out of range or out of order")
+		}
 	}
 	keys := t.ColumnAt(0)
 	for i, row := range t.order {

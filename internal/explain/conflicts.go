@@ -19,7 +19,7 @@ type Trouble string
 const (
 	Clash  Trouble = "clash"  // one mod undoes another's change
 	Missed Trouble = "missed" // an override, removal or cell finds nothing to change
-	Broken Trouble = "broken" // a reference leads nowhere
+	Broken Trouble = "broken" // a reference, or a key in a list, leads nowhere
 )
 
 // Conflict is one thing that a player or a modder may want to put right.
@@ -36,7 +36,7 @@ type Conflict struct {
 // Conflicts lists a stack's conflicts, sorted by path. Every mount but the
 // first and the game's patches counts as a mod.
 func Conflicts(assets *vfs.Snapshot) ([]Conflict, error) {
-	s := survey{assets: assets, mods: map[*vfs.Layer]bool{}, seen: map[vfs.Entry]bool{}, found: []Conflict{}}
+	s := survey{assets: assets, mods: map[*vfs.Layer]bool{}, seen: map[vfs.Entry]bool{}, keyTables: map[asset.ID]keyTable{}, found: []Conflict{}}
 	var records []vfs.Entry
 	for i, layer := range assets.Layers() {
 		if layer.Manifest != nil || i > 0 && layer.Sort != vfs.Patch {
@@ -63,8 +63,9 @@ type survey struct {
 	assets *vfs.Snapshot
 	mods   map[*vfs.Layer]bool
 	// seen has the last record of each history that has been examined.
-	seen  map[vfs.Entry]bool
-	found []Conflict
+	seen      map[vfs.Entry]bool
+	keyTables map[asset.ID]keyTable
+	found     []Conflict
 }
 
 func (s *survey) history(id asset.ID) []vfs.Entry { return s.assets.History(id.String()) }
@@ -193,6 +194,10 @@ func (s *survey) examineCells(entry vfs.Entry) error {
 		}
 	}
 	for _, cell := range traceCells(s.assets, sourceOf(entry), edits, patches) {
+		if cell.byItem {
+			s.findItemClashes(path, cell)
+			continue
+		}
 		var losers []Source
 		message := fmt.Sprintf("%q from %s wins", cell.Value, cell.Source)
 		for _, old := range cell.Shadowed {
@@ -210,6 +215,7 @@ func (s *survey) examineCells(entry vfs.Entry) error {
 
 func (s *survey) findBrokenReferences() {
 	for _, entry := range s.assets.Entries() {
+		s.findMissingKeys(entry)
 		reported := map[asset.ID]bool{}
 		for _, ref := range entry.Refs() {
 			if _, found := s.assets.Find(ref.ID); found || ref.ID.IsZero() || reported[ref.ID] {

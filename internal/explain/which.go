@@ -48,13 +48,19 @@ type Provenance struct {
 	Cells   []Cell   `json:"cells"`
 }
 
-// Cell is a cell that mods set, or with no Column a row that they add or remove.
+// Cell is a cell that mods set, or with no Column a row that they add or remove,
+// or with no Row a column that they add.
 type Cell struct {
 	Row    string `json:"row"`
 	Column string `json:"column,omitempty"`
 	Setting
 	// Shadowed are the values that it had before, highest first.
 	Shadowed []Setting `json:"shadowed"`
+	// Items are what each mod did to a list, lowest first.
+	Items []Item `json:"items,omitempty"`
+
+	// byItem says that not every mod overwrote the list as text.
+	byItem bool
 }
 
 // Setting is a value and the mount that gives it. A row's is "added" or "removed".
@@ -107,7 +113,7 @@ func traceCells(assets *vfs.Snapshot, base Source, edits []table.Edit, patches [
 			continue
 		}
 		now := Setting{Value: spell(assets, edit.New), Source: sourceOf(patches[edit.Patch]), cell: edit.New, patched: true}
-		if edit.Column == "" {
+		if edit.Column == "" || edit.Key == "" {
 			now.Value = "added"
 			if edit.Action == table.Remove {
 				now.Value, rowEdits[edit.Key] = "removed", len(cells)
@@ -116,9 +122,11 @@ func traceCells(assets *vfs.Snapshot, base Source, edits []table.Edit, patches [
 		at, known := places[[2]string{edit.Key, edit.Column}]
 		if known && (edit.Column == "" || at >= rowEdits[edit.Key]) {
 			cells[at].Setting, cells[at].Shadowed = now, slices.Insert(cells[at].Shadowed, 0, cells[at].Setting)
+			cells[at].traceItems(edit, now.Source)
 			continue
 		}
 		cell := Cell{Row: edit.Key, Column: edit.Column, Setting: now, Shadowed: []Setting{}}
+		cell.traceItems(edit, now.Source)
 		if edit.Old.Filled {
 			cell.Shadowed = append(cell.Shadowed, Setting{Value: spell(assets, edit.Old), Source: base, cell: edit.Old})
 		}

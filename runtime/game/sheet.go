@@ -112,9 +112,9 @@ func (s *sheet) duration(column string) sim.Ticks {
 
 func (s *sheet) text(column string) string { return strings.Clone(s.cell(column).String()) }
 
-// words reads a list that is separated by spaces, commas or semicolons.
+// words reads a list, whether or not its column is declared as one.
 func (s *sheet) words(column string) []string {
-	return strings.FieldsFunc(s.text(column), func(r rune) bool { return r == ' ' || r == ',' || r == ';' })
+	return slices.Collect(table.Items(s.text(column)))
 }
 
 // choices reads a list of names, and returns the place of each among known.

@@ -122,7 +122,7 @@ func TestEveryKindOpensItsOlderVersion(t *testing.T) {
 				}
 				return sections, nil
 			}
-			return blob.Layout{Kind: older.Kind, Version: older.Version + 1, Sections: required, Older: &blob.Older{Layout: older, Upgrade: upgrade}}
+			return blob.Layout{Kind: older.Kind, Version: older.Version + 1, Sections: older.Sections, Optional: older.Optional, Older: &blob.Older{Layout: older, Upgrade: upgrade}}
 		})
 	})
 }

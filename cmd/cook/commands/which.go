@@ -57,6 +57,17 @@ func printProvenance(p explain.Provenance) error {
 			line("row", fmt.Sprintf("%s %s by %s", cell.Row, cell.Value, cell.Source))
 			continue
 		}
+		if cell.Row == "" {
+			line("column", fmt.Sprintf("%s %s by %s", cell.Column, cell.Value, cell.Source))
+			continue
+		}
+		if len(cell.Items) > 0 {
+			line("list", fmt.Sprintf("%s.%s = %q", cell.Row, cell.Column, cell.Value))
+			for _, item := range cell.Items {
+				line("item", fmt.Sprintf("%s.%s: %q %s by %s", cell.Row, cell.Column, item.Item, item.Value, item.Source))
+			}
+			continue
+		}
 		text := fmt.Sprintf("%s.%s = %q from %s", cell.Row, cell.Column, cell.Value, cell.Source)
 		for _, old := range cell.Shadowed {
 			text += fmt.Sprintf(", over %q from %s", old.Value, old.Source)

@@ -68,6 +68,7 @@ var (
 var (
 	RespelledCell = define("respelled-cell")
 	UnknownColumn = define("unknown-column")
+	NewColumn     = define("new-column")
 	EmptyLevel    = define("empty-level")
 	StrayEntry    = define("stray-entry")
 	PrivateKey    = define("private-key")

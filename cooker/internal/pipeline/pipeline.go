@@ -124,6 +124,9 @@ func (s *Session) Cook(ctx context.Context, identify Identifier) (pass *Pass, er
 
 	phase.Start("link")
 	pass.Index = link.Link(pass.Plan)
+	if lost := pass.Index.CheckKeys(pass.Plan, s.Caches.Object); len(lost) > 0 {
+		return pass, publish.LostError(lost)
+	}
 	pass.Tally = s.tally(pass)
 	return pass, s.record(pass)
 }

@@ -4,6 +4,7 @@ package csv
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -25,6 +26,8 @@ func Encode(t table.Linked, pathOf func(asset.ID) string) []byte {
 	for row := range t.Rows() {
 		for i := range columns {
 			switch cell := t.Cell(&columns[i], row); {
+			case columns[i].List:
+				out = appendText(out, table.JoinItems(slices.Collect(columns[i].Items(row))))
 			case cell.Type == table.Text:
 				out = appendText(out, cell.Text)
 			case cell.Type == table.Asset && cell.Filled:

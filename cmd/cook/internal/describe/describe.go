@@ -66,7 +66,7 @@ func facts(assets *vfs.Snapshot, entry vfs.Entry) ([]byte, error) {
 	case asset.Clip:
 		return describeClip(data)
 	case asset.Table:
-		return describeTable(data)
+		return describeTable(assets, data, entry.Refs())
 	case asset.Level:
 		return describeLevel(data)
 	case asset.Shader:
@@ -102,13 +102,17 @@ func uses(assets *vfs.Snapshot, entry vfs.Entry) []string {
 func slotPaths(assets *vfs.Snapshot, entry vfs.Entry) []string {
 	names := []string{}
 	for _, ref := range entry.Refs() {
-		if target, found := assets.Find(ref.ID); found {
-			names = append(names, target.Path())
-		} else {
-			names = append(names, ref.ID.String())
-		}
+		names = append(names, pathOf(assets, ref.ID))
 	}
 	return names
+}
+
+// pathOf names an asset that the stack lacks by its uuid.
+func pathOf(assets *vfs.Snapshot, id asset.ID) string {
+	if target, found := assets.Find(id); found {
+		return target.Path()
+	}
+	return id.String()
 }
 
 // usersOf lists, for each of the wanted assets, the paths of those that refer to it.

@@ -19,6 +19,23 @@ type column struct {
 	declared bool
 	mark     rune // the decimal mark
 	survey   survey
+	// keyTable names the table whose keys a list holds, if it is declared to.
+	keyTable string
+	lists    listReader
+	// mayEmpty says that emptyMark is no value here, as in any but a patch's keys.
+	mayEmpty bool
+}
+
+// cell returns the column's text in a row.
+func (c *column) cell(r *row) string {
+	if c.isEmptied(r) {
+		return ""
+	}
+	return r.cell(c.field)
+}
+
+func (c *column) isEmptied(r *row) bool {
+	return c.mayEmpty && strings.EqualFold(r.cell(c.field), emptyMark)
 }
 
 // survey is what a column's filled cells could be.
@@ -54,10 +71,14 @@ func (r *reading) add(at *row, number table.Number, spelling form) {
 }
 
 func (s *sheet) surveyColumn(c *column) {
+	if c.List {
+		s.surveyList(c)
+		return
+	}
 	var v survey // Columns are surveyed at once, and must not write beside each other.
 	for i := range s.rows {
 		r := &s.rows[i]
-		cell := r.cell(c.field)
+		cell := c.cell(r)
 		if cell == "" {
 			continue
 		}
@@ -261,9 +282,12 @@ func (c *column) problem(r *row, cause, fix string) problem.Problem {
 
 // read returns a cell's value. That of an Asset cell is its Text.
 func (s *sheet) read(c *column, r *row) (table.Cell, error) {
-	text := r.cell(c.field)
+	text := c.cell(r)
 	cell := table.Cell{Filled: text != "", Type: c.Type}
 	switch {
+	case c.List:
+		words, err := c.readItems(r)
+		return listCell(itemsOf(words)), err
 	case text == "" || c.Type == table.Text:
 		cell.Text = text
 	case c.Type == table.Asset:

@@ -20,9 +20,9 @@ import (
 const quotesFix = "if it is meant, put it in quotes"
 
 // keepUntouched gives each cell that was only respelled its value in the base.
-func (c *cook) keepUntouched(base *table.Linked, columns []table.Column, baseRow int, r *row, cells []table.Cell) {
+func (c *cook) keepUntouched(r *row, base, cells []table.Cell) {
 	for i := 1; i < len(cells); i++ {
-		column, old := c.columns[i], base.Cell(&columns[i], baseRow)
+		column, old := c.columns[i], base[i]
 		if !cells[i].Filled || !old.Filled || old.Type == table.Asset || old.Type == table.Boolean || cells[i].Equal(old) || r.isQuoted(column.field) {
 			continue
 		}

@@ -13,12 +13,10 @@ import (
 	"sync/atomic"
 
 	"github.com/galley/galley/cooker/importer"
-	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/table"
-	"github.com/galley/galley/internal/suggest"
 )
 
 // maxSize is the largest source, in bytes.
@@ -39,7 +37,8 @@ func (Importer) Spec() importer.Spec {
 		Name: "table", Kind: asset.Table, Extensions: []string{".csv", ".tsv"}, Version: table.Layout.Version, Text: true,
 		MaxSize: maxSize,
 		Settings: settings.Schema{
-			{Name: "columns.*", Type: settings.String, Choices: table.TypeNames(), Doc: "a column's type, where inference would choose another"},
+			{Name: "columns.*", Type: settings.String, Choices: append(table.TypeNames(), listType), Doc: "a column's type, where inference would choose another"},
+			{Name: "keys.*", Type: settings.String, Doc: "the table whose keys a list column holds, by its path from assets/ or its uuid"},
 			{Name: RawSetting, Type: settings.Bool, Doc: "ship the file as it is"},
 		},
 	}
@@ -113,7 +112,8 @@ func (c *cook) whole() error {
 	if at := c.position(removeColumn); at >= 0 {
 		return c.header.problem(c.columns[at].field, removeColumn+" drops rows of a base table, and this file overrides none", "in a mod, give the file the path of the base's table")
 	}
-	c.declare()
+	c.declare(nil)
+	c.checkKeyColumn()
 	if err := c.settleColumns(); err != nil {
 		return err
 	}
@@ -161,25 +161,6 @@ func (c *cook) position(name string) int {
 	return slices.IndexFunc(c.columns, func(candidate *column) bool { return candidate.Name == name })
 }
 
-// declare applies the columns setting.
-func (c *cook) declare() {
-	byName := map[string]*column{}
-	for _, next := range c.columns {
-		byName[next.Name] = next
-	}
-	for _, setting := range c.source.Settings.Under("columns") {
-		if named := byName[columnName(setting.Name)]; named != nil {
-			named.Type, named.declared = table.Type(slices.Index(table.TypeNames(), setting.Text)), true
-		} else if len(c.warnings) < maxProblems {
-			message := fmt.Sprintf("a type is declared for %q, and no column has that name%s", setting.Name, suggest.Among(setting.Name, c.names))
-			c.warnings = append(c.warnings, problem.Problem{Code: codes.UnknownColumn, Line: int(c.header.line), Message: message})
-		}
-	}
-	if key := c.columns[0]; key.Type > table.Integer {
-		c.fail(c.header.problem(key.field, fmt.Sprintf("%q holds the keys, so it must be text or integer, not %s", key.Name, key.Type), "put a column of names before it"))
-	}
-}
-
 func (c *cook) settleColumns() error {
 	c.source.Pool.For(len(c.columns), func(i int) { c.surveyColumn(c.columns[i]) })
 	mark := c.fileMark()
@@ -189,13 +170,22 @@ func (c *cook) settleColumns() error {
 	return c.problems.Err()
 }
 
-func (c *cook) start(rows int) (err error) {
+func (c *cook) start(rows int) error {
 	headings := make([]table.Heading, len(c.columns))
 	for i := range headings {
 		headings[i] = c.columns[i].Heading
 	}
-	c.builder, err = table.NewBuilder(headings, rows)
-	return err
+	builder, err := table.NewBuilder(headings, rows)
+	if err != nil {
+		return err
+	}
+	c.builder = builder
+	for position, next := range c.columns {
+		if next.keyTable != "" {
+			builder.SetKeyTable(position, c.addRef(next.keyTable, asset.Table, &c.header, next))
+		}
+	}
+	return nil
 }
 
 // readRow fills cells, and reports whether all could be read.
@@ -220,16 +210,21 @@ func (c *cook) set(row, position int, cell table.Cell, former asset.ID) {
 	}
 	slot, known := c.slots[cell.Text]
 	if !known {
-		slot = len(c.refs)
+		slot = c.addRef(cell.Text, 0, &c.rows[row], c.columns[position])
 		c.slots[cell.Text] = slot
-		ref := importer.Ref{Line: int(c.rows[row].line), Column: c.columns[position].field + 1}
-		var err error
-		if ref.ID, err = asset.ParseID(cell.Text); err != nil || ref.ID.IsZero() {
-			ref.Path = "/" + strings.TrimLeft(cell.Text, `/\`)
-		}
-		c.refs = append(c.refs, ref)
 	}
 	c.builder.SetSlot(row, position, slot, former)
+}
+
+// addRef gives a slot to a path or a uuid, which stands in a row and a column.
+func (c *cook) addRef(name string, kind asset.Kind, r *row, in *column) (slot int) {
+	id, err := asset.ParseID(name)
+	ref := importer.Ref{ID: id, Kind: kind, Line: int(r.line), Column: in.field + 1}
+	if err != nil || id.IsZero() {
+		ref.Path = "/" + strings.TrimLeft(name, `/\`)
+	}
+	c.refs = append(c.refs, ref)
+	return len(c.refs) - 1
 }
 
 func (c *cook) duplicate(first, second *row) error {

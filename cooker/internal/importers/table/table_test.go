@@ -328,10 +328,11 @@ func readAll(t *testing.T, text string) [][]string {
 func FuzzCook(f *testing.F) {
 	base := mustCook(f, units, nil)
 	f.Add(units)
+	f.Add("id,code,hp,stone\nknight,\"+a, -007\",_empty,5\n")
 	f.Add("Title\nid;hp;_remove\nknight;1.000,0;\n\"a\"\"\";2;x\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = cook(text, nil) // It panics on a blob that is not valid.
-		if patch, err := cook(text, base); err == nil {
+		if patch, err := cook(text, base, "code=list"); err == nil {
 			if _, _, err := table.Merge(base.Linked, []table.Linked{patch.Linked}, nil); err != nil {
 				t.Fatal(err)
 			}
