@@ -192,7 +192,7 @@ func (c *keyChecker) explain(holder asset.ID, missing table.MissingKey) (ownTabl
 	return c.own[holder], problem.Problem{
 		Path:    project.Display(c.own[holder].source.Path()),
 		Message: fmt.Sprintf("row %q, column %q: %.60q is no key of %s%s", missing.Row, missing.Column, missing.Item, keysPath, suggest.Among(missing.Item, keys)),
-		Fix:     "correct the list, or add the row; a key that has a space goes in double quotes",
+		Fix:     `correct the list, or add the row; a key with a space goes in quotes: "war dog" in a spreadsheet, """war dog""" in the file`,
 	}
 }
 
