@@ -64,6 +64,9 @@ func (o *Options) Tell(event report.Event) {
 
 // Session is a locked project, and what holds for every pass over it.
 type Session struct {
+	// KeepMissing is set while watching, when a file that is gone may be in the middle of a save.
+	KeepMissing bool
+
 	Options
 	Project *project.Project
 	Caches  *caches.Caches
@@ -161,7 +164,7 @@ func (s *Session) BuildDir() string { return s.Project.BuildDir(s.Profile) }
 
 // ScanOptions are those with which the session scans.
 func (s *Session) ScanOptions() scan.Options {
-	return scan.Options{Types: s.importers.Types, Raw: s.importers.Raw, Peekers: s.importers.Peekers, Version: s.scope.Tool.String(), Pool: s.pool, Disk: s.Disk}
+	return scan.Options{Types: s.importers.Types, Raw: s.importers.Raw, Peekers: s.importers.Peekers, Version: s.scope.Tool.String(), KeepMissing: s.KeepMissing, Pool: s.pool, Disk: s.Disk}
 }
 
 // IdentityOptions are those of a plain build.

@@ -85,6 +85,7 @@ func (f *Folder) settleInputs(options *Options, inDoubt func(*File) bool) {
 		return
 	}
 	entered := sync.OnceValue(f.entered)
+	awaitsModel := sync.OnceValue(func() bool { return options.KeepMissing && f.missesModel(options, entered()) })
 	for i := range f.Files {
 		file := &f.Files[i]
 		if !file.mayBeInput || file.Class < Input {
@@ -93,12 +94,22 @@ func (f *Folder) settleInputs(options *Options, inDoubt func(*File) bool) {
 		switch {
 		case file.isRead:
 			f.retype(file, options.typeOf(file.folded), shipping.Input)
-		case (inDoubt(file) || f.hasUnshippedModel(file)) && !entered()[file.folded]:
+		case (inDoubt(file) || f.hasUnshippedModel(file) || awaitsModel()) && !entered()[file.folded]:
 			f.retype(file, options.typeOf(file.folded), shipping.MayBeInput)
 		default:
 			f.retype(file, options.Raw, shipping.Ships)
 		}
 	}
+}
+
+// missesModel reports whether one of the entered names is that of a model that is not there.
+func (f *Folder) missesModel(options *Options, entered map[string]bool) bool {
+	for name := range entered {
+		if _, found := f.Find(name); !found && options.typeOf(name).Kind == asset.Model {
+			return true
+		}
+	}
+	return false
 }
 
 // hasUnshippedModel reports whether an input is named after a model that is left out,

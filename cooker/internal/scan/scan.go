@@ -27,8 +27,10 @@ type Options struct {
 	// Arrivals are the paths to which `cook mv` may take a file. That is not new,
 	// whatever git makes of it.
 	Arrivals []string
-	Pool     *work.Pool
-	Disk     disk.Disk
+	// KeepMissing says that a model with an entry and no file may come back.
+	KeepMissing bool
+	Pool        *work.Pool
+	Disk        disk.Disk
 }
 
 // Scan lists and hashes a project's sources. The caller holds the project's

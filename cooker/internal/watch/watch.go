@@ -86,6 +86,7 @@ func Build(ctx context.Context, options pipeline.Options) (result *report.Report
 }
 
 func cookAndPublish(ctx context.Context, s *pipeline.Session) (*pipeline.Pass, error) {
+	s.KeepMissing = true
 	pass, err := s.Cook(ctx, identify)
 	if err != nil {
 		return pass, err
