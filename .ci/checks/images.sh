@@ -1,5 +1,5 @@
 #!/bin/sh
-# Compares our decoders with Pillow, on the corpus's PNG, JPEG and TGA files and on the
+# Compares our decoders with Pillow, on the corpus's images and on the
 # kinds of JPEG, TGA and PNG that Pillow, libjpeg and zlib can write. Pillow must also
 # read the PNG files that we write.
 set -eu

@@ -57,15 +57,15 @@ func TestAPartsSlotMustBeAReference(t *testing.T) {
 }
 
 func TestAnEmbeddedImageGoesToTheImporterOfItsFormat(t *testing.T) {
-	const webp = "RIFF\x00\x00\x00\x00WEBPVP8L"
+	const avif = "\x00\x00\x00\x00ftypavif"
 	holder := probing{importer.Spec{Name: "holder", Kind: noteKind, Extensions: []string{".holder"}}, func(*importer.Source) importer.Job {
 		job := giving([]byte("holder"))
-		job.Images = []importer.Image{{Part: "texture/png", Data: picture(1)}, {Part: "texture/webp", Data: []byte(webp)}}
-		job.Refs = []importer.Ref{{Part: "texture/webp", Use: asset.Variant{Role: asset.RoleNormal}}}
+		job.Images = []importer.Image{{Part: "texture/png", Data: picture(1)}, {Part: "texture/avif", Data: []byte(avif)}}
+		job.Refs = []importer.Ref{{Part: "texture/avif", Use: asset.Variant{Role: asset.RoleNormal}}}
 		return job
 	}}
 	studio := func(kind asset.Kind) importer.Importer {
-		return probing{importer.Spec{Name: "webp", Kind: kind, Version: 1, Extensions: []string{".webp"}}, func(source *importer.Source) importer.Job {
+		return probing{importer.Spec{Name: "avif", Kind: kind, Version: 1, Extensions: []string{".avif"}}, func(source *importer.Source) importer.Job {
 			texture, _ := ktx2.New(ktx2.Shape{Format: ktx2.RGBA8, Width: 4, Height: 4, Levels: 1})
 			copy(texture.Level(0), fmt.Sprint("the studio's ", source.Variant.Role))
 			return giving(texture.Bytes())
@@ -74,15 +74,15 @@ func TestAnEmbeddedImageGoesToTheImporterOfItsFormat(t *testing.T) {
 	f := newFixture(t, map[string]string{"assets/a.holder": "a"})
 	for _, importers := range [][]importer.Importer{{holder}, {holder, studio(asset.Raw)}} {
 		f.options.Importers = importers
-		if _, err := pipeline.Build(t.Context(), f.options); err == nil || !strings.Contains(err.Error(), "a.holder#texture/webp: the file is a WebP image") {
-			t.Errorf("with no importer of WebP textures: %v", err)
+		if _, err := pipeline.Build(t.Context(), f.options); err == nil || !strings.Contains(err.Error(), "a.holder#texture/avif: the file is an AVIF") {
+			t.Errorf("with no importer of AVIF textures: %v", err)
 		}
 	}
 	f.options.Importers = []importer.Importer{holder, studio(asset.Texture)}
 	f.options.Check = true
 	for range 2 { // The second check starts from the memo.
 		f.build()
-		if got := f.published(); !strings.Contains(got["a.holder#texture/webp"], "the studio's normal") || strings.Contains(got["a.holder#texture/png"], "studio") {
+		if got := f.published(); !strings.Contains(got["a.holder#texture/avif"], "the studio's normal") || strings.Contains(got["a.holder#texture/png"], "studio") {
 			t.Errorf("published %q", got)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/galley/galley/cooker/internal/importers/table"
 	"github.com/galley/galley/cooker/internal/importers/texture"
 	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/internal/shipping"
 	"github.com/galley/galley/cooker/internal/texture/decode"
 	"github.com/galley/galley/cooker/internal/variant"
 	"github.com/galley/galley/cooker/problem"
@@ -118,6 +119,7 @@ func (t *Table) addTypes(spec *importer.Spec, number int) {
 	}
 	source := scan.Type{Kind: spec.Kind, Class: scan.Source, Importer: uint16(number), MaxSize: spec.MaxSize}
 	for _, extension := range spec.Extensions {
+		source.OnDemand = number < len(builtIn) && shipping.ByName(extension) == shipping.Authoring
 		t.Types[strings.ToLower(extension)] = source
 	}
 	if spec.Kind == asset.Raw && t.Raw.Class != scan.Source {

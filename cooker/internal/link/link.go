@@ -27,6 +27,9 @@ type Index struct {
 	// Waiting has the sources that refer to one which has never been readable, and
 	// so has no id. They have not failed: that file's own error says it all.
 	Waiting map[*source.Source]bool
+	// Wanted has the paths of the files that are left out only until something
+	// refers to them, as something now does. Its reference has failed.
+	Wanted []string
 	// Notices name the references that resolve through a former path.
 	Notices problem.List
 	// Usage is for identity to record. Its Complete is left to the caller.
@@ -65,6 +68,7 @@ func Link(p *plan.Plan) *Index {
 		maps.Copy(index.Failed, folder.Failed)
 		maps.Copy(index.Waiting, folder.Waiting)
 		index.Failures = append(index.Failures, folder.Failures...)
+		index.Wanted = append(index.Wanted, folder.Wanted...)
 		index.Notices = append(index.Notices, folder.Notices...)
 		index.Usage.Was = append(index.Usage.Was, folder.Usage.Was...)
 	}

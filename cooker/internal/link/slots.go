@@ -103,6 +103,9 @@ func (l *linker) baseSlot(s *source.Source, ref importer.Ref) (asset.Ref, error)
 		entry, found = set.Base.FindPath(s.Join(ref.Path))
 	}
 	if !found {
+		if at := s.Locate(ref.Path); ref.Path != "" && at.File != nil && at.File.AwaitsUse() {
+			l.Wanted = append(l.Wanted, at.Path())
+		}
 		return asset.Ref{}, dangling(set, s, ref)
 	}
 	return asset.Ref{ID: entry.ID(), Variant: ref.Use}, checkKind(ref, entry.Kind())

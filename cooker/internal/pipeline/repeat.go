@@ -11,8 +11,8 @@ import (
 // MostPasses bounds the passes of a build that find no further loss in the cache.
 const MostPasses = 4
 
-// Repeat runs a pass, and starts over when a file changed under it or the cache
-// turned out to have lost a blob. It puts the last pass in the report. A mod's
+// Repeat runs a pass, and starts over when a file changed under it, the cache
+// turned out to have lost a blob, or a source refers to an authoring file. It puts the last pass in the report. A mod's
 // base is mounted once for all passes.
 func (s *Session) Repeat(run func() (*Pass, error)) (*Pass, error) {
 	if err := s.OpenBase(); err != nil {
@@ -28,7 +28,11 @@ func (s *Session) Repeat(run func() (*Pass, error)) (*Pass, error) {
 		if len(s.Caches.Lost) == known {
 			passes++
 		}
-		again := someLost || pass.Tally.Overtaken || errors.Is(err, scan.ErrChanged)
+		someWanted := pass.Index != nil && len(pass.Index.Wanted) > 0
+		if someWanted {
+			s.wanted = append(s.wanted, pass.Index.Wanted...)
+		}
+		again := someLost || someWanted || pass.Tally.Overtaken || errors.Is(err, scan.ErrChanged)
 		if !again || passes == MostPasses {
 			s.summarize(pass)
 			return pass, err

@@ -82,6 +82,8 @@ type Session struct {
 	origin plan.Origin
 	// cookedEarlier holds the assets that an earlier pass cooked.
 	cookedEarlier map[asset.ID]bool
+	// wanted has the authoring files that an earlier pass found references to.
+	wanted []string
 }
 
 // Action is work on a locked project.
@@ -164,7 +166,7 @@ func (s *Session) BuildDir() string { return s.Project.BuildDir(s.Profile) }
 
 // ScanOptions are those with which the session scans.
 func (s *Session) ScanOptions() scan.Options {
-	return scan.Options{Types: s.importers.Types, Raw: s.importers.Raw, Peekers: s.importers.Peekers, Version: s.scope.Tool.String(), KeepMissing: s.KeepMissing, Pool: s.pool, Disk: s.Disk}
+	return scan.Options{Types: s.importers.Types, Raw: s.importers.Raw, Peekers: s.importers.Peekers, Version: s.scope.Tool.String(), KeepMissing: s.KeepMissing, Wanted: s.wanted, Pool: s.pool, Disk: s.Disk}
 }
 
 // IdentityOptions are those of a plain build.

@@ -42,7 +42,7 @@ func (r rules) overrule(reason shipping.Reason) bool {
 func (o *Options) classify(file *File, mode fs.FileMode) {
 	typed := o.typeOf(file.folded)
 	reason := file.rules.leftOut
-	if typed.Unknown {
+	if typed.Unknown || typed.OnDemand {
 		// A studio that has an importer for .psd wants them cooked.
 		reason = cmp.Or(reason, shipping.ByName(file.folded))
 	}

@@ -29,8 +29,10 @@ type Options struct {
 	Arrivals []string
 	// KeepMissing says that a model with an entry and no file may come back.
 	KeepMissing bool
-	Pool        *work.Pool
-	Disk        disk.Disk
+	// Wanted are the paths of the files that were left out, and that a source refers to.
+	Wanted []string
+	Pool   *work.Pool
+	Disk   disk.Disk
 }
 
 // Scan lists and hashes a project's sources. The caller holds the project's

@@ -90,6 +90,9 @@ type Type struct {
 	Class    Class
 	// Unknown says that no importer of this cooker has the extension. A studio's may.
 	Unknown bool
+	// OnDemand marks an authoring file that can be cooked. It is left out until it
+	// is included or referred to.
+	OnDemand bool
 }
 
 // File is one file in a folder.

@@ -248,11 +248,16 @@ type texture struct {
 	Sampler    *whole `json:"sampler"`
 	Source     *whole `json:"source"`
 	Extensions struct {
-		WebP  *struct{} `json:"EXT_texture_webp"`
-		Basis *struct{} `json:"KHR_texture_basisu"`
-		AVIF  *struct{} `json:"EXT_texture_avif"`
-		DDS   *struct{} `json:"MSFT_texture_dds"`
+		WebP  *otherSource `json:"EXT_texture_webp"`
+		Basis *struct{}    `json:"KHR_texture_basisu"`
+		AVIF  *struct{}    `json:"EXT_texture_avif"`
+		DDS   *struct{}    `json:"MSFT_texture_dds"`
 	} `json:"extensions"`
+}
+
+// otherSource is an image that an extension offers in place of a texture's own.
+type otherSource struct {
+	Source *whole `json:"source"`
 }
 
 type sampler struct {

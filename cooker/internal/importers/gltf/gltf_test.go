@@ -163,7 +163,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"decodes to more than 128 MiB":    changed(t, `"bufferView":0,"componentType":5126,"count":3`, `"componentType":5126,"count":2000000000`),
 		"more than 4194304 instances": changed(t, `"mesh":0`, `"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"SCALE":2}}}`,
 			`"SCALAR"}`, `"SCALAR"},{"componentType":5126,"count":5000000,"type":"VEC3"}`),
-		"its image only as WebP":        changed(t, `{"source":0}`, `{"extensions":{"EXT_texture_webp":{"source":0}}}`),
+		"its image only as AVIF":        changed(t, `{"source":0}`, `{"extensions":{"EXT_texture_avif":{"source":0}}}`),
 		"reads UV set 8":                changed(t, `"index":0`, `"index":0,"texCoord":8`),
 		"export it without Draco":       changed(t, `"bufferView":0,`, "", `"indices":1`, `"indices":1,"extensions":{"KHR_draco_mesh_compression":{"bufferView":0}}`),
 		"both a skin and GPU instances": changed(t, `"mesh":0`, `"mesh":0,"skin":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"SCALE":0}}}`, `"scenes"`, `"skins":[{"joints":[0]}],"scenes"`),

@@ -163,6 +163,7 @@ func (f *file) checkVersion() error {
 var supportedExtensions = []string{
 	"EXT_mesh_gpu_instancing",
 	"EXT_meshopt_compression",
+	"EXT_texture_webp",
 	"KHR_animation_pointer",
 	"KHR_lights_punctual",
 	"KHR_materials_emissive_strength",

@@ -81,7 +81,8 @@ func (r *textureReader) resolve(use *textureUse, place string) (b binding, err e
 	if err != nil {
 		return b, err
 	}
-	if source.Source == nil {
+	picture := source.image()
+	if picture == nil {
 		if other := source.otherFormat(); other != "" {
 			return b, problem.Problem{
 				Message: fmt.Sprintf("texture %v has its image only as %s, which Galley does not read", *use.Index, other),
@@ -105,16 +106,23 @@ func (r *textureReader) resolve(use *textureUse, place string) (b binding, err e
 		b.WrapU, b.WrapV = wraps[settings.WrapS], wraps[settings.WrapT]
 		b.Filter = magnifying[settings.MagFilter] | minifying[settings.MinFilter]
 	}
-	b.index = source.Source.int()
-	b.image, err = element(r.doc.Images, *source.Source, "image")
+	b.index = picture.int()
+	b.image, err = element(r.doc.Images, *picture, "image")
 	return b, err
+}
+
+// image prefers a texture's own to the same picture in an extension's format,
+// which was most likely made from it.
+func (t *texture) image() *whole {
+	if t.Source == nil && t.Extensions.WebP != nil {
+		return t.Extensions.WebP.Source
+	}
+	return t.Source
 }
 
 // otherFormat names the kind of image that an extension gives a texture, if one does.
 func (t *texture) otherFormat() string {
 	switch e := t.Extensions; {
-	case e.WebP != nil:
-		return "WebP"
 	case e.Basis != nil:
 		return "Basis Universal"
 	case e.AVIF != nil:

@@ -1,11 +1,13 @@
 package texture
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"image"
 
 	"github.com/galley/galley/cooker/importer"
+	"github.com/galley/galley/cooker/internal/importers/raw"
 	"github.com/galley/galley/cooker/internal/texture/bc"
 	"github.com/galley/galley/cooker/internal/texture/decode"
 	"github.com/galley/galley/cooker/internal/texture/mip"
@@ -102,6 +104,11 @@ func (j job) result(cooked encoded) importer.Result {
 	result := importer.Result{Data: cooked.data, Warnings: cooked.rows.warnings()}
 	if planned := j.source.Variant.Role; planned != asset.NoRole && j.role != planned {
 		result.Overruled = j.role
+	}
+	// A texture is one frame. The file goes with it, for a game that plays the rest.
+	if j.stored.Animated {
+		name := importer.PartNames(asset.Raw, []string{"animation"})[0]
+		result.Parts = []importer.Part{{Name: name, Kind: asset.Raw, Version: raw.Importer{}.Spec().Version, Data: bytes.Clone(j.source.Data)}}
 	}
 	return result
 }

@@ -1,4 +1,4 @@
-// Package texture cooks PNG, JPEG and TGA images into KTX2 textures.
+// Package texture cooks images into KTX2 textures.
 //
 // Decoding, mips and block compression overlap, band by band, on as many cores
 // as are idle.
@@ -31,7 +31,8 @@ var schema = settings.Schema{
 func (Importer) Spec() importer.Spec {
 	return importer.Spec{
 		Name: "texture", Kind: asset.Texture, Version: ktx2.Layout.Version,
-		Extensions: []string{".png", ".jpg", ".jpeg", ".tga"}, Settings: schema,
+		Extensions: []string{".png", ".jpg", ".jpeg", ".tga", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".psd", ".psb"},
+		Settings:   schema,
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package decode decodes PNG, JPEG and TGA files into rows of RGBA8.
+// Package decode decodes image files into rows of RGBA8.
 //
 // The decoder is chosen by content, since files get misnamed. Samples come
 // back as they are stored, unless File.AsShown is asked for, and alpha is not
@@ -28,6 +28,8 @@ type File struct {
 	Opaque bool
 	// Lossy says that the format blurs colours together.
 	Lossy bool
+	// Animated says that the file has more frames than the first, which is the one decoded.
+	Animated bool
 	// Memory estimates the bytes that decoding holds, beside the caller's rows.
 	Memory int64
 	codec  codec
@@ -93,6 +95,12 @@ func damaged(format, cause string, args ...any) error {
 func cutShort(format string) error {
 	return problem.Problem{Message: fmt.Sprintf("the %s is cut short", format), Fix: exportAgain}
 }
+
+func unsupported(format, feature string) error {
+	return problem.Problem{Message: fmt.Sprintf("the %s has %s, which Galley does not read", format, feature), Fix: saveAsPNG}
+}
+
+const saveAsPNG = "save it as PNG; or, to ship it as it is, add it to raw in cook.toml"
 
 var errPastEnd = errors.New("decode: read past the last row")
 

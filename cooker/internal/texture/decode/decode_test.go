@@ -112,13 +112,17 @@ func TestRefusals(t *testing.T) {
 		{data: tga{kind: tgaColor, depth: 24, width: 20000, height: 1}.bytes(), message: "at most 16384"},
 		{data: tga{kind: tgaColor | tgaRLE, depth: 24, width: MaxSide, height: MaxSide, data: "\xffabc"}.bytes(), message: "too few bytes"},
 		{data: tga{kind: tgaIndexed, depth: 8, width: 1, height: 1, palette: "abc", data: "\x01"}.bytes(), message: "not in its palette", late: true},
-		{data: []byte("RIFF\x10\x00\x00\x00WEBPVP8 \x00\x00\x00\x00"), message: "a WebP image"},
+		{data: []byte("RIFF\x10\x00\x00\x00WEBPVP8 \x00\x00\x00\x00"), message: "WebP is cut short"},
+		{data: bmp{depth: 24, compression: 4}.bytes(), message: "the BMP has compression 4"},
+		{data: bmp{depth: 24, data: "abc"}.bytes(), message: "too few bytes"},
+		{data: psd{channels: 4, depth: 8, mode: 4, data: "\x00\x00cmyk"}.bytes(), message: "CMYK"},
+		{data: psd{resources: "8BIM\x04\x21\x00\x00\x00\x00\x00\x05\x00\x00\x00\x01\x00", data: ".."}.bytes(), message: "no merged image"},
 		{data: []byte("DDS |\x00\x00\x00"), message: "a DDS texture"},
 		{data: []byte("\xabKTX 20\xbb\r\n\x1a\n"), message: "a KTX texture"},
-		{data: []byte("8BPS\x00\x01"), message: "Photoshop"},
+		{data: []byte("8BPS\x00\x01"), message: "PSD is cut short"},
 		{data: []byte("#?RADIANCE\n"), message: "HDR"},
 		{data: []byte("version https://git-lfs.github.com/spec/v1\n"), message: "git lfs pull"},
-		{data: []byte("some words that are no image"), message: "not a PNG, JPEG or TGA"},
+		{data: []byte("some words that are no image"), message: "not an image"},
 	} {
 		_, err := Open(c.data)
 		if c.late {
@@ -132,7 +136,9 @@ func TestRefusals(t *testing.T) {
 
 func samples(t testing.TB) [][]byte {
 	runs := tga{kind: tgaIndexed | tgaRLE, depth: 8, width: 3, height: 2, palette: "abcdef", data: "\x83\x01\x01\x00\x01"}
-	return [][]byte{samplePNG(t), sampleJPEG(t), runs.bytes()}
+	bitmap := bmp{depth: 4, compression: bmpRuns4, extra: "abcd", data: "\x02\x01\x00\x01"}
+	document := psd{channels: 2, depth: 8, mode: psdGray, layers: "\xff\xff", data: "\x00\x01....\x00g\x00a"}
+	return [][]byte{samplePNG(t), sampleJPEG(t), runs.bytes(), sampleWebP(t, "lossy"), sampleWebP(t, "animated"), bitmap.bytes(), document.bytes()}
 }
 
 func TestEveryPrefixIsRefused(t *testing.T) {
@@ -164,6 +170,8 @@ func FuzzDecode(f *testing.F) {
 	for _, data := range samples(f) {
 		f.Add(data)
 	}
+	f.Add(sampleGIF(f, 2))
+	f.Add(encodeTIFF(f, image.NewGray16(image.Rect(0, 0, 3, 2))))
 	f.Add(withChunks(samplePNG(f), "eXIf"+exif(6), "gAMA\x00\x01\x00\x00"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		data = withChecksums(data)

@@ -1,8 +1,6 @@
 package decode
 
 import (
-	"bytes"
-	"encoding/binary"
 	"slices"
 )
 
@@ -21,29 +19,11 @@ var orientations = map[uint16]orientation{
 	8: {swapped: true, fromRight: true},
 }
 
-// exifOrientation reads the tag from the first directory of a TIFF structure.
-// Metadata that is damaged leaves the image as it is stored.
+// exifOrientation reads the tag from a TIFF structure. Metadata that is damaged
+// leaves the image as it is stored.
 func exifOrientation(exif []byte) orientation {
-	const headerSize, entrySize, orientationTag, shortType = 8, 12, 0x0112, 3
-	if len(exif) < headerSize {
-		return orientation{}
-	}
-	var order binary.ByteOrder = binary.BigEndian
-	if bytes.HasPrefix(exif, []byte("II")) {
-		order = binary.LittleEndian
-	}
-	at := uint64(order.Uint32(exif[4:]))
-	if at+2 > uint64(len(exif)) {
-		return orientation{}
-	}
-	entries := exif[at+2:]
-	count := min(int(order.Uint16(exif[at:])), len(entries)/entrySize)
-	for entry := range slices.Chunk(entries[:count*entrySize], entrySize) {
-		if order.Uint16(entry) == orientationTag && order.Uint16(entry[2:]) == shortType {
-			return orientations[order.Uint16(entry[8:])]
-		}
-	}
-	return orientation{}
+	const orientationTag = 274
+	return orientations[tiffShort(exif, orientationTag)]
 }
 
 // turned returns an upright view of the file, which is decoded whole.

@@ -22,17 +22,18 @@ var formats = []format{
 	{".png", "a PNG image", signed(0, pngSignature[:4]), openPNG},
 	{".jpg", "a JPEG image", signed(0, "\xff\xd8\xff"), openJPEG},
 	{".tga", "a TGA image", isTGA, openTGA},
-	{".webp", "a WebP image", signed(8, "WEBP"), nil},
+	{".webp", "a WebP image", signed(8, "WEBP"), openWebP},
 	{".dds", "a DDS texture", signed(0, "DDS "), nil},
 	{".ktx2", "a KTX texture", signed(0, "\xabKTX 20"), nil},
 	{".ktx", "a KTX texture", signed(0, "\xabKTX"), nil},
-	{".psd", "a Photoshop (PSD) document", signed(0, "8BPS"), nil},
+	{".psd", "a Photoshop (PSD) document", signed(0, "8BPS"), openPSD},
 	{".hdr", "a Radiance HDR image", signed(0, "#?R"), nil},
 	{".exr", "an OpenEXR image", signed(0, "\x76\x2f\x31\x01"), nil},
-	{".gif", "a GIF image", signed(0, "GIF8"), nil},
-	{".bmp", "a BMP image", signed(0, "BM"), nil},
-	{".tif", "a TIFF image", signed(0, "II*\x00"), nil},
-	{".tif", "a TIFF image", signed(0, "MM\x00*"), nil},
+	{".gif", "a GIF image", signed(0, "GIF8"), openGIF},
+	{".bmp", "a BMP image", signed(0, "BM"), openBMP},
+	{".tif", "a TIFF image", signed(0, "II*\x00"), openTIFF},
+	{".tif", "a TIFF image", signed(0, "MM\x00*"), openTIFF},
+	{".tif", "a BigTIFF image", signed(0, "II+\x00"), nil},
 	{".avif", "an AVIF or HEIC image", signed(4, "ftyp"), nil},
 	{".jxl", "a JPEG XL image", signed(0, "\xff\x0a"), nil},
 	{".jxl", "a JPEG XL image", signed(4, "JXL "), nil},
@@ -67,11 +68,11 @@ func Open(data []byte) (*File, error) {
 	case f.open != nil:
 		return f.open(data)
 	case f.name != "":
-		return nil, problem.Problem{Message: "the file is " + f.name + ", which Galley does not read", Fix: "save it as PNG, JPEG or TGA"}
+		return nil, problem.Problem{Message: "the file is " + f.name + ", which Galley does not read", Fix: saveAsPNG}
 	case len(data) == 0:
 		return nil, problem.Problem{Message: "the image is an empty file", Fix: exportAgain}
 	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
 		return nil, problem.Problem{Message: "the file is a Git LFS pointer, not the image itself", Fix: "run: git lfs pull"}
 	}
-	return nil, problem.Problem{Message: "the file is not a PNG, JPEG or TGA image", Fix: exportAgain}
+	return nil, problem.Problem{Message: "the file is not an image in any format that Galley reads", Fix: exportAgain}
 }

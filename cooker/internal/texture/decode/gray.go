@@ -6,7 +6,7 @@ import (
 	"image/color"
 )
 
-// Gray16 decodes the whole image as heights from 0 to 65535. A 16-bit PNG
+// Gray16 decodes the whole image as heights from 0 to 65535. A 16-bit file
 // keeps all of its precision. Colour gives its luma, and alpha is ignored.
 func (f *File) Gray16() (*image.Gray16, error) {
 	if png, isPNG := f.codec.(*pngFile); isPNG && png.depth == 16 {
@@ -15,6 +15,9 @@ func (f *File) Gray16() (*image.Gray16, error) {
 			return nil, err
 		}
 		return &image.Gray16{Pix: pixels, Stride: 2 * f.Width, Rect: image.Rect(0, 0, f.Width, f.Height)}, nil
+	}
+	if whole, isWhole := f.codec.(wholeImage); isWhole && f.Bits == 16 {
+		return whole.gray16()
 	}
 	rows, err := f.Rows()
 	if err != nil {
@@ -37,13 +40,26 @@ func (f *File) Gray16() (*image.Gray16, error) {
 // other file. Each pixel has its red in the first two bytes, little-endian, and
 // the other two are zero if it is opaque and grey.
 func (f *File) AsDeepGray() *File {
-	png, isPNG := f.codec.(*pngFile)
-	if !isPNG || png.depth != 16 {
+	source, isDeep := f.codec.(deepCodec)
+	if !isDeep || f.Bits != 16 {
 		return nil
 	}
 	deep := *f
-	deep.codec = rowsFunc(func() (Rows, error) { return png.rowsThrough(png.deepGray) })
+	deep.codec = rowsFunc(source.deepRows)
 	return &deep
+}
+
+// deepCodec is a format that may have 16 bits.
+type deepCodec interface {
+	deepRows() (Rows, error)
+}
+
+func (p *pngFile) deepRows() (Rows, error) { return p.rowsThrough(p.deepGray) }
+
+// asDeepGray packs a pixel as File.AsDeepGray gives it.
+func asDeepGray(rgba [4]uint16) uint32 {
+	differs := (rgba[0] ^ rgba[1]) | (rgba[0] ^ rgba[2]) | ^rgba[3]
+	return uint32(rgba[0]) | uint32(differs)<<16
 }
 
 func (p *pngFile) deepGray(pixels, row []byte) {
@@ -54,9 +70,7 @@ func (p *pngFile) deepGray(pixels, row []byte) {
 		return
 	}
 	for i := range len(pixels) / 4 {
-		rgba := p.pixel(row, i)
-		differs := (rgba[0] ^ rgba[1]) | (rgba[0] ^ rgba[2]) | ^rgba[3]
-		binary.LittleEndian.PutUint32(pixels[4*i:], uint32(rgba[0])|uint32(differs)<<16)
+		binary.LittleEndian.PutUint32(pixels[4*i:], asDeepGray(p.pixel(row, i)))
 	}
 }
 

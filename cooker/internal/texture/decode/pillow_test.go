@@ -35,12 +35,17 @@ func TestAgainstPillow(t *testing.T) {
 		}
 		worst, allowed := 0, 0
 		for i := range want {
-			worst = max(worst, difference(got.Pix[i], want[i]))
+			// A GIF's transparent pixels have no colour.
+			if want[i|3] != 0 || i%4 == 3 || filepath.Ext(name) != ".gif" {
+				worst = max(worst, difference(got.Pix[i], want[i]))
+			}
 		}
 		switch {
 		case bytes.HasPrefix(data, []byte("\xff\xd8")):
 			allowed = 4 // JPEG leaves rounding to the decoder
-		case bytes.HasPrefix(data, []byte(pngSignature)) && data[24] == 16:
+		case bytes.Contains(data, []byte("VP8 ")):
+			allowed = 1 // as does lossy WebP
+		case bytes.HasPrefix(data, []byte(pngSignature)) && data[24] == 16, filepath.Ext(name) == ".tif":
 			allowed = 1 // Pillow drops the low byte, and we round
 		}
 		if worst > allowed {

@@ -33,6 +33,7 @@ type pngFile struct {
 	depth, samples int
 	colorType      uint8
 	interlaced     bool
+	animated       bool
 	palette        []byte
 	transparency   []byte
 	data           []chunk
@@ -88,6 +89,7 @@ func openPNG(data []byte) (*File, error) {
 	}
 	file.Bits = uint8(max(p.depth, 8))
 	file.Opaque = p.colorType&pngGrayAlpha == 0 && p.transparency == nil
+	file.Animated = p.animated
 	file.exif = p.exif
 	return file, nil
 }
@@ -137,6 +139,8 @@ func (p *pngFile) readChunks(rest []byte) error {
 			p.transparency, err = c.body(), c.verify()
 		case "gAMA", "sRGB", "iCCP", "cICP", "eXIf":
 			p.readDisplayChunk(c)
+		case "fdAT":
+			p.animated = true
 		case "IEND":
 			return p.checkChunks()
 		default:

@@ -3,8 +3,6 @@ package decode
 import (
 	"bytes"
 	"encoding/binary"
-	"math"
-	"slices"
 )
 
 // What an extension area may say of the bits beside a colour. Type 2 is data
@@ -38,9 +36,7 @@ func (t *tgaFile) settleAlpha(pixels []byte) {
 		unpremultiply(pixels)
 	case t.alphaType == straightAlpha:
 	case t.alphaType == noAlpha || t.alphaType == ignoredAlpha || t.isPadding(pixels):
-		for i := 3; i < len(pixels); i += 4 {
-			pixels[i] = math.MaxUint8
-		}
+		makeOpaque(pixels)
 	}
 }
 
@@ -53,23 +49,8 @@ func (t *tgaFile) isPadding(pixels []byte) bool {
 	if t.kind == tgaIndexed {
 		colorSize = t.entrySize
 	}
-	blank := true
-	for i := 3; i < len(pixels) && blank; i += 4 {
-		blank = pixels[i] == 0
-	}
+	blank := isBlank(pixels)
 	undeclared := t.descriptor&tgaAlphaBits == 0
 	oneBit := t.kind != tgaGray && colorSize == 2
 	return undeclared && blank || oneBit && (undeclared || blank)
-}
-
-func unpremultiply(pixels []byte) {
-	for pixel := range slices.Chunk(pixels, 4) {
-		alpha := uint32(pixel[3])
-		if alpha == 0 || alpha == math.MaxUint8 {
-			continue
-		}
-		for c, value := range pixel[:3] {
-			pixel[c] = uint8(min((uint32(value)*math.MaxUint8+alpha/2)/alpha, math.MaxUint8))
-		}
-	}
 }
