@@ -45,6 +45,8 @@ type Options struct {
 	Preview bool
 	// KeepMissing never writes a tombstone.
 	KeepMissing bool
+	// Rescans says that the caller answers a scan.WantedError.
+	Rescans bool
 	// Ask, if set, puts questions to a person.
 	Ask Asker
 }
@@ -80,6 +82,11 @@ func Decide(tree *scan.Tree, options Options) (catalog *Catalog, save func() err
 	}
 	if evidence == nil {
 		return d.newCatalog(), d.saveState, nil
+	}
+	if options.Rescans {
+		if moved := d.Survey.MovedOutOfSight(); moved != nil {
+			return nil, nil, scan.WantedError(moved)
+		}
 	}
 	if err := d.decideAndAsk(evidence); err != nil {
 		return nil, nil, err

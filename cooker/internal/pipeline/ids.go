@@ -25,6 +25,7 @@ type Identifier func(*scan.Tree, identity.Options) (IDs, error)
 
 // Identify is the Identifier of a build, to which what is gone is deleted.
 func Identify(tree *scan.Tree, options identity.Options) (IDs, error) {
+	options.Rescans = true
 	catalog, save, err := identity.Decide(tree, options)
 	return IDs{Catalog: catalog, Save: save, Away: func(string) bool { return false }}, err
 }

@@ -28,11 +28,12 @@ func (s *Session) Repeat(run func() (*Pass, error)) (*Pass, error) {
 		if len(s.Caches.Lost) == known {
 			passes++
 		}
-		someWanted := pass.Index != nil && len(pass.Index.Wanted) > 0
-		if someWanted {
-			s.wanted = append(s.wanted, pass.Index.Wanted...)
+		wanted, _ := errors.AsType[scan.WantedError](err)
+		if pass.Index != nil {
+			wanted = pass.Index.Wanted
 		}
-		again := someLost || someWanted || pass.Tally.Overtaken || errors.Is(err, scan.ErrChanged)
+		s.wanted = append(s.wanted, wanted...)
+		again := someLost || len(wanted) > 0 || pass.Tally.Overtaken || errors.Is(err, scan.ErrChanged)
 		if !again || passes == MostPasses {
 			s.summarize(pass)
 			return pass, err

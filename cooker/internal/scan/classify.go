@@ -75,7 +75,7 @@ func (o *Options) KindAt(config *project.Config, assetPath string) asset.Kind {
 	switch {
 	case file.mayBeInput:
 		return o.Raw.Kind
-	case file.Class != Source:
+	case file.Class != Source && !file.AwaitsUse():
 		return 0
 	}
 	return file.Kind

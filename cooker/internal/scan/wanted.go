@@ -48,3 +48,11 @@ func (f *Folder) mayHaveOnDemandEntries() bool {
 		return file.AwaitsUse() && bytes.Contains(text, []byte(path.Ext(file.folded)))
 	})
 }
+
+// WantedError asks for another scan, with these paths in Options.Wanted.
+type WantedError []string
+
+func (e WantedError) Error() string { return ErrChanged.Error() }
+
+// Is makes it a kind of ErrChanged.
+func (WantedError) Is(other error) bool { return other == ErrChanged }

@@ -18,9 +18,9 @@ for folder in "gltf", "kits", "sprites", "textures/formats", "textures/game", "t
         data = path.read_bytes()
         (out / f"{hashlib.sha1(data).hexdigest()[:8]}{path.suffix}").write_bytes(data)
 
-# Pillow leaves white in a PSD's soft edges, so only the opaque ones are compared.
+# Pillow leaves white in a PSD's soft edges, so only an opaque one is compared.
 for path in sorted((corpus / "images").rglob("*")):
-    if path.suffix in (".webp", ".bmp", ".gif", ".tif") or path.name in ("clipping.psd", "looking.psd"):
+    if path.suffix in (".webp", ".bmp", ".gif", ".tif") or path.name == "clipping.psd":
         (out / path.name).write_bytes(path.read_bytes())
 
 photo = Image.open(corpus / "textures/formats/video-001.jpeg").convert("RGB")
