@@ -73,7 +73,7 @@ func (o *Options) internal() pipeline.Options {
 	}
 	if o.Ask != nil {
 		options.Ask = func(q identity.Question) (string, error) {
-			return o.Ask(Question{Path: q.Path, Summary: q.Summary(), Folder: q.Folder, Replaced: q.Replaced, Candidates: q.Candidates, More: q.More})
+			return o.Ask(Question{Path: q.Path, Summary: q.Summary(), Folder: q.Folder, Replaced: q.Replaced, Kept: q.Kept, Candidates: q.Candidates, More: q.More})
 		}
 	}
 	if o.Progress != nil {
@@ -105,6 +105,9 @@ type Question struct {
 	// Replaced says that the file is there, with no assets.toml and other bytes
 	// than the last build saw. Its own path is the one candidate.
 	Replaced bool
+	// Kept says that git has put the file where a deleted one was, as a merge does that
+	// keeps an edit. Its own path is the one candidate.
+	Kept bool
 	// Candidates are the likeliest first. More says that there are others.
 	Candidates []string
 	More       bool

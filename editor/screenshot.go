@@ -117,7 +117,7 @@ func (c *call) writePictures() (files [][]byte, err error) {
 func (c *call) writePicture(file string, data []byte) error {
 	var d disk.Disk
 	if filepath.Dir(file) == c.pictureFolder() {
-		if err := d.MakeIgnored(filepath.Dir(c.pictureFolder())); err != nil {
+		if err := d.MakeIgnored(filepath.Dir(c.pictureFolder()), "*"); err != nil {
 			return err
 		}
 	}

@@ -4,14 +4,12 @@ package disk
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rogpeppe/go-internal/robustio"
 )
@@ -157,12 +155,6 @@ const (
 	Durable  Durability = true
 )
 
-const temporaryPrefix = ".galley-"
-
-// IsTemporary reports whether a file's base name is one that Replace uses, and
-// that a killed process may have left behind.
-func IsTemporary(name string) bool { return strings.HasPrefix(name, temporaryPrefix) }
-
 // Replace gives name the bytes that write produces, or leaves it as it was.
 // A file that is replaced keeps its permissions.
 func (d Disk) Replace(name string, durability Durability, write func(io.Writer) error) error {
@@ -180,16 +172,18 @@ func (d Disk) Replace(name string, durability Durability, write func(io.Writer) 
 type Staged struct {
 	disk            Disk
 	temporary, name string
+	// release ends the claim that keeps Sweep away from the file.
+	release func()
 }
 
 // Stage is the first step of Replace, for a caller that syncs a folder once for
 // many files. Commit or Discard must follow.
 func (d Disk) Stage(name string, durability Durability, write func(io.Writer) error) (*Staged, error) {
-	staged := &Staged{d, filepath.Join(filepath.Dir(name), temporaryPrefix+rand.Text()), name}
-	file, err := d.Create(staged.temporary)
+	file, release, err := d.createTemporary(filepath.Dir(name))
 	if err != nil {
 		return nil, blame(name, err)
 	}
+	staged := &Staged{disk: d, temporary: file.file.Name(), name: name, release: release}
 	if old, missing := os.Stat(name); missing == nil {
 		_ = file.file.Chmod(old.Mode().Perm()) // Some file systems have no permissions to keep.
 	}
@@ -208,6 +202,7 @@ func (d Disk) Stage(name string, durability Durability, write func(io.Writer) er
 
 // Commit gives the file its name, which is durable once the folder is synced.
 func (s *Staged) Commit() error {
+	defer s.release()
 	err := s.disk.Rename(s.temporary, s.name)
 	if err != nil {
 		s.Discard()
@@ -216,7 +211,10 @@ func (s *Staged) Commit() error {
 }
 
 // Discard deletes the file. Whatever failed before is the failure to report.
-func (s *Staged) Discard() { _ = s.disk.Remove(s.temporary) }
+func (s *Staged) Discard() {
+	_ = s.disk.Remove(s.temporary)
+	s.release()
+}
 
 // WriteFile is Replace for bytes in hand.
 func (d Disk) WriteFile(name string, durability Durability, data []byte) error {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
 )
 
@@ -57,17 +58,20 @@ func isInUse(name string) bool {
 	return !errors.Is(err, io.EOF)
 }
 
-// MakeIgnored makes a folder that git ignores, if it is not there yet. A
-// .gitignore that is there stays, since the folder may be a user's own too.
-func (d Disk) MakeIgnored(folder string) error {
-	name := filepath.Join(folder, ".gitignore")
+// IgnoreName is the file that MakeIgnored writes.
+const IgnoreName = ".gitignore"
+
+// MakeIgnored makes a folder, if it is not there yet, in which git ignores what some
+// patterns match. A .gitignore that is there stays, since it may be a user's own.
+func (d Disk) MakeIgnored(folder string, patterns ...string) error {
+	name := filepath.Join(folder, IgnoreName)
 	if rules, err := os.Stat(name); err == nil && rules.Size() > 0 {
 		return nil
 	}
 	if err := d.MkdirAll(folder); err != nil {
 		return err
 	}
-	return d.WriteFile(name, Volatile, []byte("*\n"))
+	return d.WriteFile(name, Volatile, []byte(strings.Join(patterns, "\n")+"\n"))
 }
 
 // SyncFolder makes the renames and removals in a folder durable. Windows has no

@@ -33,6 +33,7 @@ func (d Disk) Output(name string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
+	d.Sweep(filepath.Dir(name))
 	return d.Replace(name, Durable, write)
 }
 

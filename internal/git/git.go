@@ -1,19 +1,14 @@
-// Package git asks the git command about a project, which need not use git: any
-// failure is an empty answer.
+// Package git says what git knows of a project, which need not use it. It changes
+// nothing in a repository, and downloads nothing.
 package git
 
 import (
-	"bufio"
-	"bytes"
 	"context"
-	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 )
 
 // Output returns what a git command prints in a folder, or nil if it fails.
@@ -27,76 +22,68 @@ func Output(ctx context.Context, dir string, arguments ...string) []byte {
 	return output
 }
 
-// Head reads files of the commit that is checked out, and downloads nothing.
-type Head struct {
-	// lfsStore returns the folder of Git LFS's local objects.
-	lfsStore func() string
-	// requests is nil if there is no repository.
-	requests io.Writer
-	answers  *bufio.Reader
-	stop     func()
+// Repository is one work tree: that of a clone, of a submodule, or a linked one.
+type Repository struct {
+	// Top is its folder, with links resolved.
+	Top string
+	// own has its index and HEAD, and shared what all work trees of a clone have in common.
+	own, shared string
 }
 
-// OpenHead starts to read the repository around a folder. Close it.
-func OpenHead(dir string) *Head {
-	if !inRepository(dir) {
-		return &Head{}
+// Find returns the repository around a folder, and what starts the path from its top
+// of each file in that folder. It does not start git.
+func Find(dir string) (r Repository, prefix string, found bool) {
+	top, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return r, "", false
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	command := exec.CommandContext(ctx, "git", "cat-file", "--batch=%(objectsize)")
-	command.Dir, command.Env = dir, append(os.Environ(), "GIT_NO_LAZY_FETCH=1")
-	requests, _ := command.StdinPipe() // Without a pipe, Start fails too, or nothing is asked.
-	answers, _ := command.StdoutPipe()
-	if requests == nil || answers == nil || command.Start() != nil {
-		cancel()
-		return &Head{}
+	for !exists(filepath.Join(top, ".git")) {
+		if top == filepath.Dir(top) {
+			return r, "", false
+		}
+		prefix = filepath.Base(top) + "/" + prefix
+		top = filepath.Dir(top)
 	}
-	lfsStore := sync.OnceValue(func() string {
-		gitDir := bytes.TrimSpace(Output(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir"))
-		return filepath.Join(string(gitDir), "lfs", "objects")
+	// In a submodule or a linked work tree, .git is a file that names the folder.
+	own := followPointer(filepath.Join(top, ".git"), filepath.Join(top, ".git"))
+	return Repository{Top: top, own: own, shared: followPointer(filepath.Join(own, "commondir"), own)}, prefix, true
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
+
+// followPointer returns the folder that a file of git's names, or otherwise if it is no file.
+func followPointer(name, otherwise string) string {
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return otherwise
+	}
+	target := strings.TrimSpace(strings.TrimPrefix(string(text), "gitdir:"))
+	if filepath.IsAbs(target) {
+		return target
+	}
+	return filepath.Join(filepath.Dir(name), target)
+}
+
+// Busy reports whether git is changing the work tree, or has stopped part of the way
+// through a merge, a rebase or their like.
+func (r Repository) Busy() bool {
+	marks := []string{"index.lock", "HEAD.lock", "rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "SQUASH_MSG", "sequencer", "BISECT_LOG"}
+	return slices.ContainsFunc(marks, func(name string) bool { return exists(filepath.Join(r.own, name)) })
+}
+
+// command prepares git to read this repository and no other.
+func (r Repository) command(ctx context.Context, arguments ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, "git", arguments...)
+	command.Dir = r.Top
+	// A hook is given these for its own repository, of which this may be a submodule.
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"}, name)
 	})
-	return &Head{lfsStore, requests, bufio.NewReader(answers), func() {
-		cancel()
-		_ = command.Wait()
-	}}
-}
-
-func inRepository(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil || dir != filepath.Dir(dir) && inRepository(filepath.Dir(dir))
-}
-
-// Close ends the git process.
-func (h *Head) Close() {
-	if h.requests != nil {
-		h.stop()
-	}
-}
-
-var lfsPointer = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^version https://git-lfs\.github\.com/spec/v1\noid sha256:(([0-9a-f]{2})([0-9a-f]{2})[0-9a-f]{60})\n`)
-})
-
-// Read calls use if the commit has a file, named from the Head's folder. It
-// follows a Git LFS pointer into the local store.
-func (h *Head) Read(name string, use func(contents io.Reader)) {
-	if h.requests == nil || strings.Contains(name, "\n") {
-		return
-	}
-	_, _ = fmt.Fprintf(h.requests, "HEAD:./%s\n", name) // If git has ended, so have its answers.
-	header, _ := h.answers.ReadString('\n')
-	var size int64
-	if _, err := fmt.Sscanf(header, "%d\n", &size); err != nil {
-		return
-	}
-	contents := bufio.NewReader(io.LimitReader(h.answers, size))
-	start, _ := contents.Peek(256)
-	if oid := lfsPointer().FindStringSubmatch(string(start)); oid == nil {
-		use(contents)
-	} else if object, err := os.Open(filepath.Join(h.lfsStore(), oid[2], oid[3], oid[1])); err == nil {
-		use(object)
-		_ = object.Close()
-	}
-	_, _ = io.Copy(io.Discard, contents)
-	_, _ = h.answers.Discard(len("\n"))
+	// A partial clone would fetch what it lacks. Older versions know only the second.
+	command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_LFS_SKIP_SMUDGE=1")
+	return command
 }

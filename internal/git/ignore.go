@@ -48,39 +48,22 @@ type IgnoreFiles struct {
 // FindIgnoreFiles returns those for a folder, or false if it is in no repository.
 // It does not start git.
 func FindIgnoreFiles(dir string) (files IgnoreFiles, found bool) {
-	top, err := filepath.EvalSymlinks(dir)
-	if err != nil || !inRepository(top) {
+	r, prefix, found := Find(dir)
+	if !found {
 		return files, false
 	}
-	for ; ; top = filepath.Dir(top) {
-		files.Rules = append(files.Rules, filepath.Join(top, ".gitignore"))
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil || top == filepath.Dir(top) {
-			break
-		}
+	folder := r.Top
+	for name := range strings.SplitSeq(prefix, "/") {
+		files.Rules = append(files.Rules, filepath.Join(folder, ".gitignore"))
+		folder = filepath.Join(folder, name)
 	}
-	// In a submodule or a linked work tree, .git is a file that names the folder.
-	own := followPointer(filepath.Join(top, ".git"), filepath.Join(top, ".git"))
-	shared := followPointer(filepath.Join(own, "commondir"), own)
 	home, _ := os.UserHomeDir()
 	user := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
-	files.Index = filepath.Join(own, "index")
+	files.Index = r.IndexFile()
 	files.Rules = append(files.Rules,
-		filepath.Join(shared, "info", "exclude"), filepath.Join(shared, "config"),
+		filepath.Join(r.shared, "info", "exclude"), filepath.Join(r.shared, "config"),
 		filepath.Join(user, "ignore"), filepath.Join(user, "config"), filepath.Join(home, ".gitconfig"),
 		// These are the usual values of core.excludesFile.
 		filepath.Join(home, ".gitignore"), filepath.Join(home, ".gitignore_global"))
 	return files, true
-}
-
-// followPointer returns the folder that a file of git's names, or otherwise if it is no file.
-func followPointer(name, otherwise string) string {
-	text, err := os.ReadFile(name)
-	if err != nil {
-		return otherwise
-	}
-	target := strings.TrimSpace(strings.TrimPrefix(string(text), "gitdir:"))
-	if filepath.IsAbs(target) {
-		return target
-	}
-	return filepath.Join(filepath.Dir(name), target)
 }

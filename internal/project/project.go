@@ -77,7 +77,7 @@ func Display(assetPath string) string { return path.Join(AssetsName, assetPath) 
 // Lock calls waiting, which may be nil, and waits. The system frees the lock of
 // a process that dies.
 func (p *Project) Lock(ctx context.Context, d disk.Disk, waiting func()) (unlock func(), err error) {
-	if err := d.MakeIgnored(filepath.Join(p.Root, StateName)); err != nil {
+	if err := d.MakeIgnored(filepath.Join(p.Root, StateName), "*"); err != nil {
 		return nil, err
 	}
 	lock := flock.New(p.StatePath("lock"), flock.SetPermissions(0o666))

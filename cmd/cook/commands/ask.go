@@ -28,10 +28,14 @@ func terminalAsker() cooker.Asker {
 // ask has no default, so that a stray Enter decides nothing.
 func ask(question cooker.Question, answers *bufio.Scanner, to io.Writer) (string, error) {
 	fmt.Fprintf(to, "%s %s\n", cli.Text(project.Display(question.Path)), cli.Text(question.Summary))
-	if question.Replaced {
+	switch {
+	case question.Kept:
+		fmt.Fprintln(to, "  1  it is the same asset: give it its id back")
+		fmt.Fprintln(to, "  d  it is a different asset: give it a new id")
+	case question.Replaced:
 		fmt.Fprintln(to, "  1  it was edited, and its assets.toml deleted: restore the folder's ids")
 		fmt.Fprintln(to, "  d  it is a different asset: give the folder new ids")
-	} else {
+	default:
 		for i, candidate := range question.Candidates {
 			fmt.Fprintf(to, "  %d  it is now %s\n", i+1, cli.Text(project.Display(candidate)))
 		}

@@ -67,9 +67,19 @@ func (g *Global) PrintJSON(encoded []byte, err error) error {
 	return err
 }
 
+// stopSignals end a command in order, so that it leaves no half-written file.
+func stopSignals() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// Asking for a signal would undo nohup.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signals
+}
+
 // Main runs root with the process's arguments, and returns its exit status.
 func Main(root *cobra.Command, global *Global) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	defer stop()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(stopGrace, func() { os.Exit(statusInterrupted) }) })()
 

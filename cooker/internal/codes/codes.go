@@ -72,5 +72,6 @@ var (
 	EmptyLevel    = define("empty-level")
 	StrayEntry    = define("stray-entry")
 	PrivateKey    = define("private-key")
+	NotCheckedOut = define("not-checked-out")
 	SharedCache   = define("shared-cache")
 )

@@ -38,6 +38,7 @@ func DraftRepair(tree *scan.Tree, options Options, request Request) (*Draft, err
 	options.Frozen = false
 	options.KeepMissing = true
 	d := newDraft(tree, options, request.Earlier)
+	defer d.Survey.CloseGit()
 	evidence, err := d.Survey.ForRepair(request.Named)
 	if err != nil {
 		return nil, err
@@ -46,7 +47,6 @@ func DraftRepair(tree *scan.Tree, options Options, request Request) (*Draft, err
 	if tree.Folders[0].Err != nil {
 		return nil, tree.Problems
 	}
-	defer d.Survey.CloseHead()
 	request.Decisions.Repairing = true
 	d.Plan = match.Decide(evidence, request.Decisions)
 	return d, d.Plan.Problems().Err()
@@ -105,11 +105,12 @@ func (d *Draft) prepare(outcomes []*match.Outcome) (save func() error, err error
 	// The function outlives the plan, which is large, and so must not refer to d.
 	state := d.Survey.State
 	tree := d.Survey.Tree
-	project := d.options.Project
-	disk := d.options.Scan.Disk
+	options := d.options
+	disk := options.Scan.Disk
 	imagined := d.options.Preview && d.Plan.HasChanges()
 	return func() error {
-		if err := commit.Save(disk, project, tree, writes); err != nil {
+		sweep(tree, &options)
+		if err := commit.Save(disk, options.Project, tree, writes); err != nil {
 			return err
 		}
 		if imagined {
@@ -129,7 +130,11 @@ func (d *Draft) edit(outcome *match.Outcome) commit.Edit {
 	}
 }
 
-func (d *Draft) saveState() error { return d.Survey.State.Save(d.options.Scan.Disk) }
+// saveState is the save of a build that had nothing to decide.
+func (d *Draft) saveState() error {
+	sweep(d.Survey.Tree, &d.options)
+	return d.Survey.State.Save(d.options.Scan.Disk)
+}
 
 // Catalog returns the catalog of a draft that is saved. Sources that have no id
 // yet get one for this catalog alone, so that their references count.

@@ -8,7 +8,7 @@
 // This package is the build's step, Settle, and the Catalog that the build then
 // reads. It runs the packages below it in turn:
 //
-//	survey  compares the tree with local state, and reads the sidecars that differ
+//	survey  compares the tree with local state, reads the sidecars that differ, and asks git
 //	match   decides which file has which id, and touches no disk
 //	commit  writes the sidecars, destinations first
 //
@@ -76,6 +76,7 @@ func Settle(tree *scan.Tree, options Options) (*Catalog, error) {
 // nothing. No id may leave the process, nor Record be called, until save has succeeded.
 func Decide(tree *scan.Tree, options Options) (catalog *Catalog, save func() error, err error) {
 	d := newDraft(tree, options, nil)
+	defer d.Survey.CloseGit()
 	evidence, err := d.Survey.ForBuild()
 	if err != nil {
 		return nil, nil, err
@@ -107,7 +108,6 @@ func Decide(tree *scan.Tree, options Options) (catalog *Catalog, save func() err
 // decideAndAsk makes a plan, and another after each answer, since one answer may
 // settle other questions or raise new ones.
 func (d *Draft) decideAndAsk(evidence *match.Evidence) error {
-	defer d.Survey.CloseHead()
 	var decisions match.Decisions
 	asked := map[string]bool{}
 	for {

@@ -3,7 +3,6 @@ package identity_test
 import (
 	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"strconv"
@@ -13,15 +12,6 @@ import (
 	"github.com/galley/galley/internal/disk"
 	"github.com/galley/galley/internal/project"
 )
-
-func (u *user) git(arguments ...string) error {
-	command := exec.CommandContext(u.Context(), "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid"}, arguments...)...)
-	command.Dir = u.Project.Root
-	command.Env = []string{"GIT_CONFIG_NOSYSTEM=1", "PATH=" + os.Getenv("PATH")}
-	output, err := command.CombinedOutput()
-	u.Log("git", arguments, string(output))
-	return err
-}
 
 // work makes a commit of random changes to files that are not in touched.
 func (u *user) work(touched map[string]bool) map[string]bool {
@@ -36,34 +26,46 @@ func (u *user) work(touched map[string]bool) map[string]bool {
 	return touched
 }
 
-func (u *user) commit() {
-	u.check(u.git("add", "--all", "assets"))
-	u.check(u.git("commit", "--quiet", "--allow-empty", "--message=work"))
-}
-
 // TestRandomMerges has git merge two branches that changed different files, and
-// so met only in their sidecars.
+// so met only in their sidecars. But one edits a file that the other deletes.
 func TestRandomMerges(t *testing.T) {
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip(err)
-	}
 	for seed := range *seeds {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
 			u := newUser(t, seed)
 			u.build()
-			u.check(u.git("init", "--quiet", "--initial-branch=main", "--template="))
+			u.check(u.git("init"))
 			u.commit()
 			base := maps.Clone(u.alive)
 			u.check(u.git("checkout", "--quiet", "-b", "art"))
-			touched := u.work(map[string]bool{})
+			u.touched = map[string]bool{}
+			contested, item := u.take(u.alive)
+			kept := u.edited(item)
+			deleteOrEdit := func(deletes bool) {
+				if deletes {
+					u.remove(contested)
+					u.bury(contested, item)
+				} else {
+					u.put(contested, kept)
+				}
+			}
+			theyDelete := u.random.IntN(2) == 0
+			deleteOrEdit(theyDelete)
+			touched := u.work(u.touched)
 			theirs := u.branch
 			u.check(u.git("checkout", "--quiet", "main"))
 			u.branch = branch{alive: maps.Clone(base), deleted: map[string]onBranch{}}
 			u.build()
 			// This branch may still add files to folders that the other moved.
 			maps.DeleteFunc(touched, func(name string, _ bool) bool { return name[len(name)-1] == '/' })
+			deleteOrEdit(!theyDelete)
 			u.work(touched)
+			theirs.alive[contested] = kept
+			delete(theirs.deleted, contested)
+			delete(u.deleted, contested)
 			u.merge(base, theirs, []string{"merge", "diff3"}[seed%2])
+			if u.random.IntN(2) == 0 {
+				u.commit()
+			}
 			u.forget()
 			u.Ask = nil
 			u.build()

@@ -9,6 +9,7 @@ import (
 	"github.com/galley/galley/cooker/internal/identity/match"
 	"github.com/galley/galley/cooker/internal/identity/survey"
 	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/internal/shipping"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/project"
@@ -26,7 +27,7 @@ func notices(plan *match.Plan, catalog *Catalog) problem.List {
 		deleted[tombstone.hash] = tombstone
 	}
 	var byKind [match.ChangeKinds]problem.List
-	recalledByFolder := map[string]int{}
+	recalled := map[recall]int{}
 	for change := range plan.Changes() {
 		var notice problem.Problem
 		switch change.Kind {
@@ -41,16 +42,22 @@ func notices(plan *match.Plan, catalog *Catalog) problem.List {
 			notice.Message = "is back, with its id and settings"
 		case match.Buried:
 			notice.Message = "was deleted, and its id now has a tombstone"
-		case match.Recalled:
-			recalledByFolder[path.Dir(change.Path)]++
+		case match.Recalled, match.FromGit:
+			recalled[recall{path.Dir(change.Path), change.Kind}]++
+		case match.Stashed:
+			notice.Message = "has its id from git's stash; assets.toml stays as it is, so that the stash can be popped"
 		}
 		if notice.Message != "" {
 			notice.Path = project.Display(change.Path)
 			byKind[change.Kind] = append(byKind[change.Kind], notice)
 		}
 	}
-	for folder, count := range recalledByFolder {
-		byKind[match.Recalled] = append(byKind[match.Recalled], recalledNotice(folder, count))
+	for recall, count := range recalled {
+		byKind[recall.kind] = append(byKind[recall.kind], recall.notice(count))
+	}
+	for _, name := range catalog.survey.SetAside {
+		notice := problem.Problem{Path: project.Display(name), Message: "is left out: it is " + shipping.Stashed.String(), Fix: shipping.Stashed.Fix()}
+		byKind[match.Stashed] = append(byKind[match.Stashed], notice)
 	}
 	var all problem.List
 	for _, list := range byKind {
@@ -80,12 +87,22 @@ func (c *Catalog) mintedDespiteTombstone(minted match.Change, deleted map[sideca
 	return problem.Problem{}
 }
 
-func recalledNotice(folder string, count int) problem.Problem {
+// recall is a folder that got ids back, and the kind of change that says from where.
+type recall struct {
+	folder string
+	kind   match.ChangeKind
+}
+
+func (r recall) notice(count int) problem.Problem {
 	ids := fmt.Sprintf("%d ids", count)
 	if count == 1 {
 		ids = "1 id"
 	}
-	return problem.Problem{Path: assetpath.DisplaySidecar(folder), Message: "restored " + ids + " from local state"}
+	from := "local state"
+	if r.kind == match.FromGit {
+		from = "git"
+	}
+	return problem.Problem{Path: assetpath.DisplaySidecar(r.folder), Message: "restored " + ids + " from " + from}
 }
 
 // firstFew sorts notices of one kind, and has the last that it keeps count the rest.
@@ -118,8 +135,10 @@ func unwritten(change match.Change) string {
 		return "is new, and has no id yet"
 	case match.Moved:
 		return "was moved from " + project.Display(change.From) + ", and its id has not followed"
-	case match.Recalled:
+	case match.Recalled, match.FromGit:
 		return "has no entry in assets.toml"
+	case match.Stashed:
+		return "has its entry only in git's stash"
 	case match.Restored:
 		return "is back, and still has a tombstone"
 	}

@@ -30,14 +30,17 @@ var seeds = flag.Int("seeds", 3, "how many random histories to try")
 func TestRandomHistories(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
-			u := newUser(t, seed)
-			for range 30 {
-				u.build()
-				for range 1 + u.random.IntN(4) {
-					u.act()
-				}
-			}
+			newUser(t, seed).live()
 		})
+	}
+}
+
+func (u *user) live() {
+	for range 30 {
+		u.build()
+		for range 1 + u.random.IntN(4) {
+			u.act()
+		}
 	}
 }
 
@@ -72,6 +75,8 @@ type user struct {
 	touched map[string]bool
 	// current says that local state saw the files as they were then.
 	current bool
+	// inGit adds the actions of git_test.go, to a project that is in a repository.
+	inGit   bool
 	counter int
 }
 
@@ -184,6 +189,9 @@ func (u *user) act() {
 	actions := []func(){
 		u.create, u.editFile, u.editFile, u.moveFile, u.moveFile, u.copyFile, u.copyFile, u.deleteFile, u.restore, u.set, u.reusePath, u.useOtherBranchsPath,
 		u.moveFolder, u.moveFolder, u.duplicateFolder, u.duplicateFolder, u.switchBranch, u.switchBranch, u.loseSidecar, u.clone, u.kill, u.kill, u.watch, u.commandMove, u.commandRemove,
+	}
+	if u.inGit {
+		actions = append(actions, u.gitActions()...)
 	}
 	actions[u.random.IntN(len(actions))]()
 }
@@ -347,6 +355,9 @@ func (u *user) switchBranch() {
 	for name, text := range u.snapshot {
 		u.write(name, text)
 	}
+	if u.inGit {
+		u.commit()
+	}
 	u.built = maps.Clone(u.alive)
 	u.current = false
 	if u.random.IntN(2) == 0 {
@@ -420,6 +431,9 @@ func (u *user) commandRemove() {
 
 func (u *user) answer(question identity.Question) (string, error) {
 	u.Log("asked", question.Path, question.Candidates)
+	if question.Kept {
+		u.Fatal("no merge has kept", question.Path)
+	}
 	for name, item := range u.alive {
 		if item.original == u.built[question.Path].original && (!question.Replaced || !item.id.IsZero()) {
 			return name, nil

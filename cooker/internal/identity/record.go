@@ -96,7 +96,7 @@ func (c *Catalog) amendments(usage Usage) []amendment {
 // unusedPaths returns the test for a former path that may be dropped.
 func (c *Catalog) unusedPaths(usage Usage) func(Former) bool {
 	// What uses a path may be among the missing.
-	if !usage.Complete || len(c.Missing()) > 0 {
+	if !usage.Complete || len(c.Missing()) > 0 || len(c.survey.Tree.Gaps) > 0 {
 		return func(Former) bool { return false }
 	}
 	used := map[Former]bool{}

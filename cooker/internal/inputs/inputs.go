@@ -89,6 +89,9 @@ func (r *Reader) readOther(s *source.Source, input importer.Input) ([]byte, asse
 	switch input.Space {
 	case importer.File, importer.TextFile:
 		data, err = r.readUnscanned(s.Join(input.Name), s.Importer().MaxInputSize)
+		if gap, found := r.sources.Tree.GapAt(s.Join(input.Name)); found {
+			err = gap.Problem()
+		}
 	case importer.Listing:
 		var names []string
 		names, err = r.List(s, input.Name)

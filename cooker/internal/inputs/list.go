@@ -27,6 +27,9 @@ func (r *Reader) List(s *source.Source, text string) ([]string, error) {
 	if start == ".." || strings.HasPrefix(start, "../") {
 		return nil, errors.New("starts outside assets/, and only what is in that folder can be listed")
 	}
+	if gap, found := r.sources.Tree.GapAt(start); found {
+		return nil, fmt.Errorf("cannot be listed, since %s %s", gap.Problem().Path, gap.Problem().Message)
+	}
 	var files []string
 	add := func(assetPath string) {
 		if rest, _ := assetpath.Below(start, assetPath); rest != "" {

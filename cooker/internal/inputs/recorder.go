@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/cache"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/internal/source"
+	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/project"
 )
@@ -70,9 +72,25 @@ func (r *Recorder) read(input importer.Input) ([]byte, asset.Hash, error) {
 func (r *Recorder) fail(input importer.Input, err error) error {
 	err = project.Cause(err)
 	if r.err == nil {
-		r.err = fmt.Errorf("%q %w", input.Name, err)
+		r.err = r.blame(input, err)
 	}
 	return err
+}
+
+// blame places a failure in the file that could not be read, and not in the source.
+func (r *Recorder) blame(input importer.Input, err error) error {
+	// To name a file outside the project is the source's own fault.
+	if !input.IsFile() || errors.Is(err, scan.ErrChanged) || errors.Is(err, errOutside) {
+		return fmt.Errorf("%q %w", input.Name, err)
+	}
+	name := r.source.Join(input.Name)
+	if found := r.source.Locate(input.Name); found.File != nil {
+		name = found.Path()
+	}
+	fault := problem.From("", err)[0]
+	fault.Path = project.Display(name)
+	fault.Fix = strings.TrimSpace("read by " + project.Display(r.source.Path()) + "\n" + fault.Fix)
+	return fault
 }
 
 // Err returns the first failure other than absence. The job must fail with it

@@ -65,7 +65,7 @@ func findInFolder(dir, name string) (string, error) {
 	}
 	if exact := filepath.Join(dir, name); filepath.IsLocal(name) {
 		if _, err := os.Lstat(exact); err == nil {
-			return exact, nil
+			return exact, scan.CheckLink(exact)
 		}
 	}
 	listed, err := os.ReadDir(dir)

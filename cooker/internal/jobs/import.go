@@ -3,7 +3,6 @@ package jobs
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"sync/atomic"
 
@@ -56,9 +55,8 @@ func (r *run) attempt(t *task, call func(*attempt) error) (read []cache.Input, e
 				Fix:     "this is a fault in the importer; please report it with the file",
 			}
 		}
-		if errors.Is(a.inputs.Err(), scan.ErrChanged) {
-			err = a.inputs.Err() // Whatever the importer made of it, the build must start over.
-		}
+		// Whatever the importer made of it, the fault is the input's, or the build must start over.
+		err = cmp.Or(a.inputs.Err(), err)
 		read = a.inputs.List()
 	}()
 	return nil, call(a)

@@ -42,6 +42,9 @@ func dangling(set *source.Set, s *source.Source, ref importer.Ref) problem.Probl
 // whyNoSource looks for the file that a name was meant for. Wanted is the name's
 // path from assets/.
 func whyNoSource(set *source.Set, s *source.Source, name, wanted string) string {
+	if gap, found := set.Tree.GapAt(wanted); found {
+		return gap.Problem().Error()
+	}
 	if reason := set.Tree.WhyLeftOut(wanted); reason != shipping.Ships {
 		return fmt.Sprintf("the file exists, but does not ship: it is %s\n%s", reason, reason.Fix())
 	}

@@ -26,6 +26,7 @@ func Pack(ctx context.Context, options Options, packing PackOptions) (*report.Re
 		if err := s.Project.CheckOutput(packing.File, false); err != nil {
 			return err
 		}
+		s.packing = true
 		pass, err := s.Build(ctx)
 		if err != nil || pass.Published == nil {
 			return err

@@ -77,6 +77,9 @@ func (s *Session) Cook(ctx context.Context, identify Identifier) (pass *Pass, er
 	if err != nil {
 		return pass, err
 	}
+	if err := s.refuseGaps(pass.Tree); err != nil {
+		return pass, err
+	}
 
 	phase.Start("identify")
 	ids, err := identify(pass.Tree, s.IdentityOptions())
@@ -162,7 +165,7 @@ func (s *Session) tally(pass *Pass) *report.Tally {
 		t.Failures = slices.Concat(pass.Tree.Problems, pass.Doubts)
 	}
 	if pass.Sources != nil {
-		t.Warnings = slices.Concat(pass.Tree.Warnings, pass.Sources.Catalog.Warnings)
+		t.Warnings = slices.Concat(s.gapWarnings(pass.Tree), pass.Tree.Warnings, pass.Sources.Catalog.Warnings)
 	}
 	var unlinked map[*source.Source]bool
 	if pass.Index != nil {

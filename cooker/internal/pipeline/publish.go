@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"sync"
 
 	"github.com/galley/galley/cooker/internal/jobs"
@@ -36,7 +35,7 @@ func (s *Session) Publish(ctx context.Context, pass *Pass) (err error) {
 		return err
 	}
 	defer s.Trace.Span("phase", "publish")()
-	if err := s.Disk.MakeIgnored(filepath.Dir(s.BuildDir())); err != nil {
+	if err := publish.Hide(s.Disk, s.BuildDir()); err != nil {
 		return err
 	}
 	pass.Published, err = publish.Publish(ctx, &publish.Build{

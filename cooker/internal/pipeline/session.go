@@ -80,6 +80,8 @@ type Session struct {
 	base   *base.Base
 	scope  cache.Scope
 	origin plan.Origin
+	// packing says that the build is for a pack.
+	packing bool
 	// cookedEarlier holds the assets that an earlier pass cooked.
 	cookedEarlier map[asset.ID]bool
 	// wanted has the authoring files that an earlier pass found references to.
@@ -142,6 +144,8 @@ func (s *Session) run(ctx context.Context, action Action) (err error) {
 		return err
 	}
 	defer unlock()
+	s.Disk.Sweep(s.Project.Root)
+	s.Disk.Sweep(s.Project.StatePath(""))
 	err = action(s)
 	warning, closeErr := s.Caches.Close(s.cacheLimit(s.Project.Config.CacheSize))
 	// A server's trouble is no fault of the sources, so it comes after Strict has had its say.

@@ -58,7 +58,8 @@ func (k *knownFiles) sweep(d disk.Disk) error {
 	}
 	present, _ := os.ReadDir(k.dir)
 	for _, file := range present {
-		if name := file.Name(); !needed[name] && (pack.IsBuildFile(name) || disk.IsTemporary(name)) {
+		d.SweepFile(k.dir, file.Name())
+		if name := file.Name(); !needed[name] && pack.IsBuildFile(name) {
 			// Windows refuses while a game has it mapped. A later build tries again.
 			_ = d.Remove(filepath.Join(k.dir, name))
 		}

@@ -47,8 +47,9 @@ func (t *Tree) settleInputs(options *Options) {
 		}
 		unknown = unknown || claimed.unknown
 	}
+	fromGap := t.mayBeReadFromGap()
 	options.Pool.For(len(t.Folders), func(i int) {
-		t.Folders[i].settleInputs(options, func(file *File) bool { return unknown || lost[file.folded] })
+		t.Folders[i].settleInputs(options, func(file *File) bool { return unknown || lost[file.folded] || fromGap(t.Folders[i], file) })
 	})
 }
 

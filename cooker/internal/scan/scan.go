@@ -47,7 +47,7 @@ func Scan(ctx context.Context, p *project.Project, options Options) (*Tree, erro
 func Rescan(ctx context.Context, p *project.Project, options Options, old *Tree, changed func(folderPath string) bool) (*Tree, error) {
 	w := &walker{ctx: ctx, project: p, options: options, hashes: old.hashes}
 	// Links, and names that collide, tie folders to others.
-	if !old.hasLinks && len(old.Problems) == 0 {
+	if !old.hasLinks && len(old.Problems) == 0 && len(old.gaps) == 0 {
 		w.unchanged = func(folder *Folder) *Folder {
 			if before := old.Folder(folder.Path); before != nil && before.Dir == folder.Dir && !changed(folder.Path) {
 				return before
@@ -63,6 +63,9 @@ func (w *walker) scan() (*Tree, error) {
 	tree := newTree(w.walkRoot())
 	asked := w.git.ask(w.ctx)
 	w.options.Pool.For(len(asked), func(i int) { w.hashes.recall(asked[i]) })
+	if err := w.findGaps(tree); err != nil {
+		return nil, err
+	}
 	tree.LinkedInto, tree.hashes, tree.hasLinks = w.linkedInto, w.hashes, len(w.linked) > 1 || len(w.linkedInto) > 0
 	if err := w.hashes.refresh(w.ctx, w.project, tree, w.options); err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/galley/galley/cooker/internal/shipping"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/internal/git"
 	"github.com/galley/galley/internal/stamp"
 )
 
@@ -24,11 +25,17 @@ type Tree struct {
 	Warnings problem.List
 	// LinkedInto has the folder on disk of each file that a link leads to.
 	LinkedInto []string
+	// Gaps are those that would change the build, by path.
+	Gaps []Gap
+	// Repositories are the project's own in git, and those inside it.
+	Repositories []git.Repository
 
 	// byFolded has several folders where their paths differ only by case.
 	byFolded map[string][]*Folder
 	hashes   *hashes
 	hasLinks bool
+	// gaps has every gap, by folded path.
+	gaps map[string]Gap
 }
 
 // Folder is one folder under assets/, or that folder itself.

@@ -70,3 +70,6 @@ func (t *Tree) WhyLeftOut(assetPath string) shipping.Reason {
 	}
 	return shipping.Ships
 }
+
+// Hidden returns the names on disk of the folder's hidden files and folders.
+func (f *Folder) Hidden() []string { return f.hidden }

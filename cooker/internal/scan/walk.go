@@ -38,6 +38,7 @@ type walker struct {
 	// linked holds the real place of assets/ and of each folder that a link added.
 	linked     []string
 	linkedInto []string
+	dead       []link
 }
 
 func (w *walker) walkRoot() *Folder {
@@ -105,6 +106,9 @@ func (w *walker) files(folder *Folder, entries []stamp.Entry) []File {
 			entry = w.follow(filepath.Join(folder.Dir, entry.Name))
 		}
 		file := File{Name: n.name, DiskName: n.entry.Name, folded: n.folded, rules: rules, Size: entry.Stamp.Size, stamp: entry.Stamp, Err: cmp.Or(entry.Err, checkName(n.name))}
+		if errors.Is(entry.Err, errDeadLink) {
+			w.noteDeadLink(folder, &file)
+		}
 		switch {
 		case entry.Type == fs.ModeDir:
 			rules.leftOut = cmp.Or(rules.leftOut, shipping.ByFolderName(n.folded))
@@ -157,7 +161,7 @@ func (w *walker) follow(link string) stamp.Entry {
 	target, err := Confine(w.project, link)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		entry.Err = errors.New("is a link to something that does not exist")
+		entry.Err = errDeadLink
 	case err != nil:
 		entry.Err = err
 	case entry.Type == fs.ModeDir && !w.claim(target):

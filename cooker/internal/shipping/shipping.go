@@ -20,6 +20,7 @@ const (
 	Ignored
 	Hidden
 	Special
+	Stashed
 )
 
 const includeFix = "to ship it, add it to include in cook.toml"
@@ -35,6 +36,7 @@ var words = [...]struct{ reason, fix string }{
 	Ignored:    {"matched by ignore in cook.toml", "to ship it, take it out of ignore"},
 	Hidden:     {"a hidden or temporary file", "to ship it, give it another name"},
 	Special:    {"not a regular file", "to ship it, put a file in its place"},
+	Stashed:    {"part of a change that is in git's stash", "to ship it, run `git stash pop`, or `git add` it"},
 }
 
 // String completes "the file is".

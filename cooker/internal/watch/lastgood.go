@@ -12,11 +12,11 @@ import (
 )
 
 // lastGood returns the published build's items of each asset that has failed, is
-// held, or is missing without having been declared deleted.
-func lastGood(s *pipeline.Session, pass *pipeline.Pass) []pack.Item {
+// held, or is missing without having been declared deleted. Holding says that the
+// pass's catalog is from identity.Hold.
+func lastGood(s *pipeline.Session, pass *pipeline.Pass, holding bool) []pack.Item {
 	kept := absentIDs(pass)
 	away := awayIn(pass.Tree, s.Project)
-	holding := len(pass.Doubts) > 0
 	vanished := slices.ContainsFunc(slices.Collect(pass.Memo.Folders), away)
 	if len(kept) == 0 && !holding && !vanished {
 		return nil

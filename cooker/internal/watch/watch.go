@@ -31,14 +31,15 @@ func Watch(ctx context.Context, options pipeline.Options, built func(*report.Rep
 	w := &watcher{root: root}
 	defer w.close()
 	var news news
+	guard := newGitGuard(root)
 	for ctx.Err() == nil {
 		if _, err := w.add(root); err != nil {
 			return err
 		}
 		start := time.Now()
-		result, folders := Build(ctx, options)
+		result, folders := build(ctx, options, guard)
 		options.Tell(report.Event{Idle: true})
-		if ctx.Err() == nil && news.has(result) {
+		if ctx.Err() == nil && news.has(result, guard.holding) {
 			built(result, time.Since(start))
 		}
 		added, err := w.add(folders...)
@@ -47,7 +48,9 @@ func Watch(ctx context.Context, options pipeline.Options, built func(*report.Rep
 		}
 		// A file may have come into a folder between its scan and its watch.
 		if !added {
-			w.wait(ctx)
+			waiting, stop := guard.untilIdle(ctx)
+			w.wait(waiting)
+			stop()
 		}
 	}
 	return ctx.Err()
@@ -58,17 +61,22 @@ func Watch(ctx context.Context, options pipeline.Options, built func(*report.Rep
 type news struct {
 	reported bool
 	problems string
+	holding  bool
 }
 
-func (n *news) has(result *report.Report) bool {
+func (n *news) has(result *report.Report, holding bool) bool {
 	before := *n
-	*n = news{reported: true, problems: result.Errors.Error() + result.Warnings.Error()}
+	*n = news{reported: true, problems: result.Errors.Error() + result.Warnings.Error(), holding: holding}
 	return *n != before || result.Changed || result.Cooked > 0
 }
 
 // Build is one build of a watch, of the project whose root is options.Dir. It
 // also returns each folder on disk in which a change may matter.
 func Build(ctx context.Context, options pipeline.Options) (result *report.Report, folders []string) {
+	return build(ctx, options, newGitGuard(options.Dir))
+}
+
+func build(ctx context.Context, options pipeline.Options, guard *gitGuard) (result *report.Report, folders []string) {
 	options.Ask = nil
 	// It never looks for a project further up, as it might while a checkout replaces assets/.
 	result, _ = pipeline.RunWith(ctx, project.Open, options, func(s *pipeline.Session) error {
@@ -76,7 +84,7 @@ func Build(ctx context.Context, options pipeline.Options) (result *report.Report
 			folders = append(folders, filepath.Dir(name), name) // A base may be a build folder.
 		}
 		_, err := s.Repeat(func() (*pipeline.Pass, error) {
-			pass, err := cookAndPublish(ctx, s)
+			pass, err := cookAndPublish(ctx, s, guard)
 			folders = appendFolders(folders, pass)
 			return pass, err
 		})
@@ -85,27 +93,38 @@ func Build(ctx context.Context, options pipeline.Options) (result *report.Report
 	return result, folders
 }
 
-func cookAndPublish(ctx context.Context, s *pipeline.Session) (*pipeline.Pass, error) {
+func cookAndPublish(ctx context.Context, s *pipeline.Session, guard *gitGuard) (*pipeline.Pass, error) {
 	s.KeepMissing = true
-	pass, err := s.Cook(ctx, identify)
+	guard.startPass()
+	pass, err := s.Cook(ctx, guard.identify)
 	if err != nil {
 		return pass, err
 	}
+	if guard.holding && guard.busy() {
+		s.Report.Notices = append(s.Report.Notices, waitingForGit)
+	}
 	if pass.Index != nil {
-		pass.Index.Items = append(pass.Index.Items, lastGood(s, pass)...)
+		pass.Index.Items = append(pass.Index.Items, lastGood(s, pass, guard.holding || len(pass.Doubts) > 0)...)
 	}
 	return pass, s.Publish(ctx, pass)
 }
 
 // identify writes no tombstone, since a slow save or a checkout looks like a
-// deletion. What a build would stop for becomes a doubt.
-func identify(tree *scan.Tree, options identity.Options) (pipeline.IDs, error) {
+// deletion. What a build would stop for becomes a doubt. While git is at work it
+// writes nothing at all, and what would have to be written waits.
+func (g *gitGuard) identify(tree *scan.Tree, options identity.Options) (pipeline.IDs, error) {
 	options.KeepMissing = true
+	interfered := g.interfered(tree.Repositories) && !options.Frozen
+	if interfered {
+		options.Frozen = true
+		options.Preview = true
+	}
 	ids, err := pipeline.Identify(tree, options)
 	if errors.Is(err, scan.ErrChanged) {
 		return ids, err
 	}
-	if err != nil {
+	g.holding = interfered && (err != nil || len(ids.Catalog.Pending) > 0)
+	if err != nil || g.holding {
 		ids = pipeline.IDs{Catalog: identity.Hold(tree, options), Save: func() error { return nil }, Doubts: problem.From("", err)}
 	}
 	ids.Away = awayIn(tree, options.Project)

@@ -53,8 +53,10 @@ func (r *replacement) apply(d disk.Disk) error {
 }
 
 func (r *replacement) write(d disk.Disk) error {
-	if err := readyFolder(d, r.folder.Dir); err != nil {
-		return err
+	if _, err := os.Stat(r.folder.Dir); err != nil {
+		if err := d.MkdirAll(r.folder.Dir); err != nil {
+			return err
+		}
 	}
 	if !r.after.Digest.IsZero() {
 		return d.WriteFile(diskPath(r.folder), disk.Durable, r.data)
@@ -63,23 +65,6 @@ func (r *replacement) write(d disk.Disk) error {
 		return err
 	}
 	return d.SyncFolder(r.folder.Dir)
-}
-
-// readyFolder makes a folder that is not there. From one that is, it removes the
-// temporary files of a cooker that was killed, before git picks them up.
-func readyFolder(d disk.Disk, dir string) error {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return d.MkdirAll(dir)
-	}
-	names, _ := folder.Readdirnames(0)
-	_ = folder.Close()
-	for _, name := range names {
-		if disk.IsTemporary(name) {
-			_ = d.Remove(filepath.Join(dir, name)) // It does no harm where it is.
-		}
-	}
-	return nil
 }
 
 // Read returns the bytes of a folder's sidecar if they still have a digest, which

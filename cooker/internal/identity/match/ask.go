@@ -37,9 +37,9 @@ func (p *Plan) askAboutLostSidecars() {
 }
 
 // allAltered returns the remembered records of a lost sidecar whose paths have
-// other bytes, or nil if any has the same.
+// other bytes, or nil if any has the same, or git has its id too.
 func (p *Plan) allAltered(f *folder) (altered []*record) {
-	if !f.lostSidecar() {
+	if !f.lostSidecar() || f.Restored {
 		return nil
 	}
 	for i := range f.memory.Entries {
@@ -49,7 +49,7 @@ func (p *Plan) allAltered(f *folder) (altered []*record) {
 		if r == nil || !there.isNew() || !there.readable() {
 			continue
 		}
-		if there.Hash == seen.Latest {
+		if there.Hash == seen.Latest || there.idInGit() == seen.ID {
 			return nil
 		}
 		if r.rememberedIn == f.memory {

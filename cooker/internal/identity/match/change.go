@@ -29,6 +29,8 @@ const (
 	Minted   ChangeKind = iota
 	Moved               // The id follows its file to another path.
 	Recalled            // It returns to a file whose sidecar has lost it.
+	FromGit             // The same, from a commit.
+	Stashed             // The same, but only a stash will go on holding it.
 	Restored            // It comes out of its tombstone.
 	Buried
 	// ChangeKinds is their number.

@@ -36,6 +36,7 @@ func Decide(evidence *Evidence, decisions Decisions) *Plan {
 	// "Delete an assets.toml by accident", "delete a folder with its assets.toml".
 	// Only now is it known which ids no sidecar holds.
 	p.addRememberedIDs()
+	p.noteRestoredSidecars()
 
 	// The question "a folder has lost its assets.toml". It holds the whole
 	// folder, so it comes before any step that could give a file there an id.
@@ -59,6 +60,10 @@ func Decide(evidence *Evidence, decisions Decisions) *Plan {
 	// taken for a missing file that has the same bytes.
 	p.recallUnchanged()
 
+	// The same for files whose entry git has, and "add a file, build, git stash". This
+	// too is evidence by path, but local state may have later settings.
+	p.recallFromGit()
+
 	// "Copy a folder: the copy keeps the settings", for a file that was renamed
 	// in the copy. It too must not be taken for a move.
 	p.followRenamesInCopies()
@@ -70,6 +75,9 @@ func Decide(evidence *Evidence, decisions Decisions) *Plan {
 	// "Restore the same file to the same path". It comes after moves, since a
 	// living asset that has those bytes has the better claim.
 	p.restoreFromTombstones()
+
+	// The merge "deleted a file and edited it", for which bytes prove nothing.
+	p.restoreKept()
 
 	// "Move a folder without its assets.toml", where that was thrown away. Local
 	// state may tell of another branch, so sidecars and tombstones had first pick.
@@ -99,7 +107,10 @@ func Decide(evidence *Evidence, decisions Decisions) *Plan {
 	p.moveTombstonesToParents()
 
 	// "Move a folder with its assets.toml", "move a file that a model, table or
-	// level names by path". It comes last, when every record has its place.
+	// level names by path". It waits until every record has its place.
 	p.noteFormerPaths()
+
+	// "Add a file, build, git stash". It must know all else that is to be written.
+	p.leaveToStash()
 	return p
 }

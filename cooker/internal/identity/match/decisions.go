@@ -53,7 +53,11 @@ func (d *Decisions) Answer(question Question, choice string) {
 		d.Deletions = append(d.Deletions, Subject{ID: question.id})
 		return
 	}
-	d.Moves = append(d.Moves, Move{From: Subject{question.Path, question.id}, To: choice, Revive: question.Replaced})
+	from := Subject{question.Path, question.id}
+	if len(question.otherIDs) > 0 {
+		from.ID = asset.ID{} // The plan then asks for one.
+	}
+	d.Moves = append(d.Moves, Move{From: from, To: choice, Revive: question.Replaced || question.Kept})
 }
 
 // Removes reports whether a folder is, or lies in, one of RemovedFolders.

@@ -31,6 +31,8 @@ type Project interface {
 	SourcesUnder(folderPath string) int
 	// HashAtHead returns the hash that git's HEAD has for an asset of a folder, or zero.
 	HashAtHead(folderPath string, id asset.ID) sidecar.Hash
+	// HashesInGit returns those of the versions that git has brought to a tracked path.
+	HashesInGit(assetPath string, isFromCommit bool) []sidecar.Hash
 }
 
 // Listing is a folder as it is on disk.
@@ -44,6 +46,8 @@ type Listing struct {
 	// Sidecar is nil where there is none, and Text stands for its bytes.
 	Sidecar *sidecar.File
 	Text    memory.Sidecar
+	// Restored says that Sidecar is git's, in place of one that was deleted or emptied.
+	Restored bool
 }
 
 // File is a file as it is on disk.
@@ -56,6 +60,8 @@ type File struct {
 	Unknown bool
 	// Hash is zero where the file could not be read.
 	Hash sidecar.Hash
+	// Git is nil unless git knows something of a file that has no id.
+	Git *InGit
 }
 
 // WrittenFor returns the folder that the sidecar says it belongs to. Where

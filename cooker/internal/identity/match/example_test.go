@@ -18,6 +18,7 @@ func (models) KindOf(string) asset.Kind                 { return asset.Model }
 func (models) SourcesWith(sidecar.Hash) int             { return 1 }
 func (models) SourcesUnder(string) int                  { return 2 }
 func (models) HashAtHead(string, asset.ID) sidecar.Hash { return 0 }
+func (models) HashesInGit(string, bool) []sidecar.Hash  { return nil }
 
 // In a fresh clone, one model was renamed, and another both renamed and edited.
 func ExampleDecide() {

@@ -8,7 +8,7 @@ import (
 // mint gives a new id to each new file that can be read and is in no question.
 func (p *Plan) mint() {
 	for _, f := range p.newFiles(func(f *file) bool { return f.readable() && !f.inQuestion }) {
-		if p.decisions.Repairing && !f.isCopy() && !assetpath.Within(p.decisions.MintUnder, f.path()) {
+		if p.decisions.Repairing && !f.isCopy() && !f.startsAnew && !assetpath.Within(p.decisions.MintUnder, f.path()) {
 			continue
 		}
 		r := f.record

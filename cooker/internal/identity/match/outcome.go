@@ -25,7 +25,7 @@ func (p *Plan) Outcomes() []*Outcome {
 	// The outcome for nil takes the records that no sidecar has had, or will have.
 	byFolder := map[*folder]*Outcome{nil: {}}
 	for _, f := range p.folders {
-		o := &Outcome{Listing: f.Listing, Changed: p.changesApartFromRecords(f), Gains: f.gains, plan: p, folder: f}
+		o := &Outcome{Listing: f.Listing, Changed: f.Restored || p.changesApartFromRecords(f), Gains: f.gains, plan: p, folder: f}
 		byFolder[f] = o
 		if !f.held {
 			outcomes = append(outcomes, o)
@@ -34,7 +34,7 @@ func (p *Plan) Outcomes() []*Outcome {
 	for _, r := range p.records {
 		home := byFolder[r.home]
 		home.records = append(home.records, r)
-		if r.differsFromRead() {
+		if r.differsFromRead() && !r.inStash {
 			home.Changed = true
 			byFolder[r.origin].Changed = true
 		}

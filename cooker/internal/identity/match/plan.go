@@ -61,6 +61,8 @@ type file struct {
 	record *record
 	// inQuestion says that it may be what became of a missing file.
 	inQuestion bool
+	// startsAnew says that it is not the deleted file that had its path, by a person's word.
+	startsAnew bool
 }
 
 // sighting is an id's entry in local state, and the folder that has it. Both are

@@ -23,11 +23,16 @@ type Question struct {
 	// the last build saw. Its own path is the one candidate, and the answer holds
 	// for its whole folder.
 	Replaced bool
+	// Kept says that git has put the file where a deleted one was. Its own path is the
+	// one candidate.
+	Kept bool
 	// Candidates are the likeliest first. More says that there are others.
 	Candidates []string
 	More       bool
 
 	id asset.ID
+	// otherIDs are those of further deleted files that had a kept file's path.
+	otherIDs []asset.ID
 }
 
 // Summary says what is in doubt, as the rest of a sentence that starts with Path.
@@ -37,6 +42,8 @@ func (q Question) Summary() string {
 		return fmt.Sprintf("is gone, and %d folders hold a copy of its assets.toml", len(q.Candidates))
 	case q.Replaced:
 		return "has no entry, and is not the file that the last build saw there"
+	case q.Kept:
+		return "has the path of a deleted file, and may be an edit of it that a merge has kept"
 	case len(q.Candidates) == 1:
 		return "is missing, and may have become " + project.Display(q.Candidates[0])
 	}
@@ -67,6 +74,13 @@ func (q Question) choices() []string {
 			"if it is another asset, as on another branch, give the folder new ids with:",
 			"  " + shell.Command("cook", "rm", "--missing", q.id.String()),
 		}
+	}
+	if q.Kept {
+		lines := []string{"if it is the same asset, give it its id back with:"}
+		for _, id := range append([]asset.ID{q.id}, q.otherIDs...) {
+			lines = append(lines, "  "+MoveCommand(id.String(), q.Path))
+		}
+		return append(lines, "if it is another asset, give it a new id with:", "  "+shell.Command("cook", "rm", "--missing", q.id.String()))
 	}
 	lines := []string{"if it was moved, keep its id with:"}
 	if q.Folder {

@@ -35,7 +35,7 @@ func (f *folder) lostSidecar() bool {
 	if f.memory == nil || f.memory.Gone || f.startsAnew {
 		return false
 	}
-	return f.Sidecar == nil || f.Displaced() || len(f.Sidecar.Assets)+len(f.Sidecar.Tombstones) == 0
+	return f.Sidecar == nil || f.Restored || f.Displaced() || len(f.Sidecar.Assets)+len(f.Sidecar.Tombstones) == 0
 }
 
 // recallUnchanged serves files that have the path and the bytes that a build saw.

@@ -41,6 +41,8 @@ type record struct {
 	ignoredCopy bool
 	// inQuestion says that a question asks what became of its file.
 	inQuestion bool
+	// inStash says that a stash holds it, and so its sidecar need not.
+	inStash bool
 }
 
 // path returns where the record's sidecar, or else local state, puts it.

@@ -45,7 +45,7 @@ func (p *Plan) rememberSource(m *memory.Folder, f *file) {
 		entry.Entry = f.record.Entry
 		entry.Latest = cmp.Or(f.Hash, p.latestHash(f.record.ID, 0))
 	}
-	if entry.ID.IsZero() || entry.Name != f.Name {
+	if entry.ID.IsZero() || entry.Name != f.Name || f.record.inStash {
 		m.Settled = false
 	}
 	entry.Name = f.Name

@@ -39,6 +39,14 @@ func (s State) All() iter.Seq2[string, Encoded] {
 	}
 }
 
+// IsEmpty reports whether no folder is remembered, as in a fresh clone.
+func (s State) IsEmpty() bool {
+	for range s.file.All() {
+		return false
+	}
+	return true
+}
+
 // Set replaces the memory of a folder.
 func (s State) Set(folderPath string, encoded Encoded) { s.file.Set(folderPath, []byte(encoded)) }
 

@@ -141,5 +141,13 @@ func (a *attempt) report(keep func(match.Change) bool) []Change {
 	return changes
 }
 
-// blocked returns the questions that keep a path from being touched, or nil.
-func (a *attempt) blocked(assetPath string) error { return a.draft.Plan.Blocking(assetPath).Err() }
+// blocked returns what keeps a path from being touched, or nil: a question, or files
+// that are not checked out, and that would stay behind without their entries.
+func (a *attempt) blocked(assetPath string) error {
+	for _, gap := range a.tree.Gaps {
+		if assetpath.Overlap(gap.Path, assetPath) {
+			return gap.Problem()
+		}
+	}
+	return a.draft.Plan.Blocking(assetPath).Err()
+}

@@ -101,14 +101,26 @@ func (s *Survey) gather(concerned []bool, vanished []*memory.Folder, named []mat
 	if err := s.read(evidence, func(folder *scan.Folder) bool { return concerned[folder.Index] }); err != nil {
 		return nil, err
 	}
+	hints, err := s.askGit(evidence)
+	if err != nil {
+		return nil, err
+	}
 	// A first build has no settled folder, and so never makes this set.
-	ids := sync.OnceValue(func() map[asset.ID]bool { return idsIn(evidence, named) })
+	ids := sync.OnceValue(func() map[asset.ID]bool {
+		ids := idsIn(evidence, named)
+		hints.addIDs(ids)
+		return ids
+	})
 	sharesAnID := func(folder *scan.Folder) bool {
 		encoded := s.State.Get(folder.Path)
 		return encoded != "" && encoded.HoldsAny(ids())
 	}
 	if err := s.read(evidence, sharesAnID); err != nil {
 		return nil, err
+	}
+	s.applyHints(hints, evidence)
+	for _, listing := range evidence.Listings {
+		s.addLacking(listing)
 	}
 	slices.SortFunc(evidence.Memories, func(a, b *memory.Folder) int { return cmp.Compare(a.Path, b.Path) })
 	return evidence, nil
@@ -120,7 +132,7 @@ func (s *Survey) read(evidence *match.Evidence, wanted func(*scan.Folder) bool) 
 	memories := make([]*memory.Folder, len(s.listings))
 	s.options.Scan.Pool.For(len(s.listings), func(i int) {
 		folder := s.Tree.Folders[i]
-		if s.listings[i] != nil || folder.Err != nil || !wanted(folder) {
+		if s.listings[i] != nil || s.isUnknown(folder) || !wanted(folder) {
 			return
 		}
 		s.listings[i], failures[i] = s.list(folder)
@@ -187,6 +199,27 @@ func listFiles(folder *scan.Folder) []match.File {
 	return files
 }
 
+// addLacking lists the files that have an entry and that git has not checked out. Like
+// an ignored file, each is there and is no source, so its entry stays as it is.
+func (s *Survey) addLacking(listing *match.Listing) {
+	if listing.Sidecar == nil {
+		return
+	}
+	present := len(listing.Files)
+	for i := range listing.Sidecar.Assets {
+		name := listing.Sidecar.Assets[i].Name
+		if !s.Tree.Lacks(assetpath.Join(listing.Path, name)) {
+			continue
+		}
+		if _, found := s.Tree.Folders[listing.Index].Find(name); !found {
+			listing.Files = append(listing.Files, match.File{Name: name})
+		}
+	}
+	if len(listing.Files) > present {
+		slices.SortStableFunc(listing.Files, func(a, b match.File) int { return cmp.Compare(asset.FoldPath(a.Name), asset.FoldPath(b.Name)) })
+	}
+}
+
 // idsIn returns every id that is named, or that the evidence's sidecars and memories hold.
 func idsIn(evidence *match.Evidence, named []match.Subject) map[asset.ID]bool {
 	ids := map[asset.ID]bool{}
@@ -195,29 +228,27 @@ func idsIn(evidence *match.Evidence, named []match.Subject) map[asset.ID]bool {
 			ids[subject.ID] = true
 		}
 	}
-	add := func(entry *sidecar.Entry) {
-		for _, id := range entry.IDs() {
-			ids[id] = true
-		}
-	}
-	addAll := func(entries []sidecar.Entry) {
-		for i := range entries {
-			add(&entries[i])
-		}
-	}
 	for _, listing := range evidence.Listings {
 		if listing.Sidecar != nil {
-			addAll(listing.Sidecar.Assets)
-			addAll(listing.Sidecar.Tombstones)
+			addIDs(ids, listing.Sidecar.Assets...)
+			addIDs(ids, listing.Sidecar.Tombstones...)
 		}
 	}
 	for _, m := range evidence.Memories {
-		addAll(m.Tombstones)
+		addIDs(ids, m.Tombstones...)
 		for i := range m.Entries {
-			add(&m.Entries[i].Entry)
+			addIDs(ids, m.Entries[i].Entry)
 		}
 	}
 	return ids
+}
+
+func addIDs(ids map[asset.ID]bool, entries ...sidecar.Entry) {
+	for i := range entries {
+		for _, id := range entries[i].IDs() {
+			ids[id] = true
+		}
+	}
 }
 
 // UnreadSources yields the paths of the sources in the folders that the evidence left out.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley/galley/cooker/internal/assetpath"
 	"github.com/galley/galley/cooker/internal/identity/memory"
 	"github.com/galley/galley/cooker/internal/identity/schema"
 	"github.com/galley/galley/cooker/internal/scan"
@@ -65,7 +66,7 @@ func (s *Survey) load(scanned *scan.Folder, encoded memory.Encoded) agreement {
 		reachesOut: slices.ContainsFunc(summary.Tombstones, isOfAnotherFolder),
 	}
 	result, inStep := f.loadSources(entries, s.options.Schemas)
-	if !inStep || !f.loadRest(entries, s.options.KeepMissing || scanned.Ignored) {
+	if !inStep || !f.loadRest(entries, s.Tree, s.options.KeepMissing || scanned.Ignored) {
 		return unsettled
 	}
 	leftOpen := encoded != "" && !summary.Settled
@@ -118,12 +119,13 @@ func (f *Folder) loadSources(entries memory.Cursor, schemas *schema.Set) (result
 }
 
 // loadRest reads the entries that had no source, and reports whether they may stay so.
-func (f *Folder) loadRest(entries memory.Cursor, keepMissing bool) (agrees bool) {
+func (f *Folder) loadRest(entries memory.Cursor, tree *scan.Tree, keepMissing bool) (agrees bool) {
 	agrees = true
 	for entries.More() {
 		var entry memory.Entry
 		entries.Next(&entry)
 		_, present := f.Scanned.Find(entry.Name)
+		present = present || tree.Lacks(assetpath.Join(f.Scanned.Path, entry.Name))
 		switch {
 		case entry.Presence == memory.Source || present != (entry.Presence == memory.OtherFile):
 			agrees = false

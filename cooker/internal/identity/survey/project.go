@@ -9,7 +9,7 @@ import (
 	"github.com/galley/galley/internal/sidecar"
 )
 
-// This file makes a Survey a match.Project, for one goroutine.
+// This file and history.go make a Survey a match.Project, for one goroutine.
 
 // KindOf returns the kind of a source at a path, or zero if a file there would be none.
 func (s *Survey) KindOf(assetPath string) asset.Kind {
@@ -47,23 +47,6 @@ func (s *Survey) SourcesUnder(folderPath string) int {
 		}
 	}
 	return s.sourcesByFolder[folderPath]
-}
-
-// HashAtHead returns the hash that git's HEAD has for an asset of a folder, or
-// zero. The first call starts git, which runs until CloseHead.
-func (s *Survey) HashAtHead(folderPath string, id asset.ID) sidecar.Hash {
-	if s.head == nil {
-		s.head = openHead(s.options.Project.Root)
-	}
-	return s.head.hash(folderPath, id)
-}
-
-// CloseHead ends git, if HashAtHead has started it.
-func (s *Survey) CloseHead() {
-	if s.head != nil {
-		s.head.commit.Close()
-		s.head = nil
-	}
 }
 
 // sources yields each source of the tree, with its folder.

@@ -48,6 +48,8 @@ type Survey struct {
 	Folders []Folder
 	// State is local state, with the hashes of edited files brought up to date.
 	State memory.State
+	// SetAside has the paths of the files that wait for a stash to be popped.
+	SetAside []string
 
 	options Options
 	// unsettled and listings are in the order of the tree's folders. A listing is
@@ -62,7 +64,7 @@ type Survey struct {
 	// What match.Project answers from is found when it is first asked for.
 	sourcesByHash   map[sidecar.Hash]int
 	sourcesByFolder assetpath.Totals
-	head            *head
+	history         history
 }
 
 // Take loads local state, and compares each folder with it. It reads no sidecar.
@@ -92,15 +94,25 @@ func Take(tree *scan.Tree, options Options) *Survey {
 func (s *Survey) parsedSidecars() map[string]*match.Listing {
 	byPath := map[string]*match.Listing{}
 	for _, listing := range s.listings {
-		if listing != nil && listing.Sidecar != nil {
+		if listing != nil && listing.Sidecar != nil && !listing.Restored {
 			byPath[listing.Path] = listing
 		}
 	}
 	return byPath
 }
 
+// isUnknown reports whether a folder's contents are: it cannot be listed, or git has not
+// checked them out.
+func (s *Survey) isUnknown(folder *scan.Folder) bool {
+	return folder.Err != nil || folder.Sidecar == nil && folder.Sources == 0 && s.lacksSidecar(folder.Path)
+}
+
+func (s *Survey) lacksSidecar(folderPath string) bool {
+	return s.Tree.Lacks(assetpath.Join(folderPath, project.SidecarName))
+}
+
 func (s *Survey) compare(folder *scan.Folder) {
-	if folder.Err != nil {
+	if s.isUnknown(folder) {
 		s.load(folder, "")
 		return
 	}
@@ -138,7 +150,8 @@ func (s *Survey) noteEdits(folder *scan.Folder, encoded memory.Encoded) {
 
 // isUnlistable reports whether a folder is, or lies in, one whose contents are unknown.
 func (s *Survey) isUnlistable(folderPath string) bool {
-	return slices.ContainsFunc(s.unlistable, func(folder *scan.Folder) bool { return assetpath.Within(folder.Path, folderPath) })
+	holds := func(folder *scan.Folder) bool { return assetpath.Within(folder.Path, folderPath) }
+	return s.lacksSidecar(folderPath) || slices.ContainsFunc(s.unlistable, holds)
 }
 
 // Missing returns the ids whose files are absent but not known to be deleted,
