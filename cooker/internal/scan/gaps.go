@@ -98,6 +98,7 @@ func (w *walker) findGaps(tree *Tree) error {
 	absences := checkouts.found
 	tree.Repositories = checkouts.repositories
 	tree.gaps = map[string]Gap{}
+	judge := gapJudge{walker: w, tree: tree, entered: map[*Folder]map[string]bool{}}
 	listed := map[string]bool{}
 	add := func(gap Gap, matters bool) {
 		tree.gaps[asset.FoldPath(gap.Path)] = gap
@@ -110,7 +111,7 @@ func (w *walker) findGaps(tree *Tree) error {
 	for _, mount := range w.mounts(tree) {
 		for _, absent := range absences {
 			if place, found := mount.pathOf(absent.place); found {
-				mayShip := func(s suspect) bool { return w.mayShip(path.Join(place, s.path), s.mayBeFolder) }
+				mayShip := func(s suspect) bool { return judge.mayShip(path.Join(place, s.path), s.mayBeFolder) }
 				add(Gap{place, absent.cause}, slices.ContainsFunc(absent.files, mayShip))
 			}
 		}
@@ -120,7 +121,7 @@ func (w *walker) findGaps(tree *Tree) error {
 		tree.gaps[asset.FoldPath(link.assetPath)] = Gap{link.assetPath, deadLink}
 	}
 	for _, gap := range w.deadLinks(tree, absences) {
-		add(gap, w.mayShip(gap.Path, true))
+		add(gap, judge.mayShip(gap.Path, true))
 	}
 	if checkouts.unreadable != nil {
 		tree.Gaps = append(tree.Gaps, Gap{".", unreadableIndex})
@@ -152,10 +153,18 @@ func (m mount) pathOf(place string) (assetPath string, found bool) {
 	return assetpath.Resolve(m.assetPath, norm.NFC.String(filepath.ToSlash(rest))), found
 }
 
+// gapJudge says which gaps matter.
+type gapJudge struct {
+	*walker
+	tree *Tree
+	// entered spares a sidecar from being parsed for each of its files.
+	entered map[*Folder]map[string]bool
+}
+
 // mayShip reports whether the build would differ if there were a file at a path, or
 // something that may be a folder.
-func (w *walker) mayShip(assetPath string, mayBeFolder bool) bool {
-	config := &w.project.Config
+func (j gapJudge) mayShip(assetPath string, mayBeFolder bool) bool {
+	config := &j.project.Config
 	switch {
 	case isOutside(assetPath):
 		return assetPath == "../"+project.ConfigName
@@ -164,8 +173,23 @@ func (w *walker) mayShip(assetPath string, mayBeFolder bool) bool {
 	case config.Ignore.Match(assetPath) || slices.ContainsFunc(strings.Split(assetPath, "/"), project.Hidden):
 		return false
 	}
-	isInput := w.options.typeOf(asset.FoldPath(path.Base(assetPath))).Class == Input
-	return mayBeFolder || isInput || w.options.KindAt(config, assetPath) != 0
+	name := asset.FoldPath(path.Base(assetPath))
+	typed := j.options.typeOf(name)
+	switch {
+	case mayBeFolder || typed.Class == Input:
+		return true
+	case typed.OnDemand && !config.Include.Match(assetPath) && !config.Raw.Match(assetPath):
+		return j.hasEntry(j.tree.Folder(path.Dir(assetPath)), name)
+	}
+	return j.options.KindAt(config, assetPath) != 0
+}
+
+// hasEntry says no of a folder that is lacking, whose sidecar is a gap of its own.
+func (j gapJudge) hasEntry(folder *Folder, folded string) bool {
+	if _, known := j.entered[folder]; !known && folder != nil {
+		j.entered[folder] = folder.entered()
+	}
+	return j.entered[folder][folded]
 }
 
 // deadLinks returns the links that lead to what git has not checked out, and the other

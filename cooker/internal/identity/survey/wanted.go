@@ -41,7 +41,7 @@ func (s *Survey) missingOnDemand() (names map[string]bool, hashes map[sidecar.Ha
 			if !s.options.Scan.Types[asset.FoldPath(path.Ext(entry.Name))].OnDemand {
 				continue
 			}
-			if _, there := s.Tree.Folders[i].Find(entry.Name); !there {
+			if _, there := s.Tree.Folders[i].Find(entry.Name); !there && !s.Tree.Lacks(path.Join(listing.Path, entry.Name)) {
 				names[asset.FoldPath(entry.Name)] = true
 				hashes[entry.Hash] = entry.Hash != 0
 			}
