@@ -28,7 +28,7 @@ func TestWhichImporterGetsAnEmbeddedImage(t *testing.T) {
 	}{
 		{asset.Texture, ".png", png, "studio"},
 		{asset.Texture, ".png", jpeg, "texture"},
-		{asset.Texture, ".png", tiff, "studio"},
+		{asset.Texture, ".png", tiff, "texture"},
 		{asset.Texture, ".png", qoi, "studio"},
 		{asset.Texture, ".jpg", jpeg, "studio"},
 		{asset.Texture, ".jpeg", jpeg, "studio"},
