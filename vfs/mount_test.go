@@ -78,7 +78,12 @@ func firstError(mounts ...vfs.Mount) error {
 }
 
 func TestZipsAsPeopleMakeThem(t *testing.T) {
-	file := zipOf(t, nil, "/a", "./b", `dir\c`, "dir/", `other\`, "__MACOSX/._a", "dir/.DS_Store", "e\u0301", "\x81ber")
+	emptyFolders := func(h *zip.FileHeader) {
+		if strings.ContainsAny(h.Name[len(h.Name)-1:], `/\`) {
+			h.CRC32 = 0
+		}
+	}
+	file := zipOf(t, emptyFolders, "/a", "./b", `dir\c`, "dir/", `other\`, "./", "__MACOSX/._a", "dir/.DS_Store", "e\u0301", "\x81ber")
 	stack := mount(t, vfs.Mount{Path: save(t, filepath.Join(t.TempDir(), "mod.dat"), file)})
 	if got, want := listing(t, stack), "a=text b=text dir/c=text é=text über=text"; got != want {
 		t.Errorf("got %q, want %q", got, want)

@@ -1,21 +1,15 @@
 package vfs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
-	"io/fs"
-	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/klauspost/compress/zip"
-	"golang.org/x/text/encoding/charmap"
 
-	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
-	"github.com/galley/galley/formats/pack"
 )
 
 func (l *layer) openZip(file storage) error {
@@ -45,34 +39,14 @@ func (l *layer) openZip(file storage) error {
 	return l.setFiles(Zip, files, func(i int) ([]byte, error) { return readMember(members[i]) })
 }
 
-// memberName checks an entry, and returns its name or "" if it is not mounted.
-func memberName(member *zip.File) (string, error) {
-	name := member.Name
-	if !utf8.ValidString(name) {
-		// The zip format's own encoding. Every byte has a character in it.
-		name, _ = charmap.CodePage437.NewDecoder().String(name)
-	}
-	elements := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
-	if slices.Contains(elements, "..") {
-		return "", fmt.Errorf(`entry %q has ".." in its path`, name)
-	}
-	clean, err := asset.CleanPath(name)
-	switch {
-	case err != nil:
-		return "", err
-	case elements[len(elements)-1] == "" || member.Mode().IsDir() || slices.ContainsFunc(strings.Split(clean, "/"), isLitter):
-		return "", nil
-	case member.Mode()&fs.ModeSymlink != 0:
-		return "", fmt.Errorf("entry %q is a symbolic link; zip the file that it leads to", name)
-	case member.Flags&1 != 0:
-		return "", fmt.Errorf("entry %q is encrypted", name)
-	case member.UncompressedSize64 > pack.MaxInflated:
-		return "", fmt.Errorf("entry %q inflates to %d bytes, past the limit of %d", name, member.UncompressedSize64, pack.MaxInflated)
-	}
-	return name, nil
-}
+// methodNames has the compression methods that archivers offer, and Galley lacks.
+var methodNames = map[uint16]string{9: "Deflate64", 12: "BZip2", 14: "LZMA", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
 
 func readMember(member *zip.File) ([]byte, error) {
+	if member.Method != zip.Store && member.Method != zip.Deflate {
+		method := cmp.Or(methodNames[member.Method], fmt.Sprint("method ", member.Method))
+		return nil, fmt.Errorf("it is compressed with %s, which is not supported; unzip it, or zip it again with Deflate", method)
+	}
 	// Deflate spends at least two bits on 258 bytes.
 	const highestRatio = 1032
 	if member.UncompressedSize64/highestRatio > member.CompressedSize64 {
