@@ -117,3 +117,51 @@ func TestAPassOverAPackReadsCopies(t *testing.T) {
 		t.Error(fetched, err)
 	}
 }
+
+func TestADeletedBuildStaysUntilTheNextIsWhole(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "desktop")
+	publish(t, folder, raw("a", "a", "old"))
+	stack := mount(t, vfs.Mount{Path: folder})
+	stillOld := func(moment, want string) {
+		t.Helper()
+		if err := stack.Reload(); err == nil || !strings.Contains(err.Error(), want) || listing(t, stack) != "a=old" {
+			t.Fatalf("%s, the stack has %q: %v", moment, listing(t, stack), err)
+		}
+	}
+	if err := os.RemoveAll(folder); err != nil {
+		t.Skip(err) // Windows keeps what is mapped.
+	}
+	stillOld("with no folder", "has no root")
+	check(t, os.Mkdir(folder, 0o777))
+	stillOld("with an empty folder", "has no root")
+
+	files := packtest.Build(pack.Header{}, []packtest.Record{raw("a", "a", "new")})
+	segment := pack.SegmentName(asset.Sum([]byte("new")))
+	save(t, filepath.Join(folder, segment), []byte("n"))
+	stillOld("with a data file", "has no root")
+	if _, err := vfs.Open(folder); err == nil || !strings.Contains(err.Error(), "has no root") {
+		t.Errorf("mounting half a build: %v", err)
+	}
+	for name, data := range files {
+		if name != segment {
+			save(t, filepath.Join(folder, name), data)
+		}
+	}
+	stillOld("while a data file is being copied", "cut short")
+
+	save(t, filepath.Join(folder, segment), files[segment])
+	check(t, stack.Reload())
+	if entry, _ := stack.FindPath("a"); listing(t, stack) != "a=new" || !entry.Layer().Trusted {
+		t.Errorf("the stack has %q, from %+v", listing(t, stack), entry.Layer())
+	}
+}
+
+func TestAFirstBuildIsTrustedThoughItsFolderWasEmpty(t *testing.T) {
+	folder := t.TempDir()
+	stack := mount(t, vfs.Mount{Path: folder})
+	publish(t, folder, raw("a", "a", "1"))
+	check(t, stack.Reload())
+	if entry, _ := stack.FindPath("a"); !entry.Layer().Trusted {
+		t.Error("it is not")
+	}
+}

@@ -76,6 +76,7 @@ type Layer struct {
 type layer struct {
 	Layer
 	mount  Mount
+	first  bool   // of its stack when it was mounted, which no reload changes
 	prefix string // empty, or a clean path and a slash
 	parts  []*part
 	routes *pack.Routes // of a build in several parts
@@ -102,8 +103,9 @@ func Inspect(mount Mount) (Layer, error) {
 // openLayer opens a mount. It shares unchanged files with earlier, which is the
 // same mount as it was before a reload, or nil.
 func openLayer(mount Mount, first bool, earlier *layer) (*layer, error) {
-	l := &layer{mount: mount, stale: func() bool { return false }, opened: map[string]*sharedFile{}}
+	l := &layer{mount: mount, first: first, stale: func() bool { return false }, opened: map[string]*sharedFile{}}
 	if earlier != nil {
+		l.Sort = earlier.Sort
 		l.inherited = earlier.opened
 		defer func() { l.inherited = nil }()
 	}
@@ -148,6 +150,9 @@ func (l *layer) openPath() (err error) {
 	name := l.mount.Path
 	info, err := os.Stat(name)
 	switch {
+	case l.Sort == Build && (err != nil || info.IsDir()):
+		// What was a build is not taken for plain files while it is deleted and written anew.
+		return l.openBuild(name)
 	case err != nil:
 		return err
 	case info.IsDir() && isBuild(name):

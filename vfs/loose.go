@@ -105,6 +105,9 @@ func (l *layer) openFS(sort Sort, source fs.FS) error {
 	if err != nil {
 		return err
 	}
+	if sort == Folder && slices.ContainsFunc(files, func(file looseFile) bool { return pack.IsBuildFile(file.name) }) {
+		return errNoRoot
+	}
 	l.stale = func() bool {
 		now, err := list()
 		return err != nil || !slices.Equal(files, now) || l.files.unstamped && l.keptIsStale()

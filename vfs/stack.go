@@ -89,7 +89,7 @@ func (s *Stack) Reload() error {
 	return s.change(func(layers []*layer, open opener) (_ []*layer, err error) {
 		for i, mounted := range layers {
 			if mounted.stale() {
-				if layers[i], err = open(mounted.mount, mounted.Trusted, mounted); err != nil {
+				if layers[i], err = open(mounted.mount, mounted.first, mounted); err != nil {
 					return nil, err
 				}
 			}

@@ -53,6 +53,11 @@ func unchanged(was, now fs.FileInfo) bool {
 // openFile opens a file until the layer closes, and maps it if it is trusted.
 // A stranger's file is read instead, since a mapping faults when its file is cut.
 func (l *layer) openFile(name string) (storage, error) {
+	return l.share(name, func() (*sharedFile, error) { return openShared(name, l.Trusted) })
+}
+
+// share returns a file of the layer, and opens it only if no layer before has it as it is now.
+func (l *layer) share(name string, open func() (*sharedFile, error)) (storage, error) {
 	file := l.opened[name]
 	if file == nil {
 		info, err := os.Stat(name)
@@ -64,7 +69,8 @@ func (l *layer) openFile(name string) (storage, error) {
 		}
 		file = l.inherited[name]
 		if file == nil || !unchanged(file.info, info) {
-			if file, err = openShared(name, l.Trusted); err != nil {
+			file, err = open()
+			if err != nil {
 				return storage{}, err
 			}
 		}
