@@ -68,10 +68,10 @@ func (e Entry) Parent() asset.ID {
 	return e.detail().Parent
 }
 
-// Kind says what the asset is. That of a plain file follows from its bytes,
-// which are read for it, and is raw unless they are a valid cooked blob.
+// Kind says what the asset is. A plain file has the kind of what it replaces, or
+// else is read for it, and is raw unless its bytes are a valid cooked blob.
 func (e Entry) Kind() asset.Kind {
-	if e.part.layer.files != nil {
+	if e.part.layer.files != nil && !e.replacesRaw() {
 		if loaded, err := e.content(true); err == nil {
 			return loaded.kind
 		}
@@ -144,6 +144,9 @@ func (e Entry) Item() (pack.Item, error) {
 		}
 		item.Kind, item.Version, item.Hash = loaded.kind, loaded.version, loaded.hash
 		item.Size, item.Offset = uint64(len(loaded.data)), 0
+		if !e.isMerged() && e.replacesRaw() {
+			item.Kind, item.Version = asset.Raw, 0
+		}
 	}
 	return item, nil
 }

@@ -3,6 +3,7 @@ package vfs
 import (
 	"encoding/binary"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -30,9 +31,34 @@ type looseFile struct {
 // looseFiles reads the files of a layer, by their position in its listing.
 type looseFiles struct {
 	read func(i int) ([]byte, error)
+	open func(i int) (io.ReadCloser, error)
+	// cooked has the answers of looksCooked, which only a change of the stack asks.
+	cooked map[int]bool
 	// unstamped says that some file has no time, so only its bytes show a change.
 	unstamped bool
 }
+
+// looksCooked reads only the start of a file, since a folder of sources may lie
+// over a whole game.
+func (f *looseFiles) looksCooked(i int) (bool, error) {
+	if cooked, known := f.cooked[i]; known {
+		return cooked, nil
+	}
+	file, err := f.open(i)
+	if err != nil {
+		return false, err
+	}
+	defer func() { _ = file.Close() }()
+	start, err := io.ReadAll(io.LimitReader(file, int64(len(blob.Magic))))
+	if err != nil {
+		return false, err
+	}
+	f.cooked[i] = string(start) == blob.Magic || string(start) == ktx2Start
+	return f.cooked[i], nil
+}
+
+// ktx2Start is the first of a KTX2 file's identifier.
+const ktx2Start = "\xabKTX"
 
 // looseNamespace derives an id for a plain file, which has none of its own.
 var looseNamespace = asset.MustParseID("5d0c1f0e-6b1a-4c57-9a43-7e2f8d6b3a19")
@@ -42,8 +68,9 @@ func isLitter(element string) bool { return strings.HasPrefix(element, ".") || e
 
 // setFiles gives a layer an index of plain files, in the format of a pack's.
 // Each entry's offset is its position in files, and its hash is its stamp.
-func (l *layer) setFiles(sort Sort, files []looseFile, read func(int) ([]byte, error)) error {
-	l.Sort, l.Trusted, l.files = sort, false, &looseFiles{read: read}
+func (l *layer) setFiles(sort Sort, files []looseFile, reader *looseFiles) error {
+	reader.cooked = map[int]bool{}
+	l.Sort, l.Trusted, l.files = sort, false, reader
 	items := make([]pack.Item, 0, len(files))
 	folded, taken := make([]string, len(files)), make(map[string]string, len(files))
 	for i, file := range files {
@@ -112,7 +139,8 @@ func (l *layer) openFS(sort Sort, source fs.FS) error {
 		now, err := list()
 		return err != nil || !slices.Equal(files, now) || l.files.unstamped && l.keptIsStale()
 	}
-	err = l.setFiles(sort, files, func(i int) ([]byte, error) {
+	reader := &looseFiles{open: func(i int) (io.ReadCloser, error) { return source.Open(files[i].name) }}
+	reader.read = func(i int) ([]byte, error) {
 		if files[i].size > maxCopied {
 			return nil, fmt.Errorf("it %w", bounded.TooLarge(maxCopied))
 		}
@@ -121,9 +149,9 @@ func (l *layer) openFS(sort Sort, source fs.FS) error {
 			data = blob.Clone(data)
 		}
 		return data, err
-	})
-	l.files.unstamped = slices.ContainsFunc(files, func(file looseFile) bool { return file.stamp == 0 })
-	return err
+	}
+	reader.unstamped = slices.ContainsFunc(files, func(file looseFile) bool { return file.stamp == 0 })
+	return l.setFiles(sort, files, reader)
 }
 
 // keptIsStale reports whether a plain file differs from the copy in use.

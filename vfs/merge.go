@@ -14,6 +14,9 @@ type merger struct {
 	// bases has, for each patch, the layer that it applies to.
 	bases        map[*layer]*layer
 	partsOfFloor map[asset.ID][]asset.ID
+	// nextFloor becomes the floor once its records that meet others are applied.
+	nextFloor *layer
+	leftOut   map[leftOut]bool
 }
 
 // merge works in time proportional to the records of all layers but the floor.
@@ -22,9 +25,10 @@ func merge(layers []*layer) (*overlay, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := merger{overlay: newOverlay(layers), bases: bases}
+	m := merger{overlay: newOverlay(layers), bases: bases, leftOut: map[leftOut]bool{}}
 	m.folderSet = map[string]bool{}
 	floor, records := chooseFloor(layers)
+	m.nextFloor = floor
 	m.byID, m.byPath = make(map[asset.ID]*binding, records), make(map[string]*binding, records)
 	for _, l := range layers {
 		if l == floor {
@@ -81,6 +85,7 @@ func (m *merger) touched(floor *layer) (records []Entry) {
 // that the paths they vacate are free whatever the order of ids, and sub-assets
 // come after the assets whose paths they follow.
 func (m *merger) apply(l *layer, records []Entry) {
+	records = slices.DeleteFunc(records, m.refusesByID)
 	var removed []*binding
 	for _, record := range records {
 		if record.Record() == pack.Removal {
@@ -235,6 +240,9 @@ func (m *merger) addAsset(record Entry, folders []string) []string {
 	holder := m.bind(m.locatePath(name))
 	if !holder.live() || !asset.SamePath(holder.path, name) {
 		holder = nil // A second path gives way to any asset that is listed there.
+	}
+	if !b.live() && m.refuses(record, holder) {
+		return folders
 	}
 	// Where the game has made an asset anew under another id, a mod replaces that.
 	if b == nil || l.Manifest != nil && !b.live() && holder != nil {

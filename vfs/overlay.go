@@ -27,6 +27,8 @@ type overlay struct {
 	// folderSet has the folded folders that bound paths have lain in.
 	folderSet map[string]bool
 
+	warnings []string
+
 	layers  []*layer
 	holders atomic.Int64
 

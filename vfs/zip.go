@@ -36,13 +36,16 @@ func (l *layer) openZip(file storage) error {
 		members = append(members, member)
 		files = append(files, looseFile{name: name, size: int64(member.UncompressedSize64), stamp: int64(member.CRC32)})
 	}
-	return l.setFiles(Zip, files, func(i int) ([]byte, error) { return readMember(members[i]) })
+	return l.setFiles(Zip, files, &looseFiles{
+		read: func(i int) ([]byte, error) { return readMember(members[i]) },
+		open: func(i int) (io.ReadCloser, error) { return openMember(members[i]) },
+	})
 }
 
 // methodNames has the compression methods that archivers offer, and Galley lacks.
 var methodNames = map[uint16]string{9: "Deflate64", 12: "BZip2", 14: "LZMA", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
 
-func readMember(member *zip.File) ([]byte, error) {
+func openMember(member *zip.File) (io.ReadCloser, error) {
 	if member.Method != zip.Store && member.Method != zip.Deflate {
 		method := cmp.Or(methodNames[member.Method], fmt.Sprint("method ", member.Method))
 		return nil, fmt.Errorf("it is compressed with %s, which is not supported; unzip it, or zip it again with Deflate", method)
@@ -52,7 +55,11 @@ func readMember(member *zip.File) ([]byte, error) {
 	if member.UncompressedSize64/highestRatio > member.CompressedSize64 {
 		return nil, fmt.Errorf("%d bytes cannot inflate to %d", member.CompressedSize64, member.UncompressedSize64)
 	}
-	reader, err := member.Open()
+	return member.Open()
+}
+
+func readMember(member *zip.File) ([]byte, error) {
+	reader, err := openMember(member)
 	if err != nil {
 		return nil, err
 	}

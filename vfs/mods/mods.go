@@ -3,12 +3,9 @@
 package mods
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,19 +32,21 @@ type Mod struct {
 }
 
 // Mount puts the mods of a folder on top of a stack, all or none. The warnings
-// are about lines of order.txt that have no effect.
+// name what has no effect: each file that is not mounted, lines of order.txt, and
+// what the mods add to the stack's Warnings.
 func Mount(stack *vfs.Stack, folder string) (warnings []string, err error) {
-	found, err := Find(folder)
+	found, warnings, err := Search(folder)
 	if err != nil {
-		return nil, err
+		return warnings, err
 	}
 	preferred, err := ReadOrder(folder)
 	if err != nil {
-		return nil, err
+		return warnings, err
 	}
 	snapshot := stack.Snapshot()
 	defer snapshot.Release()
-	ordered, warnings, err := Order(found, preferred, snapshot.Layers())
+	ordered, aboutOrder, err := Order(found, preferred, snapshot.Layers())
+	warnings = append(warnings, aboutOrder...)
 	if err != nil {
 		return warnings, err
 	}
@@ -55,104 +54,12 @@ func Mount(stack *vfs.Stack, folder string) (warnings []string, err error) {
 	for i, mod := range ordered {
 		mounts[i] = mod.Mount
 	}
-	return warnings, stack.Mount(mounts...)
-}
-
-// Find returns each .pak in a folder, its subfolders and its zips. Its error
-// lists all that cannot be read, and the others are returned all the same.
-func Find(folder string) ([]Mod, error) {
-	var search finder
-	search.visitFolder(folder)
-	return search.mods, errors.Join(search.failures...)
-}
-
-type finder struct {
-	mods     []Mod
-	failures []error
-	visited  map[string]bool // folders, with links resolved
-}
-
-func (f *finder) failed(err error) bool {
-	if err != nil {
-		f.failures = append(f.failures, err)
+	if err := stack.Mount(mounts...); err != nil {
+		return warnings, err
 	}
-	return err != nil
-}
-
-func (f *finder) visitFolder(folder string) {
-	children, err := os.ReadDir(folder)
-	resolved, linkErr := filepath.EvalSymlinks(folder)
-	if f.failed(cmp.Or(err, linkErr)) || f.visited[resolved] {
-		return
-	}
-	if f.visited == nil {
-		f.visited = map[string]bool{}
-	}
-	f.visited[resolved] = true
-	for _, child := range children {
-		name := filepath.Join(folder, child.Name())
-		info, err := os.Stat(name)
-		switch {
-		case strings.HasPrefix(child.Name(), ".") || child.Name() == "__MACOSX":
-		case err == nil && info.IsDir():
-			f.visitFolder(name)
-		case hasExtension(name, ".pak"):
-			f.add(vfs.Mount{Path: name}, child.Name())
-		case hasExtension(name, ".zip"):
-			f.visitZip(name)
-		}
-	}
-}
-
-func hasExtension(name, extension string) bool { return strings.EqualFold(path.Ext(name), extension) }
-
-func (f *finder) visitZip(name string) {
-	archive, err := vfs.New(vfs.Mount{Path: name, Trust: vfs.Untrusted})
-	if f.failed(err) {
-		return
-	}
-	defer func() { _ = archive.Close() }()
-	budget := int64(pack.MaxInflated)
-	for _, entry := range archive.Entries() {
-		member := entry.Path()
-		if !hasExtension(member, ".pak") {
-			continue
-		}
-		info, err := archive.Stat(member)
-		if f.failed(err) {
-			continue
-		}
-		budget -= info.Size()
-		if budget < 0 {
-			f.failed(fmt.Errorf("%s: with %s, its packs inflate past the limit of %d bytes; unzip it", name, member, pack.MaxInflated))
-			return
-		}
-		// An untrusted mount's bytes are on the heap, so they outlive it.
-		if data, err := entry.Fetch(); !f.failed(err) {
-			f.add(vfs.Mount{Data: data, Name: name + ":" + member}, path.Base(member))
-		}
-	}
-}
-
-func (f *finder) add(mount vfs.Mount, fileName string) {
-	mount.Name, mount.Trust = cmp.Or(mount.Name, mount.Path), vfs.Untrusted
-	layer, err := vfs.Inspect(mount)
-	if f.failed(err) {
-		return
-	}
-	mod := Mod{Manifest: pack.Manifest{ID: strings.TrimSuffix(fileName, path.Ext(fileName))}, Mount: mount, digest: layer.Digest}
-	if layer.Manifest != nil {
-		mod.Manifest = *layer.Manifest
-	}
-	// A download and its unzipped copy are one mod.
-	if mod.digest.IsZero() || !slices.ContainsFunc(f.mods, mod.equal) {
-		f.mods = append(f.mods, mod)
-	}
-}
-
-func (m Mod) equal(other Mod) bool {
-	return m.digest == other.digest && m.ID == other.ID && m.Version == other.Version &&
-		slices.Equal(m.Requires, other.Requires) && slices.Equal(m.After, other.After) && slices.Equal(m.Conflicts, other.Conflicts)
+	// A stack lists its warnings from the lowest mount up.
+	all := stack.Warnings()
+	return append(warnings, all[min(len(snapshot.Warnings()), len(all)):]...), nil
 }
 
 // ReadOrder returns the lines of a folder's order.txt, if it has one, without

@@ -82,7 +82,7 @@ func TestMountFindsPacksInSubfoldersAndZips(t *testing.T) {
 	stack, _ := vfs.New()
 	defer func() { _ = stack.Close() }()
 	warnings, mountErr := mods.Mount(stack, folder)
-	if err != nil || mountErr != nil || len(warnings) != 1 || !strings.Contains(warnings[0], `did you mean "bare"`) {
+	if err != nil || mountErr != nil || len(warnings) != 3 || !strings.Contains(warnings[2], `did you mean "bare"`) {
 		t.Fatal(err, mountErr, warnings)
 	}
 	snapshot := stack.Snapshot()

@@ -63,6 +63,7 @@ func (f *Flags) Open(locate Locate) (*vfs.Stack, error) {
 	if err != nil {
 		return nil, err
 	}
+	warn(stack.Warnings())
 	if err := cmp.Or(f.mountMods(stack), cli.KeepInputs(f.command, filesOf(stack)...)); err != nil {
 		return nil, errors.Join(err, stack.Close())
 	}
@@ -74,10 +75,14 @@ func (f *Flags) mountMods(stack *vfs.Stack) error {
 		return nil
 	}
 	warnings, err := mods.Mount(stack, f.Mods)
+	warn(warnings)
+	return err
+}
+
+func warn(warnings []string) {
 	for _, warning := range warnings {
 		fmt.Fprintln(os.Stderr, "warning:", cli.Text(warning))
 	}
-	return err
 }
 
 // filesOf returns each layer's name, and for a mod that is named ZIP:MEMBER its zip.
