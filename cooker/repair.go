@@ -8,7 +8,6 @@ import (
 	"github.com/galley/galley/cooker/internal/inspect"
 	"github.com/galley/galley/cooker/internal/override"
 	"github.com/galley/galley/cooker/internal/pipeline"
-	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/vfs"
 )
@@ -68,9 +67,8 @@ func runRepair(ctx context.Context, options Options, action func(*repair.Repair)
 type Override struct {
 	// Path is relative to assets/.
 	Path string
+	// Data is the export of the first target.
 	Data []byte
-	// Settings go into its entry, under any that the entry has already.
-	Settings settings.Values
 	// Targets are the base's assets that it replaces. There is at least one.
 	Targets []vfs.Entry
 }
@@ -79,6 +77,9 @@ type Override struct {
 // and returns its path under assets/. It never replaces a file.
 func AddOverride(ctx context.Context, options Options, source Override) (written string, err error) {
 	_, err = pipeline.Run(ctx, options.internal(), func(s *pipeline.Session) (err error) {
+		if err := s.OpenBase(); err != nil {
+			return err
+		}
 		written, err = override.Add(ctx, s.Project, s.ScanOptions(), override.Source(source))
 		return err
 	})

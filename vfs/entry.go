@@ -137,6 +137,7 @@ func (e Entry) Item() (pack.Item, error) {
 	item := e.part.index.Item(e.index())
 	item.ID, item.Path, item.Parent = e.ID(), e.Path(), e.Parent()
 	item.Refs = slices.Clone(e.Refs())
+	item.Settings = strings.Clone(item.Settings)
 	if e.isMerged() || e.part.layer.files != nil {
 		loaded, err := e.content(e.isMerged())
 		if err != nil {

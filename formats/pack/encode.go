@@ -11,10 +11,11 @@ import (
 // items, but for the rule that a texture's primary variant comes first.
 func EncodeIndex(header Header, items []Item) []byte {
 	var (
-		text    blob.Texts
-		refs    []asset.Ref
-		entries = make([]Entry, len(items))
-		details = make([]Detail, len(items))
+		text     blob.Texts
+		refs     []asset.Ref
+		entries  = make([]Entry, len(items))
+		details  = make([]Detail, len(items))
+		settings = settingsWriter{numbers: map[string]uint32{}}
 	)
 	for i, position := range indexOrder(items) {
 		item := &items[position]
@@ -30,6 +31,7 @@ func EncodeIndex(header Header, items []Item) []byte {
 			FirstRef: uint32(len(refs)), RefCount: uint32(len(item.Refs)),
 		}
 		refs = append(refs, item.Refs...)
+		settings.add(i, item.Settings)
 	}
 	about, dependencies := summarize(header, &text)
 	lookUp, seed := buildTables(entries, &text)
@@ -45,6 +47,10 @@ func EncodeIndex(header Header, items []Item) []byte {
 	sections[segmentsSection] = blob.Bytes(header.Segments)
 	sections[dependenciesSection] = blob.Bytes(dependencies)
 	sections[foldersSection] = blob.Bytes(hashFolders(items))
+	sections[settingEntriesSection] = blob.Bytes(settings.entries)
+	sections[settingChoicesSection] = blob.Bytes(settings.choices)
+	sections[settingsSection] = blob.Bytes(settings.texts)
+	sections[settingsTextSection] = settings.text
 	return Layout.Encode(sections...)
 }
 

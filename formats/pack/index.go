@@ -9,9 +9,9 @@ import (
 	"github.com/galley/galley/formats/blob"
 )
 
-// Layout is that of an index. Ten sections put the entries and the slots at
-// multiples of 64 bytes, so that none of them straddles two cache lines.
-var Layout = blob.Layout{Kind: 'i' | 'n'<<8 | 'd'<<16 | 'e'<<24 | 'x'<<32, Version: 1, Sections: 10}
+// Layout is that of an index. Ten sections, or fourteen, put the entries and the
+// slots at multiples of 64 bytes, so that none of them straddles two cache lines.
+var Layout = blob.Layout{Kind: 'i' | 'n'<<8 | 'd'<<16 | 'e'<<24 | 'x'<<32, Version: 1, Sections: 14, Optional: 4}
 
 const (
 	entriesSection = iota
@@ -24,6 +24,10 @@ const (
 	segmentsSection
 	dependenciesSection
 	foldersSection
+	settingEntriesSection
+	settingChoicesSection
+	settingsSection
+	settingsTextSection
 )
 
 // Entry is the part of an Item that a look-up needs, as it lies in an index.
@@ -78,6 +82,7 @@ type Index struct {
 	segments     []asset.Hash
 	dependencies []blob.Text
 	folders
+	settings settingsTable
 }
 
 // OpenIndex views data as an index, with no work for each entry.
@@ -95,6 +100,12 @@ func OpenIndex(data []byte) (Index, error) {
 		segments:     blob.Section[asset.Hash](&view, segmentsSection),
 		dependencies: blob.Section[blob.Text](&view, dependenciesSection),
 		folders:      blob.Section[uint64](&view, foldersSection),
+		settings: settingsTable{
+			entries: blob.Section[uint32](&view, settingEntriesSection),
+			choices: blob.Section[uint32](&view, settingChoicesSection),
+			texts:   blob.Section[blob.Text](&view, settingsSection),
+			text:    blob.Section[byte](&view, settingsTextSection),
+		},
 	}
 	places, pilots := blob.Section[Place](&view, slotsSection), blob.Section[uint16](&view, pilotsSection)
 	if err := view.Err(); err != nil {
@@ -163,13 +174,13 @@ func (x *Index) Refs(i int) []asset.Ref {
 	return x.refs[detail.FirstRef:end:end]
 }
 
-// Item returns all of entry i. Its Path and Refs are views of the index.
+// Item returns all of entry i. Its Path, Refs and Settings are views of the index.
 func (x *Index) Item(i int) Item {
 	entry, detail := &x.Entries[i], &x.Details[i]
 	return Item{
 		Record: entry.Record, ID: entry.ID, Path: x.Path(i), Parent: detail.Parent, Target: detail.Target,
 		Kind: entry.Kind, Version: entry.Version, Variant: entry.Variant, Reason: entry.Reason,
-		Override: entry.Flags&overrideFlag != 0, Refs: x.Refs(i),
+		Override: entry.Flags&overrideFlag != 0, Refs: x.Refs(i), Settings: x.settings.of(i),
 		Hash: detail.Hash, Size: entry.Size, Segment: entry.Segment, Offset: entry.Offset, Codec: entry.Codec, Packed: detail.Packed,
 	}
 }

@@ -67,6 +67,9 @@ type Item struct {
 	Refs     []asset.Ref // the blob's reference slots, in order
 	Hash     asset.Hash  // of the cooked bytes, before any compression
 	Size     uint64      // likewise
+	// Settings are those that it was cooked with, as TOML, for a mod's source to
+	// inherit. They are no part of its content, so Digest and Same ignore them.
+	Settings string
 
 	// Segment and Offset place the blob in a build folder: Segment counts in
 	// the index's own list of segment files. A pack places its blobs itself.

@@ -24,6 +24,9 @@ func (x *Index) Validate() error {
 			return fmt.Errorf("%w: %w", blob.ErrMalformed, err)
 		}
 	}
+	if err := x.settings.validate(); err != nil {
+		return fmt.Errorf("%w: %w", blob.ErrMalformed, err)
+	}
 	var text, refs uint64
 	for i := range x.Entries {
 		// Entries share no text and no references, or few bytes could ask for much work.

@@ -93,7 +93,7 @@ func Compare(oldPath, newPath string) (*Diff, error) {
 			lower = nows
 		}
 		old, now := leading(olds, lower[0].ID), leading(nows, lower[0].ID)
-		if !slices.EqualFunc(old, now, func(a, b pack.Item) bool { return a.Same(&b) }) {
+		if !slices.EqualFunc(old, now, func(a, b pack.Item) bool { return a.Same(&b) && a.Settings == b.Settings }) {
 			d.list(old, now)
 			d.replace(old, now, len(after.items)-len(nows))
 		}

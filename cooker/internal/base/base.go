@@ -4,14 +4,15 @@ package base
 import (
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
-	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/vfs"
 )
@@ -94,23 +95,42 @@ type Override struct {
 // Match is what one source overrides.
 type Match struct {
 	Overrides []Override
+	// ShipsRaw says that they are raw, and so the source is, whatever its name.
+	ShipsRaw bool
 	// Failures say why it cannot replace what it should.
 	Failures problem.List
 }
 
 // Match finds what a source overrides: what its entry records, or, if the base
-// has none of that, whatever the base has at its path.
-func (b *Base) Match(assetPath string, kind asset.Kind, recorded []asset.ID) (m Match) {
+// has none of that, whatever the base has at its path, or else under the first of
+// the source's own ids. The others are its aliases.
+func (b *Base) Match(assetPath string, kind asset.Kind, recorded, own []asset.ID) (m Match) {
 	ids := recorded
 	if !b.HasAny(recorded) {
 		if entry, found := b.FindPath(assetPath); found {
 			ids = []asset.ID{entry.ID()}
+		} else if b.HasAny(own[:1]) {
+			ids = own[:1]
 		} else if len(recorded) > 0 && kind == asset.Table {
 			// Cooked whole, its few cells would replace the table of an older base.
 			return Match{Failures: problem.List{{
 				Path:    project.Display(assetPath),
 				Message: "patches a table that the base no longer has",
 				Fix:     "delete the file, or delete overrides from its entry in assets.toml to ship it as a table of its own",
+			}}}
+		}
+	}
+	if kind != asset.Raw && len(recorded) > 0 && b.isRawLike(recorded[0], assetPath) {
+		m.ShipsRaw = true
+		kind = asset.Raw
+	}
+	// Each of its own ids ships too, and would take the place of an asset that has it.
+	for _, id := range own {
+		if entry, found := b.Find(id); found && entry.Kind() != kind {
+			return Match{Failures: problem.List{{
+				Path:    project.Display(assetPath),
+				Message: fmt.Sprintf("is a %s, and has the uuid of the base's %s %s", noun(kind), noun(entry.Kind()), entry.Path()),
+				Fix:     fmt.Sprintf("delete %s from its entry in assets.toml", id),
 			}}}
 		}
 	}
@@ -122,7 +142,7 @@ func (b *Base) Match(assetPath string, kind asset.Kind, recorded []asset.ID) (m 
 		case found && entry.Kind() != kind:
 			m.Failures = append(m.Failures, problem.Problem{
 				Path:    project.Display(assetPath),
-				Message: fmt.Sprintf("is a %s, and cannot replace the base's %s %s", kind, entry.Kind(), entry.Path()),
+				Message: fmt.Sprintf("is a %s, and cannot replace the base's %s %s", noun(kind), noun(entry.Kind()), entry.Path()),
 			})
 			continue
 		case found:
@@ -137,6 +157,25 @@ func (b *Base) Match(assetPath string, kind asset.Kind, recorded []asset.ID) (m 
 	return m
 }
 
+func noun(kind asset.Kind) string {
+	if kind == asset.Raw {
+		return "raw file"
+	}
+	return kind.String()
+}
+
+// isRawLike reports whether an id is that of a raw file with the extension of a path.
+func (b *Base) isRawLike(id asset.ID, assetPath string) bool {
+	entry, found := b.Find(id)
+	return found && entry.Kind() == asset.Raw && strings.EqualFold(path.Ext(entry.Path()), path.Ext(assetPath))
+}
+
+// ShipsRaw reports whether the base has a raw file at a path.
+func (b *Base) ShipsRaw(assetPath string) bool {
+	entry, found := b.FindPath(assetPath)
+	return found && entry.Kind() == asset.Raw
+}
+
 // Read serves an importer one name of the importer.Base space, for the asset with an id.
 func (b *Base) Read(id asset.ID, name string) ([]byte, error) {
 	entry, found := b.Find(id)
@@ -148,32 +187,4 @@ func (b *Base) Read(id asset.ID, name string) ([]byte, error) {
 	}
 	data, err := entry.Bytes()
 	return blob.Clone(data), err
-}
-
-// Variants returns every variant of the overridden assets of a kind, or of their
-// sub-assets with one name.
-func (b *Base) Variants(overrides []Override, part string, kind asset.Kind) (variants []asset.Variant) {
-	for _, override := range overrides {
-		id := override.ID
-		if part != "" {
-			id = id.Part(part)
-		}
-		if entry, found := b.Find(id); found && entry.Kind() == kind {
-			for _, one := range entry.Variants() {
-				variants = append(variants, recipe(one))
-			}
-		}
-	}
-	return variants
-}
-
-// recipe returns an entry's variant. The first release wrote no flags, but only
-// a material gave a texture a wrap, a cut-off or that reason for its role.
-func recipe(entry vfs.Entry) asset.Variant {
-	variant := entry.Variant()
-	item, err := entry.Item()
-	if variant.Wrap != 0 || variant.Cutoff != 0 || err == nil && item.Reason == pack.ByMaterial {
-		variant.Flags |= asset.InMaterial
-	}
-	return variant
 }

@@ -48,6 +48,9 @@ var (
 // UnmatchedName is the warning about a model's settings.
 var UnmatchedName = define("unmatched-name")
 
+// BaseSetting is the warning about the settings that a mod inherits.
+var BaseSetting = define("base-setting")
+
 // The warnings about OBJ.
 var (
 	NameEncoding         = define("name-encoding")

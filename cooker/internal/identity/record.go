@@ -7,6 +7,7 @@ import (
 	"github.com/galley/galley/cooker/internal/identity/commit"
 	"github.com/galley/galley/cooker/internal/identity/match"
 	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/sidecar"
 )
@@ -19,6 +20,8 @@ type Usage struct {
 	// Overrides has the base's ids for the sources of a mod that replace any.
 	// Sources that it leaves out keep what they have.
 	Overrides map[asset.ID][]asset.ID
+	// Settings has those that go into a source's entry along with its Overrides.
+	Settings map[asset.ID]settings.Values
 	// Complete says that every source was linked, so that Was is all that is used.
 	Complete bool
 }
@@ -67,6 +70,7 @@ func (c *Catalog) amendments(usage Usage) []amendment {
 			after.Was = slices.DeleteFunc(slices.Clone(before.Was), func(former string) bool { return isUnused(Former{id, former}) })
 			if overrides, given := usage.Overrides[id]; given {
 				after.Overrides = overrides
+				after.Settings = before.Settings.With(usage.Settings[id]...)
 			}
 			if id.IsZero() || len(after.Was) == len(before.Was) && slices.Equal(after.Overrides, before.Overrides) {
 				return

@@ -10,6 +10,9 @@ import (
 // Unshipped lists the files that a build would leave out.
 func Unshipped(ctx context.Context, options pipeline.Options) (files []scan.LeftOut, err error) {
 	_, err = pipeline.Run(ctx, options, func(s *pipeline.Session) error {
+		if err := s.OpenBase(); err != nil {
+			return err
+		}
 		tree, err := scan.Scan(ctx, s.Project, s.ScanOptions())
 		if err == nil {
 			files = tree.LeftOut()

@@ -42,7 +42,9 @@ func appendBlobs(items []pack.Item, p *plan.Plan, s *source.Source, slots []asse
 	jobs := p.Jobs(s)
 	for _, j := range jobs {
 		item := add(j.Part, &j.Main)
-		if planner := p.Importer(s, j).Planner; planner != nil {
+		with := p.Importer(s, j)
+		item.Settings = s.Settings(with.Kind).Shipped
+		if planner := with.Planner; planner != nil {
 			shipped := planner.Shipped(j.Planned(), j.Overruled)
 			item.Variant, item.Reason = shipped.Variant, shipped.Reason
 		}

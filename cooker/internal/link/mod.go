@@ -6,6 +6,7 @@ import (
 
 	"github.com/galley/galley/cooker/internal/plan"
 	"github.com/galley/galley/cooker/problem"
+	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/internal/project"
@@ -17,10 +18,14 @@ func (index *Index) linkMod(p *plan.Plan) {
 	set := p.Set()
 	claims := claims{byID: map[asset.ID]string{}, byPath: map[string]string{}}
 	index.Usage.Overrides = map[asset.ID][]asset.ID{}
+	index.Usage.Settings = map[asset.ID]settings.Values{}
 	for s := range set.All {
 		recorded := s.Details.Overrides
 		if id := s.PublicID(); id != s.ID && !slices.Contains(recorded, id) && !set.Base.HasAny(recorded) {
 			index.Usage.Overrides[s.ID] = []asset.ID{id}
+			if s.Inherited != nil {
+				index.Usage.Settings[s.ID] = s.Inherited.Marks
+			}
 		}
 		if !index.Ships(p, s) {
 			continue

@@ -3,17 +3,17 @@
 package override
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/galley/galley/cooker/internal/base"
+	"github.com/galley/galley/cooker/internal/identity/schema"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"
@@ -29,8 +29,6 @@ type Source struct {
 	// Path is relative to assets/.
 	Path string
 	Data []byte
-	// Settings go into its entry, under any that the entry has already.
-	Settings settings.Values
 	// Targets are the base's assets that it replaces. There is at least one.
 	Targets []vfs.Entry
 }
@@ -53,28 +51,18 @@ func Add(ctx context.Context, mod *project.Project, options scan.Options, source
 	if err := checkFree(tree, place, source.Targets); err != nil {
 		return "", err
 	}
-	if err := checkKind(mod, &options, source); err != nil {
+	if err := checkShips(mod, &options, name); err != nil {
 		return "", err
 	}
 	return place.path, place.write(options.Disk, source)
 }
 
-// checkKind refuses a file that the game ships as it is, and that the mod would cook
-// or leave out.
-func checkKind(mod *project.Project, options *scan.Options, source Source) error {
-	kind := options.KindAt(&mod.Config, source.Path)
-	peeker := options.Peekers[path.Ext(asset.FoldPath(source.Path))]
-	if peeker != nil && peeker(io.NewSectionReader(bytes.NewReader(source.Data), 0, int64(len(source.Data)))).Foreign {
-		return nil // It takes the kind of what it overrides.
-	}
-	if kind == source.Targets[0].Kind() {
+// checkShips refuses a file that the game ships, and that the mod would leave out.
+func checkShips(mod *project.Project, options *scan.Options, name string) error {
+	if options.KindAt(&mod.Config, name) != 0 {
 		return nil
 	}
-	key := "raw"
-	if kind == 0 {
-		key = "include"
-	}
-	return fmt.Errorf("the game ships %s as it is, and this mod would not\n  add %s = [%q] at the top of %s, and try again", source.Path, key, "/"+source.Path, project.ConfigName)
+	return fmt.Errorf("the game ships %s, and this mod would not\n  add include = [%q] at the top of %s, and try again", name, "/"+name, project.ConfigName)
 }
 
 // place is where a new source goes.
@@ -142,7 +130,10 @@ func (p place) write(files disk.Disk, source Source) error {
 		at, file.Assets = len(file.Assets), append(file.Assets, sidecar.Entry{Name: name})
 	}
 	entry := &file.Assets[at]
-	entry.Settings, entry.Overrides = source.Settings.With(entry.Settings...), nil
+	if base.ExportIsAltered(source.Targets[0]) {
+		entry.Settings = entry.Settings.With(settings.Value{Name: schema.Exported, Type: settings.Bool, Text: "true"})
+	}
+	entry.Overrides = nil
 	for _, target := range source.Targets {
 		entry.Overrides = append(entry.Overrides, target.ID())
 	}

@@ -170,7 +170,11 @@ func (s *Session) BuildDir() string { return s.Project.BuildDir(s.Profile) }
 
 // ScanOptions are those with which the session scans.
 func (s *Session) ScanOptions() scan.Options {
-	return scan.Options{Types: s.importers.Types, Raw: s.importers.Raw, Peekers: s.importers.Peekers, Version: s.scope.Tool.String(), KeepMissing: s.KeepMissing, Wanted: s.wanted, Pool: s.pool, Disk: s.Disk}
+	options := scan.Options{Types: s.importers.Types, Raw: s.importers.Raw, Peekers: s.importers.Peekers, Version: s.scope.Tool.String(), KeepMissing: s.KeepMissing, Wanted: s.wanted, Pool: s.pool, Disk: s.Disk}
+	if s.base != nil {
+		options.RawInBase = s.base.ShipsRaw
+	}
+	return options
 }
 
 // IdentityOptions are those of a plain build.

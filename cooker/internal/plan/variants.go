@@ -102,12 +102,14 @@ func (p *Planner) describe(s *source.Source, of subject, uses map[used][]asset.V
 	if of.Part != "" {
 		name = path.Base(of.Part)
 	}
+	replaced, widened := p.Set.Base.Variants(s.Mod.Overrides, of.Part, of.with.Kind)
 	return variant.Subject{
 		Name:     name,
 		Folder:   s.Folder.Path,
 		Embedded: of.Part != "",
 		Settings: s.Settings(of.with.Kind).Values,
-		Replaced: p.Set.Base.Variants(s.Mod.Overrides, of.Part, of.with.Kind),
+		Replaced: replaced,
+		Widened:  widened,
 		Uses:     uses[used{s, asset.FoldPath(of.Part)}],
 	}
 }

@@ -93,6 +93,7 @@ func partKey(header pack.Header, items []pack.Item, names asset.Hash) asset.Hash
 			w.Fixed(uint64(item.Reason) | uint64(item.Version)<<16 | uint64(item.Segment)<<32)
 			w.Uint(item.Offset)
 			w.Bool(item.Override)
+			w.String(item.Settings)
 			w.Raw(blob.Bytes([]asset.Variant{item.Variant}))
 			w.Int(len(item.Refs))
 			w.Raw(blob.Bytes(item.Refs))

@@ -3,10 +3,12 @@ package report
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/plan"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/internal/source"
@@ -63,12 +65,19 @@ func (t *Tally) AddPlan(p *plan.Plan, unlinked map[*source.Source]bool, cookedEa
 
 func (t *Tally) addProblems(p *plan.Plan, s *source.Source, strays func() *strays) {
 	t.Failures = append(t.Failures, s.Mod.Failures...)
+	if s.Inherited != nil {
+		t.Warnings = append(t.Warnings, s.Inherited.Warnings...)
+	}
 	for _, j := range p.Jobs(s) {
 		if j.Err != nil {
 			t.Overtaken = t.Overtaken || errors.Is(j.Err, scan.ErrChanged)
 			t.Failures = append(t.Failures, place(p, s, j, project.Cause(j.Err), strays)...)
 		} else if len(j.Warnings) > 0 {
-			t.Warnings = append(t.Warnings, place(p, s, j, j.Warnings, strays)...)
+			warnings := place(p, s, j, j.Warnings, strays)
+			if s.InheritsNames() {
+				warnings = slices.DeleteFunc(warnings, func(warning problem.Problem) bool { return warning.Code == codes.UnmatchedName })
+			}
+			t.Warnings = append(t.Warnings, warnings...)
 		}
 	}
 }

@@ -64,6 +64,17 @@ func (o *Options) classify(file *File, mode fs.FileMode) {
 	}
 }
 
+// classifyAt is classify for a file in a folder. A mod ships a file as it is where its
+// base does, whatever its name. What git or its bytes say of it still counts.
+func (o *Options) classifyAt(file *File, mode fs.FileMode, folder string) {
+	own := file.rules
+	if o.RawInBase != nil && o.RawInBase(path.Join(folder, file.folded)) {
+		file.rules.raw = true
+	}
+	o.classify(file, mode)
+	file.rules = own
+}
+
 // KindAt returns the kind of a source at a path, as far as the path says, or zero if
 // a file there would be none. It takes no heed of ignore in cook.toml.
 func (o *Options) KindAt(config *project.Config, assetPath string) asset.Kind {
@@ -71,7 +82,7 @@ func (o *Options) KindAt(config *project.Config, assetPath string) asset.Kind {
 		folded: asset.FoldPath(path.Base(assetPath)),
 		rules:  rules{raw: config.Raw.Match(assetPath), included: config.Include.Match(assetPath)},
 	}
-	o.classify(&file, 0)
+	o.classifyAt(&file, 0, path.Dir(assetPath))
 	switch {
 	case file.mayBeInput:
 		return o.Raw.Kind

@@ -119,7 +119,7 @@ func (w *walker) files(folder *Folder, entries []stamp.Entry) []File {
 		case n.folded == project.SidecarName:
 			folder.takeSidecar(file, entry.Type)
 		default:
-			w.options.classify(&file, entry.Type)
+			w.options.classifyAt(&file, entry.Type, folder.Path)
 			folder.hasReasons = folder.hasReasons || file.LeftOut == shipping.Secret
 			folder.hasInputs = folder.hasInputs || file.mayBeInput
 			file.Err = cmp.Or(file.Err, checkType(entry.Type))

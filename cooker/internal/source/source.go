@@ -67,6 +67,8 @@ type Source struct {
 	Details *sidecar.Details
 	// Mod is what it overrides in a mod's base.
 	Mod *base.Match
+	// Inherited is nil unless it replaces an asset that the base has.
+	Inherited *Inherited
 	// Held says that it must not be cooked, since its id or its settings are in doubt.
 	Held bool
 	// Foreign is set if it ships raw, though an importer has its extension.
@@ -112,10 +114,15 @@ func (f *Folder) fill() {
 		f.sources[i].Details = &details
 	}
 	if f.set.Base != nil {
+		known := f.set.Importers.ProfileSchema()
 		for s := range f.All {
-			s.Mod = new(f.set.Base.Match(s.Path(), s.File.Kind, s.Details.Overrides))
+			s.override(known)
 		}
 	}
+}
+
+func (s *Source) match(details *sidecar.Details) base.Match {
+	return s.Folder.set.Base.Match(s.Path(), s.File.Kind, details.Overrides, append([]asset.ID{s.ID}, details.Aliases...))
 }
 
 // whyRaw returns why a source's importer is not to have it, or nil. Any other setting
@@ -133,7 +140,7 @@ func (s *Source) whyRaw(details sidecar.Details) *importers.Foreign {
 // passOnAsRaw makes a source raw, unless it overrides an asset of its own kind.
 func (s *Source) passOnAsRaw(why *importers.Foreign, details sidecar.Details) {
 	set := s.Folder.set
-	if set.Base != nil && len(set.Base.Match(s.Path(), s.File.Kind, details.Overrides).Overrides) > 0 {
+	if set.Base != nil && len(s.match(&details).Overrides) > 0 {
 		return
 	}
 	s.Foreign = why

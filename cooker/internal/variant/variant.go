@@ -36,6 +36,8 @@ type Subject struct {
 	Settings settings.Values
 	// Replaced has the variants of each asset of a mod's base that it replaces.
 	Replaced []asset.Variant
+	// Widened says that what it replaces kept channels which its role has no use for.
+	Widened bool
 	// Uses has the Use of each reference to it that states one.
 	Uses []asset.Variant
 }

@@ -8,13 +8,10 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/galley/galley/cooker"
-	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/formats/ktx2"
 	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/vfs"
 )
@@ -80,37 +77,6 @@ func Copies(base vfs.Assets, entry vfs.Entry) ([]vfs.Entry, error) {
 	return copies, nil
 }
 
-// baseSettings returns the settings that a texture's cooked bytes show.
-func baseSettings(target vfs.Entry) (values settings.Values) {
-	data, _ := target.Fetch() // The export has read it.
-	texture, err := ktx2.Open(data)
-	if err != nil || target.Kind() != asset.Texture {
-		return nil
-	}
-	set := func(name string, of settings.Type, text string) {
-		values = values.With(settings.Value{Name: name, Type: of, Text: text})
-	}
-	_, compressed := texture.Format.Blocks()
-	reason := texture.Origin().Reason
-	// The first release gave no reason, and was exact only by a setting.
-	exactBySetting := !compressed && (reason == ktx2.BySetting || reason == ktx2.NoReason)
-	switch {
-	case exactBySetting:
-		set("format", settings.String, "rgba8")
-	case reason == ktx2.BySetting:
-		set("format", settings.String, "blocks")
-	}
-	mipsByDefault := compressed || exactBySetting || target.Variant().Flags&asset.InMaterial != 0
-	if mips := texture.Levels > 1; mips != mipsByDefault && max(texture.Width, texture.Height) > 1 {
-		set("mips", settings.Bool, strconv.FormatBool(mips))
-	}
-	// The export has glTF's convention, whatever its name says.
-	if target.Variant().Role == asset.RoleNormal {
-		set("flip_green", settings.Bool, "false")
-	}
-	return values
-}
-
 // Write adds a source to a mod, as the override of targets, and returns its
 // path under assets/. It never replaces a file.
 func Write(ctx context.Context, options cooker.Options, targets []vfs.Entry, source []byte) (written string, err error) {
@@ -118,5 +84,5 @@ func Write(ctx context.Context, options cooker.Options, targets []vfs.Entry, sou
 	if err != nil {
 		return "", err
 	}
-	return cooker.AddOverride(ctx, options, cooker.Override{Path: name, Data: source, Settings: baseSettings(targets[0]), Targets: targets})
+	return cooker.AddOverride(ctx, options, cooker.Override{Path: name, Data: source, Targets: targets})
 }

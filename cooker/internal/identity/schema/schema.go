@@ -24,6 +24,13 @@ type Set struct {
 // withoutImages lists the kinds that are known to embed no image.
 var withoutImages = []asset.Kind{asset.Texture, asset.Raw, asset.Table, asset.Level, asset.Shader}
 
+// MayEmbedImages reports whether a texture's settings may apply to a source of another kind.
+func MayEmbedImages(kind asset.Kind) bool { return !slices.Contains(withoutImages, kind) }
+
+// Exported is the setting by which an entry of a mod says whether its file was
+// rebuilt from the base's cooked bytes. No importer sees it.
+const Exported = "exported"
+
 // New takes the bare settings of each kind.
 func New(bare map[asset.Kind]settings.Schema) *Set {
 	s := &Set{bare: bare, entries: map[asset.Kind]settings.Schema{}}
@@ -31,7 +38,10 @@ func New(bare map[asset.Kind]settings.Schema) *Set {
 		dotted := bare[kind].Under(kind.String())
 		s.defaults = append(s.defaults, dotted...)
 		s.entries[kind] = slices.Concat(bare[kind], dotted)
-		if !slices.Contains(withoutImages, kind) {
+		if kind == asset.Model || kind == asset.Texture {
+			s.entries[kind] = append(s.entries[kind], settings.Field{Name: Exported, Type: settings.Bool})
+		}
+		if MayEmbedImages(kind) {
 			s.entries[kind] = append(s.entries[kind], bare[asset.Texture].Under(asset.Texture.String())...)
 		}
 	}

@@ -34,6 +34,8 @@ func (Planner) Plan(image variant.Subject) []variant.Planned {
 		return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Flags&asset.NoCoverage, b.Flags&asset.NoCoverage), cmp.Compare(a.Cutoff, b.Cutoff))
 	})
 	if len(p.variants) > 0 {
+		// A name alone was not enough to drop the base's channels, and so is not here.
+		p.variants[0].Tentative = image.Widened && named.tentative && p.forced == asset.NoRole
 		return p.variants
 	}
 	if named.role == asset.NoRole {
