@@ -67,12 +67,16 @@ func (o *Options) classify(file *File, mode fs.FileMode) {
 // classifyAt is classify for a file in a folder. A mod ships a file as it is where its
 // base does, whatever its name. What git or its bytes say of it still counts.
 func (o *Options) classifyAt(file *File, mode fs.FileMode, folder string) {
-	own := file.rules
-	if o.RawInBase != nil && o.RawInBase(path.Join(folder, file.folded)) {
-		file.rules.raw = true
+	if o.RawInBase == nil || !o.RawInBase(path.Join(folder, file.folded)) {
+		o.classify(file, mode)
+		return
 	}
+	own := file.rules
+	file.rules.raw = true
 	o.classify(file, mode)
 	file.rules = own
+	// Its entry may be a copy of the game's, with the setting that made it raw.
+	file.Unknown = true
 }
 
 // KindAt returns the kind of a source at a path, as far as the path says, or zero if

@@ -64,11 +64,17 @@ func (set *Set) layerSettings(written settings.Values, kind asset.Kind) *Setting
 // has those of images even if it embeds none, since its override may. A table has
 // none: its blob has the types of its columns, and a patch takes them from there.
 func shipped(values settings.Values, kind asset.Kind) string {
+	var kinds []asset.Kind
+	if kind != asset.Table {
+		kinds = append(kinds, kind)
+	}
+	if schema.MayEmbedImages(kind) {
+		kinds = append(kinds, asset.Texture)
+	}
 	var text strings.Builder
-	for _, value := range values {
-		of, name, _ := strings.Cut(value.Name, ".")
-		if of == kind.String() && kind != asset.Table || of == asset.Texture.String() && schema.MayEmbedImages(kind) {
-			text.WriteString(of + "." + tomldoc.Key(name) + " = " + tomlsettings.Literal(value) + "\n")
+	for _, of := range kinds {
+		for _, value := range values.Under(of.String()) {
+			text.WriteString(of.String() + "." + tomldoc.Key(value.Name) + " = " + tomlsettings.Literal(value) + "\n")
 		}
 	}
 	return text.String()

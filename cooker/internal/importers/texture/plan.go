@@ -17,13 +17,15 @@ type Planner struct{}
 // the base's materials still find theirs.
 func (Planner) Plan(image variant.Subject) []variant.Planned {
 	named := readName(image.Name, image.Folder)
-	p := plan{forced: asset.RoleNamed(image.Settings.String("role")), lookUp: named.lookUp}
+	p := plan{forced: asset.RoleNamed(image.Settings.String("role"))}
 	// An exporter may have converted an image that it embeds, and kept its name.
 	p.directX = named.directX && !image.Embedded && image.Settings.String("flip_green") == ""
 	for _, replaced := range image.Replaced {
 		p.add(replaced, pack.ByBase)
 	}
 	fromBase := len(p.variants)
+	// Of the base's variants, its pixels may have shown that the name misleads.
+	p.lookUp = named.lookUp
 	for _, use := range image.Uses {
 		if use.Role != asset.NoRole {
 			use.Flags |= asset.InMaterial

@@ -22,6 +22,7 @@ func TestVariants(t *testing.T) {
 		"one sampler needs it exact": {variant.Subject{Uses: list(picture(0), picture(asset.Nearest))}, list(picture(used | asset.Nearest))},
 		"opaque and blended":         {variant.Subject{Uses: list(picture(asset.NoCoverage), picture(0))}, list(picture(used), picture(used|asset.NoCoverage))},
 		"a mod uses a sprite":        {variant.Subject{Replaced: list(picture(0)), Uses: list(picture(0))}, list(picture(0), picture(used))},
+		"no table in the base":       {variant.Subject{Name: "font_sdf", Replaced: list(picture(0))}, list(picture(0))},
 		"DirectX":                    {variant.Subject{Name: "a_normal_dx", Uses: list(normal(0))}, list(normal(used | asset.DirectX))},
 		"DirectX, but set":           {variant.Subject{Name: "a_normal_dx", Settings: unflipped}, list(normal(0))},
 		"DirectX, but embedded":      {variant.Subject{Name: "a_normal_dx", Embedded: true}, list(normal(0))},
