@@ -48,8 +48,11 @@ var (
 // UnmatchedName is the warning about a model's settings.
 var UnmatchedName = define("unmatched-name")
 
-// BaseSetting is the warning about the settings that a mod inherits.
-var BaseSetting = define("base-setting")
+// The warnings about what a mod overrides.
+var (
+	BaseSetting = define("base-setting")
+	Resized     = define("resized")
+)
 
 // The warnings about OBJ.
 var (

@@ -170,6 +170,7 @@ func (s *Session) tally(pass *Pass) *report.Tally {
 	var unlinked map[*source.Source]bool
 	if pass.Index != nil {
 		t.Failures = append(t.Failures, pass.Index.Failures...)
+		t.Warnings = append(t.Warnings, s.resized(pass.Plan)...)
 		unlinked = pass.Index.Failed
 	}
 	if pass.Plan != nil {

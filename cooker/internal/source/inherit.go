@@ -93,3 +93,6 @@ func (s *Source) InheritsNames() bool {
 	}
 	return !slices.ContainsFunc(s.written().With(s.Folder.set.Profile...), among(byName))
 }
+
+// SetsScale reports whether the project's assets.toml gives a model its scale.
+func (s *Source) SetsScale() bool { return s.written().String("model.scale") != "" }
