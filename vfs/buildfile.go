@@ -13,8 +13,8 @@ import (
 // buildFile is a file of a build folder, and holds no descriptor: a build has a
 // file for each 4 MiB, and macOS gives a process 256 descriptors.
 //
-// Its mapping keeps its bytes after the cooker has unlinked it. Until then a copy
-// is read from the file, opened anew, so that a pass over a build maps in no pages.
+// Its mapping keeps its bytes after the cooker has unlinked it. Until then a large
+// copy is read from the file, opened anew, so that a pass maps in little of a build.
 type buildFile struct {
 	name string
 	info fs.FileInfo
@@ -43,8 +43,14 @@ func (l *layer) openBuildFile(name string) (storage, error) {
 	})
 }
 
+// worthOpening is the least size of a read that takes as long as opening its file.
+const worthOpening = 32 << 10
+
 // ReadAt implements io.ReaderAt.
 func (f *buildFile) ReadAt(data []byte, offset int64) (int, error) {
+	if len(data) < worthOpening && f.view != nil {
+		return copyMapped(data, f.view, offset)
+	}
 	file, err := f.reopen()
 	if err != nil && f.view != nil {
 		return copyMapped(data, f.view, offset)
