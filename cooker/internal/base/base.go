@@ -170,10 +170,12 @@ func (b *Base) isRawLike(id asset.ID, assetPath string) bool {
 	return found && entry.Kind() == asset.Raw && strings.EqualFold(path.Ext(entry.Path()), path.Ext(assetPath))
 }
 
-// ShipsRaw reports whether the base has a raw file at a path.
-func (b *Base) ShipsRaw(assetPath string) bool {
-	entry, found := b.FindPath(assetPath)
-	return found && entry.Kind() == asset.Raw
+// KindAt returns the kind of the base's asset at a path, or zero.
+func (b *Base) KindAt(assetPath string) asset.Kind {
+	if entry, found := b.FindPath(assetPath); found {
+		return entry.Kind()
+	}
+	return 0
 }
 
 // Read serves an importer one name of the importer.Base space, for the asset with an id.

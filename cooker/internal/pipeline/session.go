@@ -172,7 +172,7 @@ func (s *Session) BuildDir() string { return s.Project.BuildDir(s.Profile) }
 func (s *Session) ScanOptions() scan.Options {
 	options := scan.Options{Types: s.importers.Types, Raw: s.importers.Raw, Peekers: s.importers.Peekers, Version: s.scope.Tool.String(), KeepMissing: s.KeepMissing, Wanted: s.wanted, Pool: s.pool, Disk: s.Disk}
 	if s.base != nil {
-		options.RawInBase = s.base.ShipsRaw
+		options.KindInBase = s.base.KindAt
 	}
 	return options
 }

@@ -64,19 +64,24 @@ func (o *Options) classify(file *File, mode fs.FileMode) {
 	}
 }
 
-// classifyAt is classify for a file in a folder. A mod ships a file as it is where its
-// base does, whatever its name. What git or its bytes say of it still counts.
+// classifyAt is classify for a file in a folder. A mod ships a file where its base
+// does, whatever its name, and as it is if the base does that. What git or its bytes
+// say of it still counts.
 func (o *Options) classifyAt(file *File, mode fs.FileMode, folder string) {
-	if o.RawInBase == nil || !o.RawInBase(path.Join(folder, file.folded)) {
-		o.classify(file, mode)
-		return
+	var inBase asset.Kind
+	if o.KindInBase != nil {
+		inBase = o.KindInBase(path.Join(folder, file.folded))
 	}
 	own := file.rules
-	file.rules.raw = true
+	if inBase == asset.Raw {
+		file.rules.raw = true
+	} else if inBase != 0 {
+		file.rules.included = true
+	}
 	o.classify(file, mode)
 	file.rules = own
 	// Its entry may be a copy of the game's, with the setting that made it raw.
-	file.Unknown = true
+	file.Unknown = file.Unknown || inBase == asset.Raw
 }
 
 // KindAt returns the kind of a source at a path, as far as the path says, or zero if

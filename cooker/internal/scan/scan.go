@@ -21,8 +21,8 @@ type Options struct {
 	Types map[string]Type
 	// Raw is the type of any other file, and of one that raw in cook.toml matches.
 	Raw Type
-	// RawInBase, if set, reports whether a mod's base ships the file at a path as it is.
-	RawInBase func(assetPath string) bool
+	// KindInBase, if set, returns the kind that a mod's base has at a path, or zero.
+	KindInBase func(assetPath string) asset.Kind
 	// Peekers are by the last extension. Version changes whenever what they find may.
 	Peekers map[string]Peeker
 	Version string
