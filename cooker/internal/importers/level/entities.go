@@ -13,6 +13,7 @@ import (
 	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
+	"github.com/galley/galley/internal/levelbake"
 )
 
 // baker turns a document into a level.
@@ -84,6 +85,17 @@ func (b *baker) slot(named leveldoc.Ref, kind asset.Kind, use asset.Variant) lev
 
 func (b *baker) fail(line int, format string, args ...any) {
 	b.problems = append(b.problems, problem.Problem{Line: line, Message: fmt.Sprintf(format, args...)})
+}
+
+func (b *baker) addGrounds(specs []leveldoc.GroundSpec) {
+	tiled := asset.Variant{Role: asset.RoleColor, Wrap: asset.RepeatU | asset.RepeatV, Flags: asset.NoCoverage}
+	for _, spec := range specs {
+		ground := level.Ground{Name: b.text(spec.Name), Below: spec.Below, Color: spec.Color, Texture: b.slot(spec.Texture, asset.Texture, tiled)}
+		if spec.Walkable {
+			ground.Walkable = 1
+		}
+		b.Grounds = append(b.Grounds, ground)
+	}
 }
 
 func (b *baker) addEntity(index uint32, e *leveldoc.Entity) {
@@ -166,33 +178,18 @@ func (b *baker) index(v leveldoc.Value) level.Index {
 	return index
 }
 
-// finish places the entities on the terrain, bakes that, and returns the blob.
-func (b *baker) finish(terrain *level.Heightfield) []byte {
+// finish places the entities on the terrain, and bakes both.
+func (b *baker) finish(terrain *level.Heightfield) {
 	b.Transforms = make([]vec.Transform, len(b.entities))
 	for i, e := range b.entities {
 		b.Transforms[i] = e.Transform(terrain)
 	}
 	if b.doc.Terrain != nil {
-		b.bakeTerrain(terrain)
+		b.Width, b.Depth = terrain.Width, terrain.Depth
+		b.Height, b.Heights = terrain.Height, terrain.Values
+		b.Water, b.MaxSlope = b.doc.Terrain.Water, b.doc.Terrain.MaxSlope
+		levelbake.Terrain(&b.Level)
 	}
-	b.bound()
+	levelbake.Entities(&b.Level)
 	b.Text, b.Slots = b.texts, int32(len(b.refs))
-	return b.Encode()
-}
-
-func (b *baker) bound() {
-	empty := true
-	include := func(point vec.Vec3) {
-		if empty {
-			b.Min, b.Max, empty = point, point, false
-		}
-		b.Min, b.Max = b.Min.Min(point), b.Max.Max(point)
-	}
-	for _, chunk := range b.Chunks {
-		include(chunk.Min)
-		include(chunk.Max)
-	}
-	for _, transform := range b.Transforms {
-		include(transform.Translation)
-	}
 }

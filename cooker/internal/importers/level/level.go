@@ -60,7 +60,8 @@ func (Importer) Probe(_ context.Context, source *importer.Source) (importer.Job,
 		if err := ctx.Err(); err != nil {
 			return importer.Result{}, err
 		}
-		result := importer.Result{Data: b.finish(&terrain)}
+		b.finish(&terrain)
+		result := importer.Result{Data: b.Encode()}
 		if len(bytes.TrimSpace(source.Data)) == 0 {
 			result.Warnings = problem.List{{Code: codes.EmptyLevel, Message: "the file is empty", Fix: "if that is meant, write `version = 1` in it"}}
 		}

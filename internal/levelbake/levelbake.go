@@ -1,42 +1,63 @@
-package level
+// Package levelbake works out the parts of a level that follow from its others.
+// The cooker and the merge of mods' patches both use it, so they give the same bytes.
+package levelbake
 
 import (
 	"math"
 	"slices"
 
-	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/grid"
 	"github.com/galley/galley/formats/level"
-	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
 )
 
-func (b *baker) addGrounds(specs []leveldoc.GroundSpec) {
-	tiled := asset.Variant{Role: asset.RoleColor, Wrap: asset.RepeatU | asset.RepeatV, Flags: asset.NoCoverage}
-	for _, spec := range specs {
-		ground := level.Ground{Name: b.text(spec.Name), Below: spec.Below, Color: spec.Color, Texture: b.slot(spec.Texture, asset.Texture, tiled)}
-		if spec.Walkable {
-			ground.Walkable = 1
+// Terrain makes the cells and the mesh of a level that has heights and grounds.
+func Terrain(l *level.Level) {
+	b, heights := baker{l}, l.Heightfield()
+	b.bakeCells(&heights)
+	b.bakeMesh(&heights)
+}
+
+// Entities marks a level's entities in its cells, in place of any marks that
+// those have, and makes its grid and its bounds. It comes after Terrain.
+func Entities(l *level.Level) {
+	b := baker{l}
+	b.bound()
+	if l.Width == 0 {
+		return
+	}
+	for i, cell := range l.Cells {
+		l.Cells[i] = cell.WithResource(level.None) &^ level.Occupied
+	}
+	b.markObstacles()
+	l.Grid = grid.New(l.Width, l.Depth, func(x, z int32) bool {
+		cell := l.Cells[z*l.Width+x]
+		return cell&(level.Occupied|level.Steep|level.Flooded) == 0 && l.Grounds[cell.Ground()].Walkable != 0
+	})
+	b.markPieces()
+}
+
+type baker struct{ *level.Level }
+
+func (b *baker) bound() {
+	empty := true
+	include := func(point vec.Vec3) {
+		if empty {
+			b.Min, b.Max, empty = point, point, false
 		}
-		b.Grounds = append(b.Grounds, ground)
+		b.Min, b.Max = b.Min.Min(point), b.Max.Max(point)
+	}
+	for _, chunk := range b.Chunks {
+		include(chunk.Min)
+		include(chunk.Max)
+	}
+	for _, transform := range b.Transforms {
+		include(transform.Translation)
 	}
 }
 
 func (b *baker) groundAt(height float32) int {
 	return slices.IndexFunc(b.Grounds, func(g level.Ground) bool { return height < g.Below })
-}
-
-func (b *baker) bakeTerrain(h *level.Heightfield) {
-	b.Width, b.Depth, b.Height, b.Heights = h.Width, h.Depth, h.Height, h.Values
-	b.Water, b.MaxSlope = b.doc.Terrain.Water, b.doc.Terrain.MaxSlope
-	b.bakeCells(h)
-	b.markObstacles()
-	b.Grid = grid.New(h.Width, h.Depth, func(x, z int32) bool {
-		cell := b.Cells[z*h.Width+x]
-		return cell&(level.Occupied|level.Steep|level.Flooded) == 0 && b.Grounds[cell.Ground()].Walkable != 0
-	})
-	b.markPieces()
-	b.bakeMesh(h)
 }
 
 func (b *baker) bakeCells(h *level.Heightfield) {
