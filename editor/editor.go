@@ -30,7 +30,7 @@ type Options struct {
 	// StateDir holds the autosaves. It defaults to the user's own state folder.
 	StateDir string
 
-	// Mount opens the cooked assets, and the editor closes them. It defaults to the project's build.
+	// Mount opens the cooked assets, and the editor closes them. It defaults to the project's build, above a mod's base.
 	Mount func() (*vfs.Stack, error)
 	// Cook builds the project. It defaults to running the cook program.
 	Cook func(context.Context) (Cooked, error)
@@ -85,7 +85,7 @@ func Open(ctx context.Context, options Options) (*Editor, error) {
 func (o *Options) fill(root string) (err error) {
 	profile := cmp.Or(o.Profile, "desktop")
 	if o.Mount == nil {
-		o.Mount = func() (*vfs.Stack, error) { return vfs.Open(layout.BuildDir(root, profile)) }
+		o.Mount = func() (*vfs.Stack, error) { return openBuild(root, layout.BuildDir(root, profile)) }
 	}
 	if o.Cook == nil {
 		o.Cook = func(ctx context.Context) (Cooked, error) { return runCook(ctx, root, profile) }

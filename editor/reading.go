@@ -41,7 +41,11 @@ func (e *Editor) load(ctx context.Context) (*reading, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := leveldoc.Parse(data, schema)
+	base, err := e.base(ctx)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := leveldoc.ParseOver(data, schema, base)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", e.source, err)
 	}

@@ -84,6 +84,7 @@ typedef uint8_t galley_pack_record;
 #define GALLEY_PACK_RECORD_ALIAS 1
 #define GALLEY_PACK_RECORD_REMOVAL 2
 #define GALLEY_PACK_RECORD_TABLE_PATCH 3
+#define GALLEY_PACK_RECORD_LEVEL_PATCH 4
 
 typedef uint8_t galley_pack_codec;
 #define GALLEY_PACK_CODEC_STORED 0
@@ -737,6 +738,14 @@ typedef struct galley_level_field {
 } galley_level_field;
 static_assert(sizeof(galley_level_field) == 24 && offsetof(galley_level_field, values) == 20, "layout");
 
+typedef struct galley_level_origin {
+	galley_level_entity_id id;
+	galley_blob_text mod;
+	uint32_t entity;
+	uint32_t padding3;
+} galley_level_origin;
+static_assert(sizeof(galley_level_origin) == 24 && offsetof(galley_level_origin, padding3) == 20, "layout");
+
 #define GALLEY_LEVEL_VERSION 1
 #define GALLEY_LEVEL_SECTION_SUMMARY 0 /* galley_level_summary */
 #define GALLEY_LEVEL_SECTION_TEXT 1 /* uint8_t */
@@ -763,6 +772,7 @@ static_assert(sizeof(galley_level_field) == 24 && offsetof(galley_level_field, v
 #define GALLEY_LEVEL_SECTION_COMPONENTS 22 /* galley_level_component */
 #define GALLEY_LEVEL_SECTION_FIELDS 23 /* galley_level_field */
 #define GALLEY_LEVEL_SECTION_WORDS 24 /* uint32_t */
+#define GALLEY_LEVEL_SECTION_ORIGINS 25 /* galley_level_origin */
 
 typedef struct galley_shader_range {
 	uint32_t first;

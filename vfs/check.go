@@ -7,13 +7,18 @@ import (
 	"github.com/galley/galley/formats/ktx2"
 	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/formats/model"
+	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/formats/shader"
 	"github.com/galley/galley/formats/table"
+	"github.com/galley/galley/internal/levelpatch"
 )
 
 // validate checks a blob against every rule of its format. Raw files have no
 // rules, and other kinds are left to Mount.Check.
-func validate(kind asset.Kind, data []byte) error {
+func validate(record pack.Record, kind asset.Kind, data []byte) error {
+	if record == pack.LevelPatch {
+		return check(levelpatch.Open(data))
+	}
 	switch kind {
 	case asset.Model:
 		return check(model.Open(data))

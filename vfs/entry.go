@@ -132,7 +132,7 @@ func (e Entry) unmergedRefs() []asset.Ref {
 }
 
 // Item returns a copy of all that is known about the entry. It reads the
-// bytes only of a plain file or a patched table, which no index describes.
+// bytes only of a plain file or a patched table or level, which no index describes.
 func (e Entry) Item() (pack.Item, error) {
 	item := e.part.index.Item(e.index())
 	item.ID, item.Path, item.Parent = e.ID(), e.Path(), e.Parent()
@@ -212,7 +212,7 @@ func (e Entry) VerifiedBytes() ([]byte, error) {
 	case !l.checked() && asset.Sum(loaded.data) != loaded.hash:
 		err = errWrongHash
 	case l.Trusted:
-		err = validate(loaded.kind, loaded.data)
+		err = validate(e.Record(), loaded.kind, loaded.data)
 	}
 	if err != nil {
 		return nil, e.blame(err)

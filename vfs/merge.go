@@ -103,8 +103,8 @@ func (m *merger) apply(l *layer, records []Entry) {
 		switch record.Record() {
 		case pack.Alias:
 			m.addAlias(record)
-		case pack.TablePatch:
-			m.addTablePatch(record)
+		case pack.TablePatch, pack.LevelPatch:
+			m.addPatch(record)
 		case pack.Asset:
 			if record.Parent().IsZero() {
 				folders = m.addAsset(record, folders)

@@ -44,7 +44,7 @@ type binding struct {
 	// winner has no part once the asset is removed or has become an alias.
 	winner  Entry
 	alias   asset.ID
-	patched *patchedTable
+	patched *patchedAsset
 	lenders map[asset.Hash]Entry
 	// history is empty while the winner is the only record.
 	history []Entry

@@ -91,7 +91,7 @@ func (p *part) load(i int, lender Entry, keep bool) (*content, error) {
 	if l.Trusted {
 		return loaded, nil
 	}
-	if err := validate(loaded.kind, loaded.data); err != nil {
+	if err := validate(entry.Record, loaded.kind, loaded.data); err != nil {
 		if l.files == nil {
 			return nil, err
 		}

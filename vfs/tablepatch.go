@@ -5,27 +5,32 @@ import (
 	"sync"
 
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/formats/table"
 )
 
-// patchedTable is the mods' patches to a table, which are merged on first use.
-type patchedTable struct {
+// patchedAsset is the mods' patches to a table or a level, which are merged on first use.
+type patchedAsset struct {
 	patches []Entry
 	merged  func() (*content, error)
 }
 
-func (m *merger) addTablePatch(record Entry) {
+func (m *merger) addPatch(record Entry) {
 	b := m.target(record)
 	byPath := !b.live()
 	if byPath {
 		b = m.bind(m.locatePath(record.path()))
 	}
-	if !b.live() || b.winner.part.layer.files == nil && b.winner.Kind() != asset.Table {
+	if !b.live() || b.winner.part.layer.files == nil && b.winner.Kind() != patchedKind(record) {
 		return
 	}
 	b.note(record)
+	// The editor finds a mod's level by the mod's own path.
+	if record.Record() == pack.LevelPatch {
+		m.addSecondPath(asset.FoldPath(record.path()), b.path)
+	}
 	if b.patched == nil {
-		b.patched = &patchedTable{merged: sync.OnceValues(func() (*content, error) { return b.entry().mergeTable(nil) })}
+		b.patched = &patchedAsset{merged: sync.OnceValues(func() (*content, error) { return b.entry().merge(nil) })}
 	}
 	b.patched.patches = append(b.patched.patches, record)
 	if byPath {
@@ -36,13 +41,14 @@ func (m *merger) addTablePatch(record Entry) {
 func (e Entry) isMerged() bool { return e.binding != nil && e.binding.patched != nil }
 
 // Edits returns what mods' patches do to a table, in order. Each names its
-// patch by its position in the second result.
+// patch by its position in the second result. For a level, a row is an entity, a
+// player or another of its parts, and a column is a key of that.
 func (e Entry) Edits() ([]table.Edit, []Entry, error) {
 	if !e.isMerged() {
 		return nil, nil, nil
 	}
 	var edits []table.Edit
-	_, err := e.mergeTable(func(edit table.Edit) { edits = append(edits, edit) })
+	_, err := e.merge(func(edit table.Edit) { edits = append(edits, edit) })
 	return edits, slices.Clone(e.binding.patched.patches), err
 }
 

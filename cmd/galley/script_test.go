@@ -12,14 +12,25 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	cookcommands "github.com/galley/galley/cmd/cook/commands"
 	"github.com/galley/galley/cooker"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"galley": main}) }
+// TestMain is also the cook program, for a script that links $SELF under that name.
+func TestMain(m *testing.M) {
+	if filepath.Base(os.Args[0]) == "cook" {
+		os.Exit(cookcommands.Main())
+	}
+	testscript.Main(m, map[string]func(){"galley": main})
+}
 
 // TestScripts runs testdata/script. $ROOT is the top of the repository.
 func TestScripts(t *testing.T) {
 	root, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,12 +39,14 @@ func TestScripts(t *testing.T) {
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
+			env.Setenv("SELF", self)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"cook":    func(ts *testscript.TestScript, _ bool, args []string) { scriptCook(ts, cache, args) },
 			"sources": scriptSources,
 			"exits":   scriptExits,
+			"grew":    scriptGrew,
 		},
 	})
 }
@@ -56,6 +69,17 @@ func scriptSources(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.CopyFS(ts.MkAbs(filepath.Join(args[0], "assets")), os.DirFS(filepath.Join(from, "assets"))))
 	if config, err := os.ReadFile(filepath.Join(from, "cook.toml")); err == nil {
 		ts.Check(os.WriteFile(ts.MkAbs(filepath.Join(args[0], "cook.toml")), config, 0o666))
+	}
+}
+
+// grew OLD NEW LIMIT fails unless one file is larger than another by less than so many bytes.
+func scriptGrew(ts *testscript.TestScript, _ bool, args []string) {
+	limit, err := strconv.Atoi(args[2])
+	ts.Check(err)
+	growth := len(ts.ReadFile(args[1])) - len(ts.ReadFile(args[0]))
+	ts.Logf("%d bytes more", growth)
+	if growth <= 0 || growth >= limit {
+		ts.Fatalf("%s is %d bytes larger than %s", args[1], growth, args[0])
 	}
 }
 

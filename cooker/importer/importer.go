@@ -95,7 +95,7 @@ type Image struct {
 type Result struct {
 	Data  []byte
 	Parts []Part
-	// Patch says that Data changes the table that Source.Base returned.
+	// Patch says that Data changes the table or the level that Source.Base returned.
 	Patch bool
 	// Overruled is the role that a texture was cooked for, if not its tentative one.
 	Overruled asset.Role

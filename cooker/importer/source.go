@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"github.com/galley/galley/cooker/internal/listing"
 	"github.com/galley/galley/cooker/settings"
@@ -108,8 +109,22 @@ func (s *Source) Base() ([]byte, []asset.Ref, error) {
 	return data, blob.Cast[asset.Ref](refs), err
 }
 
+// BasePaths returns the path of what each of the slots from Base points to. It
+// is empty for an asset that the base lacks.
+func (s *Source) BasePaths() ([]string, error) {
+	paths, err := s.Inputs(Input{Base, BasePaths})
+	return strings.Split(string(paths), "\x00"), err
+}
+
+// ReadBase returns the cooked bytes of any asset of a mod's base, by its path or uuid.
+func (s *Source) ReadBase(name string) ([]byte, error) {
+	return s.Inputs(Input{Base, BaseAsset + name})
+}
+
 // The names in the Base space.
 const (
-	BaseBlob = "blob"
-	BaseRefs = "refs" // the bytes of a slice of asset.Ref
+	BaseBlob  = "blob"
+	BaseRefs  = "refs"   // the bytes of a slice of asset.Ref
+	BasePaths = "paths"  // of those, with a zero byte between them
+	BaseAsset = "asset " // followed by a path or a uuid
 )

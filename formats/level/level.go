@@ -15,7 +15,7 @@ import (
 )
 
 // Layout names this version of the format.
-var Layout = blob.Layout{Kind: asset.Level, Version: 1, Sections: sectionCount}
+var Layout = blob.Layout{Kind: asset.Level, Version: 1, Sections: sectionCount, Optional: 1}
 
 const (
 	sectionSummary = iota
@@ -43,6 +43,7 @@ const (
 	sectionComponents
 	sectionFields
 	sectionWords
+	sectionOrigins
 	sectionCount
 )
 
@@ -84,6 +85,9 @@ type Level struct {
 	Components []Component
 	Fields     []Field
 	Words      []uint32
+
+	// Origins lists the entities that mods' patches have added.
+	Origins []Origin
 }
 
 // Summary holds a level's single values.
@@ -113,6 +117,15 @@ type EntityID uint64
 
 // MaxEntityID is the largest whole number that every JSON reader keeps exactly.
 const MaxEntityID = 1<<53 - 1
+
+// Origin says which mod added an entity.
+type Origin struct {
+	// ID is the one in the mod's source. The entity has another if that was taken.
+	ID     EntityID
+	Mod    blob.Text
+	Entity uint32
+	_      uint32
+}
 
 // Color is red, green, blue and alpha, in sRGB.
 type Color [4]uint8
@@ -237,6 +250,7 @@ func Open(data []byte) (Level, error) {
 		Components: blob.Section[Component](&view, sectionComponents),
 		Fields:     blob.Section[Field](&view, sectionFields),
 		Words:      blob.Section[uint32](&view, sectionWords),
+		Origins:    blob.Section[Origin](&view, sectionOrigins),
 	}
 	if err := view.Err(); err != nil {
 		return Level{}, err
@@ -253,7 +267,7 @@ func (l *Level) Encode() []byte {
 		blob.Bytes(l.Chunks), blob.Bytes(l.Vertices), blob.Bytes(l.Indices), blob.Bytes(l.Resources),
 		blob.Bytes(l.IDs), blob.Bytes(l.Names), blob.Bytes(l.Transforms), blob.Bytes(l.Models), l.Owners,
 		blob.Bytes(l.Pieces), blob.Bytes(l.Obstacles), blob.Bytes(l.Lights),
-		blob.Bytes(l.Components), blob.Bytes(l.Fields), blob.Bytes(l.Words),
+		blob.Bytes(l.Components), blob.Bytes(l.Fields), blob.Bytes(l.Words), blob.Bytes(l.Origins),
 	)
 }
 

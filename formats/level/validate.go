@@ -84,6 +84,7 @@ func (l *Level) validEntities() bool {
 		all(l.Pieces, func(p Piece) bool {
 			return l.validEntity(p.Entity) && p.Class >= Unit && p.Class <= Deposit && l.validText(p.Type) && p.Amount >= 0
 		}) &&
+		all(l.Origins, func(o Origin) bool { return l.validEntity(o.Entity) && l.validText(o.Mod) }) &&
 		all(l.Obstacles, func(o Obstacle) bool { return l.validEntity(o.Entity) && o.Size >= 1 && o.Size <= MaxObstacle }) &&
 		all(l.Lights, func(light Light) bool {
 			return l.validEntity(light.Entity) && light.Type <= Spot && vec.Finite(light.Intensity, light.Range, light.Angle)

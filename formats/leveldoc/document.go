@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/galley/galley/formats/level"
@@ -34,11 +35,14 @@ type Document struct {
 	// Terrain is nil in a level without one.
 	Terrain *TerrainSpec
 	Players []PlayerSpec
+	Form    Form
 
 	schema  Schema
 	records []*record
 	byID    map[level.EntityID]*record
 	highest level.EntityID
+	// inherited has the base's entities, if the form is Short.
+	inherited map[level.EntityID]*Entity
 	// The text is each record's lead and text, and then tail.
 	tail   string
 	format tomldoc.Format
@@ -59,7 +63,12 @@ type PlayerSpec struct {
 
 // Parse reads a .level.toml, whose own components are those of schema. Faults
 // in the text come as one Errors. It does not look at what references name.
-func Parse(data []byte, schema Schema) (*Document, error) {
+func Parse(data []byte, schema Schema) (*Document, error) { return ParseOver(data, schema, nil) }
+
+// ParseOver is Parse for a mod's source that overrides base, which may be nil. The
+// base's components need not be in schema. The document is always the whole level:
+// where the text has only what changes, the rest is the base's.
+func ParseOver(data []byte, schema Schema, base *Base) (*Document, error) {
 	if len(data) > MaxSourceSize {
 		return nil, fmt.Errorf("the level is larger than the limit of %d MiB", MaxSourceSize>>20)
 	}
@@ -74,12 +83,24 @@ func Parse(data []byte, schema Schema) (*Document, error) {
 		}
 	}
 	doc := &Document{schema: schema, format: format}
+	if base != nil {
+		doc.schema = schema.with(base.Level)
+		doc.Form = formOf(text, base.Level)
+	}
+	var inherited []Entity
+	if doc.Form == Short {
+		inherited = doc.inherit(base)
+	}
 	r := reader{doc: doc, text: text}
 	if fault := r.read(); fault != nil {
 		return nil, Errors{*fault}
 	}
+	if written := r.top.Find(patchKey); base == nil && written != nil && written.Text == "true" {
+		return nil, Errors{{written.Line, "this is a patch, and there is no level for it to change; in a mod, put it at the path of one of the base's"}}
+	}
 	if r.header(&r.top, doc) {
 		r.index()
+		doc.addInherited(inherited)
 	}
 	if err := r.err(); err != nil {
 		return nil, err
@@ -139,7 +160,13 @@ func entityStart(s *tomldoc.Scanner) int {
 func (r *reader) close() {
 	if r.open != nil {
 		r.open.original = r.text[r.begin:r.taken]
-		r.open.entity = r.entity(&r.current, r.doc.schema)
+		r.open.line = r.current.Line
+		if r.doc.inherited != nil {
+			r.open.id, r.open.entity = r.changedEntity(&r.current, r.doc)
+		} else {
+			r.open.entity = r.entity(&r.current, r.doc.schema)
+			r.open.id = r.open.entity.ID
+		}
 		r.doc.records = append(r.doc.records, r.open)
 		r.open = nil
 	}
@@ -149,19 +176,18 @@ func (r *reader) index() {
 	doc := r.doc
 	doc.byID = make(map[level.EntityID]*record, len(doc.records))
 	for _, record := range doc.records {
-		e := record.entity
-		if first := doc.byID[e.ID]; first != nil && e.ID != 0 {
-			r.report(&Error{e.Line, fmt.Sprintf("the entity on line %d already has id %d; give this one its own", first.entity.Line, e.ID)})
+		if first := doc.byID[record.id]; first != nil && record.id != 0 {
+			r.report(&Error{record.line, fmt.Sprintf("the entity on line %d already has id %d; give this one its own", first.line, record.id)})
 		} else {
-			doc.byID[e.ID] = record
+			doc.byID[record.id] = record
 		}
-		doc.highest = max(doc.highest, e.ID)
-		r.report(doc.checkOwner(e))
+		doc.highest = max(doc.highest, record.id)
+		r.report(doc.checkOwner(record.entity))
 	}
 }
 
 func (doc *Document) checkOwner(e *Entity) *Error {
-	if int(e.Owner) <= len(doc.Players) {
+	if e == nil || int(e.Owner) <= len(doc.Players) {
 		return nil
 	}
 	return &Error{e.Line, fmt.Sprintf("the owner is player %d, and the level has %d; each is a [[player]]", e.Owner, len(doc.Players))}
@@ -178,20 +204,26 @@ func (d *decoder) header(n *tomldoc.Node, doc *Document) bool {
 	for key, value := range d.table(n) {
 		switch key {
 		case "version":
+		case patchKey:
+			d.flag(value)
 		case "tables":
 			for name, table := range d.table(value) {
+				doc.Tables = slices.DeleteFunc(doc.Tables, func(inherited TableSpec) bool { return inherited.Name == name })
 				doc.Tables = append(doc.Tables, TableSpec{name, d.ref(table)})
 			}
 		case "terrain":
-			doc.Terrain = d.terrain(value)
+			doc.Terrain = d.terrain(value, doc.Terrain)
 		case "player":
 			for i, player := range d.list(value, level.MaxPlayers) {
-				doc.Players = append(doc.Players, d.player(&player, i))
+				if i == len(doc.Players) {
+					doc.Players = append(doc.Players, PlayerSpec{Name: fmt.Sprintf("Player %d", i+1), Color: playerColors[i]})
+				}
+				d.player(&player, &doc.Players[i])
 			}
 		case headerComponent:
 			d.fail(value, "write each entity under an [[entity]] line of its own, with its tables straight after it")
 		default:
-			d.unknown(value, "a level", "version", "tables", "terrain", "player", headerComponent)
+			d.unknown(value, "a level", "version", patchKey, "tables", "terrain", "player", headerComponent)
 		}
 	}
 	return true
@@ -202,8 +234,7 @@ var playerColors = [level.MaxPlayers]level.Color{
 	{0x25, 0xb5, 0xa8, 255}, {0xee, 0x82, 0x2a, 255}, {0xe8, 0x7f, 0xb5, 255}, {0xe6, 0xe6, 0xe6, 255},
 }
 
-func (d *decoder) player(n *tomldoc.Node, index int) PlayerSpec {
-	player := PlayerSpec{Name: fmt.Sprintf("Player %d", index+1), Color: playerColors[index]}
+func (d *decoder) player(n *tomldoc.Node, player *PlayerSpec) {
 	for key, value := range d.table(n) {
 		switch key {
 		case "name":
@@ -216,7 +247,6 @@ func (d *decoder) player(n *tomldoc.Node, index int) PlayerSpec {
 			d.unknown(value, "[[player]]", "name", "color", "start")
 		}
 	}
-	return player
 }
 
 // Schema returns the components that the document was parsed with.

@@ -108,14 +108,27 @@ light = { type = "sun", color = "#000000", intensity = 2 } # metres
 	}
 }
 
-func randomChange(random *rand.Rand, doc *leveldoc.Document) []leveldoc.Change {
+// edit is an entity as it should become, which is nil to remove it.
+type edit struct {
+	id     level.EntityID
+	entity *leveldoc.Entity
+}
+
+func (e edit) changes(doc *leveldoc.Document) []leveldoc.Change {
+	if e.entity == nil {
+		return doc.Removal(e.id)
+	}
+	return doc.Changes(e.entity)
+}
+
+func randomEdit(random *rand.Rand, doc *leveldoc.Document) edit {
 	e := leveldoc.Entity{ID: level.EntityID(1 + random.IntN(10))}
 	if old := doc.Entity(e.ID); old != nil {
 		e = *old
 	}
 	switch random.IntN(7) {
 	case 0:
-		return doc.Removal(e.ID)
+		return edit{id: e.ID}
 	case 1:
 		e.Position, e.OnGround = vec.Vec3{random.Float32() * 1e5, 0, -random.Float32() / 1e6}, random.IntN(2) == 0
 	case 2:
@@ -130,7 +143,7 @@ func randomChange(random *rand.Rand, doc *leveldoc.Document) []leveldoc.Change {
 	default:
 		e.Euler, e.Scale = vec.Vec3{1: float32(random.IntN(2))}, vec.Vec3{2, 2, float32(1 + random.IntN(2))}
 	}
-	return doc.Changes(&e)
+	return edit{e.ID, &e}
 }
 
 func TestUndoAndRedoGiveBackTheSameBytes(t *testing.T) {
@@ -139,7 +152,7 @@ func TestUndoAndRedoGiveBackTheSameBytes(t *testing.T) {
 		texts := []string{text}
 		var history [][]leveldoc.Change
 		for range 25 {
-			changes := randomChange(random, doc)
+			changes := randomEdit(random, doc).changes(doc)
 			apply(t, doc, changes)
 			history, texts = append(history, changes), append(texts, string(doc.Bytes()))
 			checkText(t, doc)

@@ -34,6 +34,9 @@ func Undo(changes []Change) []Change {
 // record is an entity's place in the text. It outlives the entity, and keeps
 // the original text beside the edits, so that undoing gives back the same bytes.
 type record struct {
+	id level.EntityID
+	// line is that of its header when it was parsed.
+	line           int
 	lead, original string
 	edits          []part
 	// entity is nil once removed.
@@ -121,12 +124,15 @@ func (r *record) edited(original []part, lineEnd string) string {
 // its id or else at the end. Components with the same value are left alone, and
 // those that change or go leave their comments.
 func (doc *Document) Changes(e *Entity) []Change {
+	if doc.inherited[e.ID] != nil {
+		return doc.changesOverBase(e.ID, e)
+	}
 	r, wanted := doc.byID[e.ID], e.assignments()
 	var changes []Change
 	var old []assignment
 	if r == nil || r.entity == nil {
 		r = &record{}
-		changes = append(changes, Change{e.ID, headerComponent, "", doc.format.LineEnd + "[[entity]]" + doc.format.LineEnd})
+		changes = append(changes, doc.headerChange(e.ID))
 	} else {
 		old = r.entity.assignments()
 	}
@@ -148,10 +154,18 @@ func (doc *Document) Changes(e *Entity) []Change {
 	return changes
 }
 
+// headerChange starts an entity's text.
+func (doc *Document) headerChange(id level.EntityID) Change {
+	return Change{id, headerComponent, "", doc.format.LineEnd + "[[entity]]" + doc.format.LineEnd}
+}
+
 // Removal returns what would remove an entity, or nil if there is none.
 func (doc *Document) Removal(id level.EntityID) []Change {
 	if doc.Entity(id) == nil {
 		return nil
+	}
+	if doc.inherited[id] != nil {
+		return doc.changesOverBase(id, nil)
 	}
 	r := doc.byID[id]
 	original := split(r.original)
@@ -211,17 +225,18 @@ func (doc *Document) Apply(changes []Change) error {
 // draft returns a copy of an entity's record, without the entity.
 func (doc *Document) draft(id level.EntityID) *record {
 	if r := doc.byID[id]; r != nil {
-		return &record{lead: r.lead, original: r.original, edits: slices.Clone(r.edits)}
+		return &record{id: id, lead: r.lead, original: r.original, edits: slices.Clone(r.edits)}
 	}
-	return &record{}
+	return &record{id: id}
 }
 
 // reread parses a draft's text, which must be nothing or exactly one entity.
 func (doc *Document) reread(id level.EntityID, draft *record, text string) *Error {
 	if text == "" {
+		draft.entity = doc.inherited[id]
 		return nil
 	}
-	alone := &Document{schema: doc.schema}
+	alone := &Document{schema: doc.schema, inherited: doc.inherited}
 	r := reader{doc: alone, text: text}
 	r.current.Children = make([]tomldoc.Node, 0, strings.Count(text, "="))
 	switch fault := r.read(); {
@@ -229,11 +244,13 @@ func (doc *Document) reread(id level.EntityID, draft *record, text string) *Erro
 		return fault
 	case len(r.errors) > 0:
 		return &r.errors[0]
-	case len(alone.records) != 1 || len(r.top.Children) > 0 || alone.records[0].entity.ID != id:
+	case len(alone.records) != 1 || len(r.top.Children) > 0 || alone.records[0].id != id:
 		return &Error{Message: "the text would not be one entity with that id"}
 	}
 	draft.entity = alone.records[0].entity
-	draft.entity.Line = 0
+	if draft.entity != nil {
+		draft.entity.Line = 0
+	}
 	return doc.checkOwner(draft.entity)
 }
 

@@ -201,6 +201,10 @@ func (d *decoder) lamp(n *tomldoc.Node) *level.Lamp {
 
 func (d *decoder) custom(n *tomldoc.Node, schema Schema) Custom {
 	custom, spec := Custom{Name: n.Key}, schema.Find(n.Key)
+	if spec == nil && (n.Key == removeKey || n.Key == unsetKey) {
+		d.fail(n, "%q is for a mod's level that has only its changes, with patch = true at its top", n.Key)
+		return custom
+	}
 	if spec == nil {
 		known := slices.Clone(entityKeys)
 		for _, declared := range schema {

@@ -59,8 +59,13 @@ const maxFlats = 1024
 
 var grass = GroundSpec{Name: "grass", Below: level.Topless, Color: level.Color{0x6a, 0x9a, 0x45, 255}, Walkable: true}
 
-func (d *decoder) terrain(n *tomldoc.Node) *TerrainSpec {
+// terrain reads one whose absent keys are those of inherited, unless that is nil.
+func (d *decoder) terrain(n *tomldoc.Node, inherited *TerrainSpec) *TerrainSpec {
 	t := &TerrainSpec{Line: n.Line, Height: 10, MaxSlope: 35, Grounds: []GroundSpec{grass}}
+	if inherited != nil {
+		*t = *inherited
+		t.Line = n.Line
+	}
 	sources := 0
 	for key, value := range d.table(n) {
 		switch key {
@@ -87,9 +92,14 @@ func (d *decoder) terrain(n *tomldoc.Node) *TerrainSpec {
 			d.unknown(value, "[terrain]", "size", "height", "water", "max_slope", "heightmap", "noise", "heights", "ground", "flat")
 		}
 	}
+	if sources > 0 {
+		t.Heights = nil
+	}
 	switch rows := n.Find("heights"); {
 	case sources > 1:
 		d.fail(n, "the terrain takes only one of heightmap, noise and heights")
+	case inherited != nil && (t.Width != inherited.Width || t.Depth != inherited.Depth):
+		d.fail(n, "a patch cannot change the terrain's size; give the whole level, with patch = false")
 	case t.Width == 0 && t.Heightmap.Line == 0:
 		d.fail(n, "the terrain needs a size, such as size = [128, 128]")
 	case rows != nil:

@@ -24,6 +24,7 @@ const (
 	Alias                    // makes ID resolve to Target
 	Removal                  // hides ID in the layers below
 	TablePatch               // changes cells of the table below
+	LevelPatch               // changes entities and terrain of the level below
 )
 
 // RoleReason says what settled a texture's role.
@@ -81,7 +82,10 @@ type Item struct {
 }
 
 // HasBlob reports whether an entry of this kind has bytes.
-func (r Record) HasBlob() bool { return r == Asset || r == TablePatch }
+func (r Record) HasBlob() bool { return r == Asset || r.IsPatch() }
+
+// IsPatch reports whether an entry of this kind changes a part of the asset below.
+func (r Record) IsPatch() bool { return r == TablePatch || r == LevelPatch }
 
 // Digest identifies what items say and hold, whatever their order and
 // wherever their blobs lie.

@@ -46,7 +46,7 @@ func (x *Index) validateEntry(i int) error {
 	switch {
 	case entry.ID.IsZero():
 		return errors.New("it has no id")
-	case entry.Record > TablePatch || entry.Codec > Borrowed:
+	case entry.Record > LevelPatch || entry.Codec > Borrowed:
 		return errors.New("it is of a sort that this program does not know")
 	case !entry.Path.Within(x.text) || len(name) > MaxPath || len(x.Refs(i)) != int(x.Details[i].RefCount):
 		return errors.New("its path or references are out of bounds")

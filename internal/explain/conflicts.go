@@ -111,7 +111,7 @@ func (s *survey) noteMiss(record vfs.Entry) {
 	switch record.Record() {
 	case pack.Removal:
 		verb = "removes"
-	case pack.TablePatch:
+	case pack.TablePatch, pack.LevelPatch:
 		verb = "patches"
 	default:
 		if !record.IsOverride() {
@@ -125,7 +125,7 @@ func (s *survey) noteMiss(record vfs.Entry) {
 
 // findClash reports the mods whose say on a whole asset is undone by another.
 func (s *survey) findClash(path string, contenders []vfs.Entry) {
-	for len(contenders) > 0 && contenders[len(contenders)-1].Record() == pack.TablePatch {
+	for len(contenders) > 0 && contenders[len(contenders)-1].Record().IsPatch() {
 		contenders = contenders[:len(contenders)-1]
 	}
 	if len(contenders) < 2 {
@@ -173,6 +173,10 @@ func (s *survey) examineCells(entry vfs.Entry) error {
 	add := func(trouble Trouble, row, column, message string, sources ...Source) {
 		s.found = append(s.found, Conflict{Trouble: trouble, Path: path, Row: row, Column: column, Sources: sources, Message: message})
 	}
+	noun := "the row"
+	if entry.Kind() == asset.Level {
+		noun = "it"
+	}
 	changers, removers := map[string][]Source{}, map[string]Source{}
 	for _, edit := range edits {
 		source := sourceOf(patches[edit.Patch])
@@ -180,12 +184,12 @@ func (s *survey) examineCells(entry vfs.Entry) error {
 		switch {
 		case edit.Missed != "" && removed && edit.Action == table.Remove:
 		case edit.Missed != "" && removed && edit.Action == table.Change:
-			add(Clash, edit.Key, edit.Column, fmt.Sprintf("%s removes the row, and wins over %s", remover, source), source, remover)
+			add(Clash, edit.Key, edit.Column, fmt.Sprintf("%s removes %s, and wins over %s", remover, noun, source), source, remover)
 		case edit.Missed != "":
 			add(Missed, edit.Key, edit.Column, fmt.Sprintf("%s changes nothing: %s", source, edit.Missed), source)
 		case edit.Action == table.Remove:
 			if losers := slices.Compact(changers[edit.Key]); len(losers) > 0 {
-				add(Clash, edit.Key, "", fmt.Sprintf("%s removes the row, and wins over %s", source, Join(losers)), append(losers, source)...)
+				add(Clash, edit.Key, "", fmt.Sprintf("%s removes %s, and wins over %s", source, noun, Join(losers)), append(losers, source)...)
 			}
 			changers[edit.Key], removers[edit.Key] = nil, source
 		default:

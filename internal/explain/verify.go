@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/vfs"
 )
 
@@ -23,7 +22,7 @@ type Damage struct {
 }
 
 // Verify checks every blob of every mount, shadowed or not, against its hash
-// and the rules of its format, and merges each patched table. It returns how
+// and the rules of its format, and merges each patched table and level. It returns how
 // many entries it checked. To check the indexes too, mount with vfs.Mount.Verify.
 func Verify(ctx context.Context, assets *vfs.Snapshot) (checked int, damaged []Damage, err error) {
 	entries := entriesToVerify(assets)
@@ -55,7 +54,7 @@ func entriesToVerify(assets *vfs.Snapshot) (entries []vfs.Entry) {
 		records := byPath(assets.Records(layer))
 		entries = slices.Grow(entries, len(records))
 		for _, record := range records {
-			if record.Record() == pack.TablePatch || record.IsBorrowed() {
+			if record.Record().IsPatch() || record.IsBorrowed() {
 				if merged, found := assets.FindRef(asset.Ref{ID: record.ID(), Variant: record.Variant()}); found {
 					entries = append(entries, merged)
 				}

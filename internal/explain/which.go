@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/formats/table"
 	"github.com/galley/galley/vfs"
 )
@@ -36,20 +35,22 @@ func (s Source) String() string {
 
 // Provenance says where an asset comes from.
 type Provenance struct {
-	Path string   `json:"path"`
-	ID   asset.ID `json:"uuid"`
+	Path string     `json:"path"`
+	ID   asset.ID   `json:"uuid"`
+	Kind asset.Kind `json:"-"`
 	// Winner supplies the asset or, if Removed, hides it.
 	Winner  Source `json:"winner"`
 	Removed bool   `json:"removed"`
 	// Shadowed are the mounts whose word on the asset lost, highest first.
 	Shadowed []Source `json:"shadowed"`
-	// Patches change cells of the winner's table, lowest first.
+	// Patches change the winner's table or level, lowest first.
 	Patches []Source `json:"patches"`
 	Cells   []Cell   `json:"cells"`
 }
 
 // Cell is a cell that mods set, or with no Column a row that they add or remove,
-// or with no Row a column that they add.
+// or with no Row a column that they add. A level's rows are its entities and its
+// other parts, and its columns are their keys.
 type Cell struct {
 	Row    string `json:"row"`
 	Column string `json:"column,omitempty"`
@@ -82,7 +83,7 @@ func Which(assets *vfs.Snapshot, pathOrID string) (Provenance, error) {
 	}
 	p := Provenance{Removed: missing != nil, Shadowed: []Source{}, Patches: []Source{}, Cells: []Cell{}}
 	winner := len(history) - 1
-	for history[winner].Record() == pack.TablePatch && winner > 0 {
+	for history[winner].Record().IsPatch() && winner > 0 {
 		winner--
 	}
 	p.Winner = sourceOf(history[winner])
@@ -98,6 +99,7 @@ func Which(assets *vfs.Snapshot, pathOrID string) (Provenance, error) {
 		return p, nil
 	}
 	p.Path, p.ID = entry.Path(), entry.ID()
+	p.Kind = entry.Kind()
 	edits, patches, err := entry.Edits()
 	p.Cells = append(p.Cells, traceCells(assets, p.Winner, edits, patches)...)
 	return p, err

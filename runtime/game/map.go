@@ -53,7 +53,13 @@ func (g *Game) readMap() error {
 
 func describe(l *level.Level, piece level.Piece) string {
 	at := l.Transforms[piece.Entity].Translation
-	return fmt.Sprintf("entity %d (%s %q at %g, %g)", l.IDs[piece.Entity], piece.Class, l.String(piece.Type), at[0], at[2])
+	name := fmt.Sprint(l.IDs[piece.Entity])
+	for _, origin := range l.Origins {
+		if origin.Entity == piece.Entity {
+			name = fmt.Sprintf("%d of mod %q", origin.ID, l.String(origin.Mod))
+		}
+	}
+	return fmt.Sprintf("entity %s (%s %q at %g, %g)", name, piece.Class, l.String(piece.Type), at[0], at[2])
 }
 
 func (g *Game) typeNames(class sim.Class) (names []string) {

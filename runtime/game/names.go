@@ -77,7 +77,10 @@ func groundNames(l *level.Level) []string {
 func mountedGrounds(assets *vfs.Snapshot) (names []string) {
 	for layer := range assets.Layers() {
 		for _, record := range assets.Records(layer) {
-			if record.Record() != pack.Asset || record.Kind() != asset.Level {
+			if record.Record() == pack.LevelPatch {
+				record, _ = assets.Find(record.ID())
+			}
+			if record == (vfs.Entry{}) || record.Record() != pack.Asset || record.Kind() != asset.Level {
 				continue
 			}
 			// A level that does not open is reported when it is played.

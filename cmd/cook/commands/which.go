@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/galley/galley/cmd/internal/cli"
+	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/explain"
 	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/vfs"
@@ -52,9 +53,13 @@ func printProvenance(p explain.Provenance) error {
 	for _, source := range p.Patches {
 		line("patched by", source.String())
 	}
+	rowLabel, cellLabel := "row", "cell"
+	if p.Kind == asset.Level {
+		rowLabel, cellLabel = "part", "key"
+	}
 	for _, cell := range p.Cells {
 		if cell.Column == "" {
-			line("row", fmt.Sprintf("%s %s by %s", cell.Row, cell.Value, cell.Source))
+			line(rowLabel, fmt.Sprintf("%s %s by %s", cell.Row, cell.Value, cell.Source))
 			continue
 		}
 		if cell.Row == "" {
@@ -72,7 +77,7 @@ func printProvenance(p explain.Provenance) error {
 		for _, old := range cell.Shadowed {
 			text += fmt.Sprintf(", over %q from %s", old.Value, old.Source)
 		}
-		line("cell", text)
+		line(cellLabel, text)
 	}
 	return w.Flush()
 }

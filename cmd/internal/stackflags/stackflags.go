@@ -14,8 +14,8 @@ import (
 
 	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/formats/pack"
+	"github.com/galley/galley/internal/basepacks"
 	"github.com/galley/galley/internal/layout"
-	"github.com/galley/galley/internal/tomldoc"
 	"github.com/galley/galley/vfs"
 	"github.com/galley/galley/vfs/mods"
 )
@@ -102,20 +102,6 @@ func LocateNearest(profile string) (base []string, build string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	text, err := layout.ReadConfig(root)
-	if err != nil {
-		return nil, "", err
-	}
-	config, err := tomldoc.Parse(text)
-	if err != nil {
-		return nil, "", fmt.Errorf("%s: %w", layout.ConfigName, err)
-	}
-	if written := config.Root.Find("mod").Find("base"); written != nil {
-		for _, node := range append([]tomldoc.Node{*written}, written.Children...) {
-			if node.Type == tomldoc.String {
-				base = append(base, layout.Place(root, node.Text))
-			}
-		}
-	}
-	return base, layout.BuildDir(root, profile), nil
+	base, err = basepacks.Of(root)
+	return base, layout.BuildDir(root, profile), err
 }

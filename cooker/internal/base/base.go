@@ -187,6 +187,9 @@ func (b *Base) Read(id asset.ID, name string) ([]byte, error) {
 	if name == importer.BaseRefs {
 		return blob.Clone(blob.Bytes(entry.Refs())), nil
 	}
+	if name == importer.BasePaths {
+		return b.pathsOf(entry.Refs()), nil
+	}
 	data, err := entry.Bytes()
 	return blob.Clone(data), err
 }

@@ -70,6 +70,12 @@ var (
 	NotTangentSpace = define("not-tangent-space")
 )
 
+// The warnings about a mod's level.
+var (
+	WholeLevel     = define("whole-level")
+	LossyHeightmap = define("lossy-heightmap")
+)
+
 // The warnings about tables, levels and the project.
 var (
 	RespelledCell = define("respelled-cell")

@@ -5,6 +5,7 @@ package inputs
 import (
 	"errors"
 	"io/fs"
+	"strings"
 	"sync"
 
 	"github.com/galley/galley/cooker/importer"
@@ -104,7 +105,9 @@ func (r *Reader) readOther(s *source.Source, input importer.Input) ([]byte, asse
 			err = fs.ErrNotExist
 		}
 	case importer.Base:
-		if s.PublicID() != s.ID {
+		if name, named := strings.CutPrefix(input.Name, importer.BaseAsset); named {
+			data, err = r.sources.Base.ReadNamed(name)
+		} else if s.PublicID() != s.ID {
 			data, err = r.sources.Base.Read(s.PublicID(), input.Name)
 		}
 	}

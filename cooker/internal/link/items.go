@@ -53,6 +53,9 @@ func appendBlobs(items []pack.Item, p *plan.Plan, s *source.Source, slots []asse
 		}
 		if j.Patch {
 			item.Record = pack.TablePatch
+			if item.Kind == asset.Level {
+				item.Record = pack.LevelPatch
+			}
 		}
 	}
 	for i := range jobs[0].Parts {

@@ -9,7 +9,6 @@ import (
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/level"
 	"github.com/galley/galley/formats/leveldoc"
 	"github.com/galley/galley/formats/vec"
@@ -23,10 +22,9 @@ type baker struct {
 	entities []*leveldoc.Entity
 	problems problem.List
 
-	texts    blob.Texts
-	interned map[string]blob.Text
-	refs     []importer.Ref
-	slots    map[importer.Ref]level.Slot
+	texts levelbake.Texts
+	refs  []importer.Ref
+	slots map[importer.Ref]level.Slot
 	// indices is made when a field first refers to an entity.
 	indices map[level.EntityID]level.Index
 }
@@ -34,13 +32,13 @@ type baker struct {
 // newBaker lays out all that does not depend on the terrain's heights, which
 // includes every reference.
 func newBaker(doc *leveldoc.Document) *baker {
-	b := &baker{doc: doc, entities: slices.Collect(doc.Entities()), interned: map[string]blob.Text{}, slots: map[importer.Ref]level.Slot{}}
+	b := &baker{doc: doc, entities: slices.Collect(doc.Entities()), slots: map[importer.Ref]level.Slot{}}
 	b.Summary = &level.Summary{}
 	for _, table := range slices.SortedFunc(slices.Values(doc.Tables), func(a, b leveldoc.TableSpec) int { return cmp.Compare(a.Name, b.Name) }) {
-		b.Tables = append(b.Tables, level.Table{Name: b.text(table.Name), Slot: b.slot(table.Ref, asset.Table, asset.Variant{})})
+		b.Tables = append(b.Tables, level.Table{Name: b.texts.Place(table.Name), Slot: b.slot(table.Ref, asset.Table, asset.Variant{})})
 	}
 	for _, player := range doc.Players {
-		b.Players = append(b.Players, level.Player{Name: b.text(player.Name), Color: player.Color, Start: player.Start})
+		b.Players = append(b.Players, level.Player{Name: b.texts.Place(player.Name), Color: player.Color, Start: player.Start})
 	}
 	if doc.Terrain != nil {
 		b.addGrounds(doc.Terrain.Grounds)
@@ -52,15 +50,6 @@ func newBaker(doc *leveldoc.Document) *baker {
 		b.addComponent(component)
 	}
 	return b
-}
-
-func (b *baker) text(text string) blob.Text {
-	place, known := b.interned[text]
-	if !known && text != "" {
-		place = b.texts.Add(text)
-		b.interned[text] = place
-	}
-	return place
 }
 
 // slot returns the one slot of all references that are spelt alike. The link
@@ -90,7 +79,7 @@ func (b *baker) fail(line int, format string, args ...any) {
 func (b *baker) addGrounds(specs []leveldoc.GroundSpec) {
 	tiled := asset.Variant{Role: asset.RoleColor, Wrap: asset.RepeatU | asset.RepeatV, Flags: asset.NoCoverage}
 	for _, spec := range specs {
-		ground := level.Ground{Name: b.text(spec.Name), Below: spec.Below, Color: spec.Color, Texture: b.slot(spec.Texture, asset.Texture, tiled)}
+		ground := level.Ground{Name: b.texts.Place(spec.Name), Below: spec.Below, Color: spec.Color, Texture: b.slot(spec.Texture, asset.Texture, tiled)}
 		if spec.Walkable {
 			ground.Walkable = 1
 		}
@@ -99,13 +88,13 @@ func (b *baker) addGrounds(specs []leveldoc.GroundSpec) {
 }
 
 func (b *baker) addEntity(index uint32, e *leveldoc.Entity) {
-	b.IDs, b.Names, b.Owners = append(b.IDs, e.ID), append(b.Names, b.text(e.Name)), append(b.Owners, e.Owner)
+	b.IDs, b.Names, b.Owners = append(b.IDs, e.ID), append(b.Names, b.texts.Place(e.Name)), append(b.Owners, e.Owner)
 	b.Models = append(b.Models, b.slot(e.Model, asset.Model, asset.Variant{}))
 	if e.Class != level.NoClass {
-		b.Pieces = append(b.Pieces, level.Piece{Entity: index, Class: e.Class, Type: b.text(e.Type), Amount: e.Amount})
+		b.Pieces = append(b.Pieces, level.Piece{Entity: index, Class: e.Class, Type: b.texts.Place(e.Type), Amount: e.Amount})
 	}
-	if e.Class == level.Deposit && len(b.Resources) <= level.MaxResources && !slices.Contains(b.Resources, b.text(e.Type)) {
-		b.Resources = append(b.Resources, b.text(e.Type))
+	if e.Class == level.Deposit && len(b.Resources) <= level.MaxResources && !slices.Contains(b.Resources, b.texts.Place(e.Type)) {
+		b.Resources = append(b.Resources, b.texts.Place(e.Type))
 		if len(b.Resources) > level.MaxResources {
 			b.fail(e.Line, "a level has deposits of at most %d resources", level.MaxResources)
 		}
@@ -129,10 +118,10 @@ func (b *baker) addComponent(spec leveldoc.ComponentSpec) {
 	if rows == nil {
 		return
 	}
-	component.Name, component.Count = b.text(spec.Name), uint32(len(rows))
+	component.Name, component.Count = b.texts.Place(spec.Name), uint32(len(rows))
 	b.Components = append(b.Components, component)
 	for _, field := range spec.Fields {
-		b.Fields = append(b.Fields, level.Field{Name: b.text(field.Name), Type: field.Type, Kind: field.Kind, Values: uint32(len(b.Words))})
+		b.Fields = append(b.Fields, level.Field{Name: b.texts.Place(field.Name), Type: field.Type, Kind: field.Kind, Values: uint32(len(b.Words))})
 		for _, row := range rows {
 			value := leveldoc.Value{FieldSpec: field}
 			if at := slices.IndexFunc(row, func(v leveldoc.Value) bool { return v.Name == field.Name }); at >= 0 {
@@ -152,7 +141,7 @@ func (b *baker) addValue(v leveldoc.Value) {
 	case level.AssetField:
 		b.Words = append(b.Words, uint32(b.slot(leveldoc.Ref{Name: v.Text, Line: v.Line}, v.Kind, asset.Variant{})))
 	case level.TextField:
-		text := b.text(v.Text)
+		text := b.texts.Place(v.Text)
 		b.Words = append(b.Words, text.Offset, text.Size)
 	default:
 		for _, x := range v.Floats[:v.Type.Words()] {
@@ -191,5 +180,5 @@ func (b *baker) finish(terrain *level.Heightfield) {
 		levelbake.Terrain(&b.Level)
 	}
 	levelbake.Entities(&b.Level)
-	b.Text, b.Slots = b.texts, int32(len(b.refs))
+	b.Text, b.Slots = b.texts.Section, int32(len(b.refs))
 }

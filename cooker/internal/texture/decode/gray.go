@@ -30,10 +30,15 @@ func (f *File) Gray16() (*image.Gray16, error) {
 			return nil, err
 		}
 		for x := range f.Width {
-			gray.SetGray16(x, y, color.Gray16{Y: luma(257*uint16(row[4*x]), 257*uint16(row[4*x+1]), 257*uint16(row[4*x+2]))})
+			gray.SetGray16(x, y, color.Gray16{Y: Height(row[4*x:])})
 		}
 	}
 	return gray, nil
+}
+
+// Height returns the height that a pixel of 8-bit red, green and blue stands for.
+func Height(pixel []byte) uint16 {
+	return luma(257*uint16(pixel[0]), 257*uint16(pixel[1]), 257*uint16(pixel[2]))
 }
 
 // AsDeepGray returns a view of a 16-bit file that keeps its depth, or nil for any
