@@ -41,6 +41,9 @@ type Report struct {
 	Copied int `json:"copied"`
 	// NewExtensions are those of which files ship as they are for the first time.
 	NewExtensions []string `json:"new_extensions"`
+	// Fetched counts the files that Git LFS downloaded, and FetchedSize their bytes.
+	Fetched     int   `json:"fetched,omitempty"`
+	FetchedSize int64 `json:"fetched_size,omitempty"`
 	// Dir is the build folder, if the build was published.
 	Dir string `json:"dir,omitempty"`
 	// Pack is the file that Pack wrote.

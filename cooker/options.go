@@ -40,6 +40,9 @@ type Options struct {
 	Strict bool
 	// Check cooks everything again, and fails each asset that comes out differently.
 	Check bool
+	// LFS takes each Git LFS pointer for the file that it stands for, and has git lfs
+	// fetch those that the caches cannot answer for. With Shard, it implies Frozen.
+	LFS bool
 
 	// Remote is a shared cache to read, and with RemoteWrite to fill.
 	Remote      *Remote
@@ -66,6 +69,7 @@ func (o *Options) internal() pipeline.Options {
 		Frozen:      o.Frozen,
 		Strict:      o.Strict,
 		Check:       o.Check,
+		LFS:         o.LFS,
 		Remote:      (*remote.Server)(o.Remote),
 		RemoteWrite: o.RemoteWrite,
 		Shard:       jobs.Shard(o.Shard),

@@ -12,7 +12,7 @@ func TestEveryOptionReachesTheBuild(t *testing.T) {
 	var asked Question
 	options := Options{
 		Dir: "game", Profile: "low", Jobs: 1, Memory: 1, CacheDir: "cache", Importers: []importer.Importer{nil},
-		Frozen: true, Strict: true, Check: true, Remote: new(Remote), RemoteWrite: true, Shard: Shard{1, 2},
+		Frozen: true, Strict: true, Check: true, LFS: true, Remote: new(Remote), RemoteWrite: true, Shard: Shard{1, 2},
 		Progress: func(Event) {}, Trace: NewTimeline(),
 		Ask: func(question Question) (string, error) {
 			asked = question

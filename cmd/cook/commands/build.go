@@ -68,6 +68,7 @@ func (f *buildFlags) add(command *cobra.Command) {
 	flags.BoolVar(&f.options.Strict, "strict", false, "fail on warnings")
 	flags.StringVar(&f.options.CacheDir, "cache-dir", "", "keep the cache in `DIR` (default .cook/cache)")
 	flags.BoolVar(&f.options.Check, "check", false, "cook everything again without the cache, and fail on any difference")
+	flags.BoolVar(&f.options.LFS, "lfs", false, "take Git LFS pointers for their files, and fetch only those that no cache answers for")
 	flags.StringVar(&f.remote, "remote", "", "read the shared cache at `URL` (credentials: "+cooker.TokenVariable+", or "+cooker.UserVariable+" and "+cooker.PasswordVariable+")")
 	flags.BoolVar(&f.options.RemoteWrite, "remote-write", false, "also fill the shared cache")
 	flags.StringVar(&f.trace, "trace", "", "write a timeline for Perfetto to `FILE`")

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/galley/galley/cmd/internal/cli"
 	"github.com/galley/galley/cooker"
 	"github.com/galley/galley/cooker/problem"
@@ -31,6 +33,9 @@ func (c *cook) printReport(report *cooker.Report, took time.Duration) error {
 	}
 	if len(report.NewExtensions) > 0 {
 		fmt.Fprintln(summary, newExtensionsLine(report.NewExtensions))
+	}
+	if report.Fetched > 0 {
+		fmt.Fprintf(summary, "fetched from Git LFS: %s, %s\n", cli.Count(report.Fetched, "file"), humanize.IBytes(uint64(report.FetchedSize)))
 	}
 	fmt.Fprintln(summary, summaryLine(report, took))
 	if c.JSON {

@@ -24,14 +24,19 @@ type Reader struct {
 
 	mutex   sync.Mutex
 	outside map[string]bool
+	// unscanned has the place on disk of each file that was read and is in no tree.
+	unscanned map[string]bool
 }
 
 // NewReader returns a reader for a set of sources.
 func NewReader(sources *source.Set) *Reader {
-	r := &Reader{sources: sources, outside: map[string]bool{}}
+	r := &Reader{sources: sources, outside: map[string]bool{}, unscanned: map[string]bool{}}
 	r.folders = sync.OnceValue(r.sortFolders)
 	return r
 }
+
+// Tree returns the one that the sources are from.
+func (r *Reader) Tree() *scan.Tree { return r.sources.Tree }
 
 // Hash returns an input's present hash, which is zero if it is absent. It does
 // not read a file that the scan has hashed.
@@ -46,18 +51,19 @@ func (r *Reader) Hash(s *source.Source, input importer.Input) (asset.Hash, error
 	return hash, err
 }
 
-// scanned finds an input that the scan has hashed, if it is one.
-func (r *Reader) scanned(s *source.Source, input importer.Input) source.Located {
+// scanned finds an input whose hashes are known without a read, if it is one.
+func (r *Reader) scanned(s *source.Source, input importer.Input) scan.Place {
 	if id, identified := input.ID(); identified {
 		if other := r.sources.ByID(id); other != nil {
-			return source.Located{Folder: other.Folder, File: other.File}
+			return scan.Place{Folder: other.Folder.Folder, File: other.File.Followed()}
 		}
 	} else if input.IsFile() {
 		if found := s.Locate(input.Name); found.File != nil && found.File.Class >= scan.Input {
-			return found
+			return scan.Place{Folder: found.Folder.Folder, File: found.File.Followed()}
 		}
+		return r.unscannedPointer(s.Join(input.Name))
 	}
-	return source.Located{}
+	return scan.Place{}
 }
 
 func fileHash(file *scan.File, input importer.Input) asset.Hash {
@@ -68,7 +74,7 @@ func fileHash(file *scan.File, input importer.Input) asset.Hash {
 }
 
 // readScanned returns the very bytes that the scan hashed.
-func (r *Reader) readScanned(s *source.Source, input importer.Input, found source.Located) ([]byte, asset.Hash, error) {
+func (r *Reader) readScanned(s *source.Source, input importer.Input, found scan.Place) ([]byte, asset.Hash, error) {
 	limit := s.Importer().MaxInputSize
 	if found.File.Kind == asset.Texture && input.Space == importer.File {
 		limit = found.File.MaxSize

@@ -17,6 +17,7 @@ import (
 // With preview it goes on past ids that a frozen build would fail for.
 func planned(ctx context.Context, options pipeline.Options, preview bool, ask func(*plan.Plan) error) error {
 	options.Frozen = true
+	options.RecallPointers = true
 	_, err := pipeline.Run(ctx, options, func(s *pipeline.Session) error {
 		if err := s.OpenBase(); err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 
 // Unshipped lists the files that a build would leave out.
 func Unshipped(ctx context.Context, options pipeline.Options) (files []scan.LeftOut, err error) {
+	options.RecallPointers = true
 	_, err = pipeline.Run(ctx, options, func(s *pipeline.Session) error {
 		if err := s.OpenBase(); err != nil {
 			return err

@@ -26,11 +26,13 @@ const (
 	LeftInSource = 1 << 20
 )
 
-// staysInSource reports whether a task's blob is its source, so that it has nothing
-// to cook. Text never does: its key also stands for a checkout with other line ends.
-func (t *task) staysInSource() bool {
-	return t.With.Verbatim && !t.With.Text && t.Part == "" && t.Size >= LeftInSource
+// StaysInSource reports whether a source is its own blob, so that it has nothing to
+// cook. Text never does: its key also stands for a checkout with other line ends.
+func StaysInSource(with *importers.Entry, size int64) bool {
+	return with.Verbatim && !with.Text && size >= LeftInSource
 }
+
+func (t *task) staysInSource() bool { return t.Part == "" && StaysInSource(t.With, t.Size) }
 
 // attempt is one run of a task's importer.
 type attempt struct {

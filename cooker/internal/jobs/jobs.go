@@ -30,6 +30,8 @@ type Runner struct {
 	Pool   *work.Pool
 	Memory *budget.Budget
 	Shard  Shard
+	// Dealt says that the plan holds only the shard's own tasks.
+	Dealt bool
 	// Share fills the shared cache, if there is one.
 	Share bool
 	Trace *trace.Timeline

@@ -17,8 +17,9 @@ func (r *run) schedule(tasks []*task) {
 	r.progress(len(tasks), 0, "")
 	slices.SortStableFunc(tasks, func(a, b *task) int { return cmp.Compare(b.Size, a.Size) })
 	groups := groupByKey(tasks)
-	r.Shard.mark(groups)
+	r.markForeign(groups)
 	r.fetch(groups)
+	r.fetchPointers(tasks)
 	r.Pool.For(len(groups), func(i int) {
 		first, rest := groups[i][0], groups[i][1:]
 		r.runTask(first)

@@ -52,7 +52,7 @@ func Build(ctx context.Context, options Options) (*report.Report, error) {
 // Build cooks the project, and publishes it unless something failed.
 func (s *Session) Build(ctx context.Context) (*Pass, error) {
 	return s.Repeat(func() (*Pass, error) {
-		pass, err := s.Cook(ctx, Identify)
+		pass, err := s.cookAll(ctx)
 		if err != nil || len(pass.Tally.Failures) > 0 {
 			return pass, err
 		}
@@ -100,6 +100,9 @@ func (s *Session) Cook(ctx context.Context, identify Identifier) (pass *Pass, er
 		pass.Plan = planner.Variants(draft, probes)
 
 		phase.Start("jobs")
+		if s.part != nil && !s.part.Images {
+			return nil // Other shards have more use of its notes than of its embedded images.
+		}
 		return pass.Plan.Tasks
 	})
 	if err = cmp.Or(saving.wait(), err); err != nil {
@@ -118,6 +121,7 @@ func (s *Session) Cook(ctx context.Context, identify Identifier) (pass *Pass, er
 	}
 
 	phase.Start("upload")
+	s.putNotes(pass)
 	if err := runner.Upload(ctx, pass.Plan); err != nil {
 		return pass, err
 	}

@@ -38,13 +38,15 @@ func (s *Session) Publish(ctx context.Context, pass *Pass) (err error) {
 	if err := publish.Hide(s.Disk, s.BuildDir()); err != nil {
 		return err
 	}
+	inSource := sync.OnceValue(func() map[asset.Hash]*source.Source { return leftInSource(pass.Plan) })
 	pass.Published, err = publish.Publish(ctx, &publish.Build{
 		Dir:       s.BuildDir(),
 		StateFile: s.Project.StatePath("outputs-" + s.Profile),
 		Tool:      s.scope.Tool,
 		Header:    s.header(),
 		Items:     pass.Index.Items,
-		WriteBlob: s.blobWriter(ctx, pass.Plan),
+		WriteBlob: s.blobWriter(ctx, inSource),
+		Gather:    s.gatherer(pass.Tree, inSource),
 		Pool:      s.pool,
 		Disk:      s.Disk,
 	})
@@ -64,8 +66,7 @@ func (s *Session) header() pack.Header {
 
 // blobWriter knows where an item's bytes are: in the local cache, or for a large
 // source that ships as it is, in that source alone.
-func (s *Session) blobWriter(ctx context.Context, p *plan.Plan) func(io.Writer, *pack.Item) error {
-	inSource := sync.OnceValue(func() map[asset.Hash]*source.Source { return leftInSource(p) })
+func (s *Session) blobWriter(ctx context.Context, inSource func() map[asset.Hash]*source.Source) func(io.Writer, *pack.Item) error {
 	return func(w io.Writer, item *pack.Item) error {
 		if item.Size >= jobs.LeftInSource && inSource()[item.Hash] != nil {
 			return copySource(ctx, w, inSource()[item.Hash])
@@ -76,6 +77,22 @@ func (s *Session) blobWriter(ctx context.Context, p *plan.Plan) func(io.Writer, 
 		}
 		_, err := w.Write(data)
 		return err
+	}
+}
+
+// gatherer downloads from Git LFS, in one batch, the large sources that are to be copied.
+func (s *Session) gatherer(tree *scan.Tree, inSource func() map[asset.Hash]*source.Source) func([]*pack.Item) error {
+	if !s.LFS {
+		return nil
+	}
+	return func(items []*pack.Item) error {
+		var places []scan.Place
+		for _, item := range items {
+			if copied := inSource()[item.Hash]; copied != nil {
+				places = append(places, scan.Place{Folder: copied.Folder.Folder, File: copied.File})
+			}
+		}
+		return tree.Fetch(places)
 	}
 }
 
@@ -93,6 +110,9 @@ func copySource(ctx context.Context, w io.Writer, s *source.Source) error {
 	err := s.Folder.Copy(ctx, w, s.File)
 	if errors.Is(err, scan.ErrChanged) {
 		return fmt.Errorf("%s %w", project.Display(s.Path()), err)
+	}
+	if _, isOfSource := errors.AsType[problem.Problem](err); isOfSource {
+		return problem.From(project.Display(s.Path()), err)
 	}
 	return err
 }

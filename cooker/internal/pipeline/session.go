@@ -20,6 +20,7 @@ import (
 	"github.com/galley/galley/cooker/internal/remote"
 	"github.com/galley/galley/cooker/internal/report"
 	"github.com/galley/galley/cooker/internal/scan"
+	"github.com/galley/galley/cooker/internal/shard"
 	"github.com/galley/galley/cooker/internal/source"
 	"github.com/galley/galley/cooker/internal/tool"
 	"github.com/galley/galley/cooker/internal/trace"
@@ -45,12 +46,15 @@ type Options struct {
 	Frozen      bool
 	Strict      bool
 	Check       bool
+	LFS         bool
 	Remote      *remote.Server
 	RemoteWrite bool
 	Shard       jobs.Shard
 	Ask         identity.Asker
 	Progress    func(report.Event)
 	Trace       *trace.Timeline
+	// RecallPointers is scan's option, for a question that reads no source.
+	RecallPointers bool
 	// Disk is what all writes go through, so that a test can make them fail.
 	Disk disk.Disk
 }
@@ -80,6 +84,10 @@ type Session struct {
 	base   *base.Base
 	scope  cache.Scope
 	origin plan.Origin
+	notes  *caches.Notes
+	// pointers is nil without LFS, and part unless the session is a shard too.
+	pointers *scan.Pointers
+	part     *shard.Part
 	// packing says that the build is for a pack.
 	packing bool
 	// cookedEarlier holds the assets that an earlier pass cooked.
@@ -139,6 +147,7 @@ func (s *Session) run(ctx context.Context, action Action) (err error) {
 	}
 	s.scope = cache.Scope{Tool: cooker, Profile: s.Profile}
 	s.origin = plan.NewOrigin(cooker, s.CacheDir)
+	s.openLFS(ctx)
 	unlock, err := s.Project.Lock(ctx, s.Disk, func() { s.Tell(report.Event{Waiting: true}) })
 	if err != nil {
 		return err
@@ -147,6 +156,9 @@ func (s *Session) run(ctx context.Context, action Action) (err error) {
 	s.Disk.Sweep(s.Project.Root)
 	s.Disk.Sweep(s.Project.StatePath(""))
 	err = action(s)
+	if s.pointers != nil {
+		s.Report.Fetched, s.Report.FetchedSize = s.pointers.Objects.Fetched()
+	}
 	warning, closeErr := s.Caches.Close(s.cacheLimit(s.Project.Config.CacheSize))
 	// A server's trouble is no fault of the sources, so it comes after Strict has had its say.
 	for _, trouble := range problem.From("", warning) {
@@ -170,7 +182,18 @@ func (s *Session) BuildDir() string { return s.Project.BuildDir(s.Profile) }
 
 // ScanOptions are those with which the session scans.
 func (s *Session) ScanOptions() scan.Options {
-	options := scan.Options{Types: s.importers.Types, Raw: s.importers.Raw, Peekers: s.importers.Peekers, Version: s.scope.Tool.String(), KeepMissing: s.KeepMissing, Wanted: s.wanted, Pool: s.pool, Disk: s.Disk}
+	options := scan.Options{
+		Types:          s.importers.Types,
+		Raw:            s.importers.Raw,
+		Peekers:        s.importers.Peekers,
+		Version:        s.scope.Tool.String(),
+		KeepMissing:    s.KeepMissing,
+		Wanted:         s.wanted,
+		Pointers:       s.pointers,
+		RecallPointers: s.RecallPointers,
+		Pool:           s.pool,
+		Disk:           s.Disk,
+	}
 	if s.base != nil {
 		options.KindInBase = s.base.KindAt
 	}
@@ -189,6 +212,10 @@ func (s *Session) Scan(ctx context.Context) (tree *scan.Tree, last *memo.Memo, e
 		func() { last = s.LoadMemo() },
 	}
 	s.pool.For(len(steps), func(i int) { steps[i]() })
+	// A frozen build fails for such a file, whatever it is.
+	if err == nil && s.LFS && !s.Frozen {
+		err = tree.FetchUnidentified()
+	}
 	return tree, last, cmp.Or(ctx.Err(), err)
 }
 
@@ -204,7 +231,12 @@ func (s *Session) Sources(tree *scan.Tree, catalog *identity.Catalog) *source.Se
 func (s *Session) Planner(set *source.Set, reader *inputs.Reader, previous *memo.Recalled) *plan.Planner {
 	// Shards must all see the same tasks, whatever each has built before.
 	trust := func(outcome *cache.Outcome) bool { return s.Shard.Count == 0 && !s.Caches.AnyLost(outcome) }
-	return &plan.Planner{Set: set, Inputs: reader, Previous: previous.Jobs, Scope: s.scope, Origin: s.origin, Trust: trust}
+	planner := &plan.Planner{Set: set, Inputs: reader, Previous: previous.Jobs, Scope: s.scope, Origin: s.origin, Trust: trust}
+	if s.part != nil {
+		planner.Skips = s.part.Skips
+		planner.Foreign = s.part.UsesToPlan(set)
+	}
+	return planner
 }
 
 // Runner runs the tasks of one pass.
@@ -216,6 +248,7 @@ func (s *Session) Runner(reader *inputs.Reader) *jobs.Runner {
 		Pool:   s.pool,
 		Memory: budget.New(s.Memory),
 		Shard:  s.Shard,
+		Dealt:  s.part != nil,
 		Share:  s.RemoteWrite,
 		Trace:  s.Trace,
 	}

@@ -28,6 +28,10 @@ type Planner struct {
 	Origin   Origin
 	// Trust reports whether a previous outcome may be taken without the cache.
 	Trust func(*cache.Outcome) bool
+	// Skips, if set, reports whether a source is left to another shard, and gets no job.
+	Skips func(*source.Source) bool
+	// Foreign has what is known of the uses by such sources.
+	Foreign Probes
 }
 
 // Draft is the first step's result.
@@ -59,7 +63,7 @@ type Plan struct {
 func (p *Planner) Sources() *Draft {
 	d := &Draft{jobs: make(Jobs, p.Set.Places), toProbe: make([]bool, p.Set.Places)}
 	d.Tasks = source.Collect(p.Set, func(tasks []*Task, s *source.Source) []*Task {
-		if !canCook(s) || s.Importer().Planner != nil {
+		if !p.canCook(s) || s.Importer().Planner != nil {
 			return tasks
 		}
 		j, task := p.Source(s)
@@ -86,7 +90,9 @@ func (p *Planner) jobAndTask(s *source.Source, of subject, planned variant.Plann
 	return j, p.task(s, j, of.Size)
 }
 
-func canCook(s *source.Source) bool { return s.File.Err == nil && !s.Held }
+func (p *Planner) canCook(s *source.Source) bool {
+	return s.File.Err == nil && !s.Held && (p.Skips == nil || !p.Skips(s))
+}
 
 // subject is what a job imports: a source's own file, or an image in it.
 type subject struct {
@@ -159,7 +165,7 @@ func (p *Planner) task(s *source.Source, j *Job, size int64) *Task {
 // Set returns the sources that were planned.
 func (p *Plan) Set() *source.Set { return p.planner.Set }
 
-// Jobs returns a source's jobs. It has none if it is unreadable or held.
+// Jobs returns a source's jobs. It has none if it is unreadable, held or skipped.
 func (p *Plan) Jobs(s *source.Source) Jobs { return p.jobs[s.Index] }
 
 // Failed reports whether a source is unreadable, cannot override what it should,

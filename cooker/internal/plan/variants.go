@@ -21,7 +21,7 @@ func (p *Planner) Variants(d *Draft, probes Probes) *Plan {
 	plan := &Plan{planner: p, jobs: make([]Jobs, p.Set.Places), partNames: map[*source.Source]map[string]*cache.Blob{}}
 	plan.byPartID = sync.OnceValue(plan.indexPartIDs)
 	plan.Tasks = source.Collect(p.Set, func(tasks []*Task, s *source.Source) []*Task {
-		if !canCook(s) {
+		if !p.canCook(s) {
 			return tasks
 		}
 		var jobs Jobs
@@ -59,6 +59,9 @@ func (p *Planner) probeOf(s *source.Source, d *Draft, probes Probes) Probe {
 		}
 	} else if j := d.jobs[s.Index]; j != nil {
 		return Probe{Refs: j.Refs, Images: j.Images}
+	}
+	if probe, found := p.Foreign[s]; found {
+		return probe
 	}
 	if previous := p.Previous[s.Index]; len(previous) > 0 {
 		return Probe{Refs: previous[0].Refs}

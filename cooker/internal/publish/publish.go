@@ -38,8 +38,10 @@ type Build struct {
 	Items []pack.Item
 	// WriteBlob writes the bytes of an item that the folder lacks, or returns a LostError.
 	WriteBlob func(io.Writer, *pack.Item) error
-	Pool      *work.Pool
-	Disk      disk.Disk
+	// Gather, if set, is first told of the items that are sure to be written.
+	Gather func([]*pack.Item) error
+	Pool   *work.Pool
+	Disk   disk.Disk
 }
 
 // LostError lists the blobs that WriteBlob did not have. Nothing was published.
@@ -83,6 +85,9 @@ func Publish(ctx context.Context, b *Build) (*Folder, error) {
 		names = make([]asset.Hash, len(parts))
 		b.Pool.For(len(parts), func(i int) { names[i] = namesKey(parts[i]) })
 	})
+	if err := f.gather(); err != nil {
+		return nil, err
+	}
 	root := pack.Root{Parts: make([]asset.Hash, len(parts))}
 	// Writers mostly wait for the disk, so there are more of them than cores.
 	group, writing := errgroup.WithContext(ctx)

@@ -90,6 +90,20 @@ func (f firsts) slot(hash *asset.Hash) *uint32 {
 	}
 }
 
+// gather leaves out a segment that is there, though it may yet prove damaged.
+func (f *Folder) gather() error {
+	if f.build.Gather == nil {
+		return nil
+	}
+	var items []*pack.Item
+	for _, s := range f.segments {
+		if _, err := os.Stat(f.path(pack.SegmentName(s.name))); err != nil {
+			items = append(items, s.blobs...)
+		}
+	}
+	return f.build.Gather(items)
+}
+
 func (f *Folder) writeSegment(ctx context.Context, s *segment) error {
 	name := pack.SegmentName(s.name)
 	if f.known.sound(name) != "" {

@@ -24,6 +24,8 @@ type Report struct {
 	Unshipped     map[string]int `json:"unshipped"`
 	Copied        int            `json:"copied"`
 	NewExtensions []string       `json:"new_extensions"`
+	Fetched       int            `json:"fetched,omitempty"`
+	FetchedSize   int64          `json:"fetched_size,omitempty"`
 	Dir           string         `json:"dir,omitempty"`
 	Pack          string         `json:"pack,omitempty"`
 	Changed       bool           `json:"changed"`

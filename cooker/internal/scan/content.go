@@ -11,7 +11,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/galley/galley/cooker/problem"
+	"github.com/galley/galley/cooker/internal/lfs"
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/internal/bounded"
 	"github.com/galley/galley/internal/stamp"
@@ -23,15 +23,9 @@ const MaxFileSize = 4 << 30
 // ErrChanged says that a file no longer holds the bytes that the scan hashed.
 var ErrChanged = errors.New("changed while it was being cooked")
 
-var errPointer = problem.Problem{Message: "is a Git LFS pointer, not the file itself", Fix: "run `git lfs install && git lfs pull`"}
-
 // CheckSize refuses a size past a limit, for which zero means MaxFileSize.
 func CheckSize(size int64, limit uint32) error {
 	return bounded.Check(size, cmp.Or(int64(limit), MaxFileSize))
-}
-
-func isPointer(data []byte) bool {
-	return len(data) < 1024 && bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/"))
 }
 
 // Read returns exactly the bytes that the scan hashed, or ErrChanged. They must
@@ -74,7 +68,11 @@ func (f *Folder) Copy(ctx context.Context, w io.Writer, file *File) error {
 }
 
 func (f *Folder) open(file *File) (stamp.File, error) {
-	opened, err := stamp.Open(f.DiskPathOf(file))
+	name, err := Place{f, file}.bytesPath()
+	if err != nil {
+		return nil, err
+	}
+	opened, err := stamp.Open(name)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, ErrChanged
 	}
@@ -94,7 +92,7 @@ func ReadFile(name string, limit uint32) ([]byte, error) {
 		return nil, err
 	}
 	data, err := os.ReadFile(name)
-	if isPointer(data) {
+	if lfs.IsPointer(data) {
 		return nil, errPointer
 	}
 	return data, err
@@ -126,8 +124,8 @@ func (f *File) hash(ctx context.Context, name string, room *atomic.Int64, option
 		data, hold = nil, false
 		found, err = new(hasher).stream(ctx, io.NewSectionReader(file, 0, math.MaxInt64))
 	}
-	if isPointer(data) {
-		return errPointer
+	if lfs.IsPointer(data) {
+		return f.takePointer(data, options)
 	} else if err != nil {
 		return err
 	}

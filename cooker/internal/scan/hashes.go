@@ -21,10 +21,12 @@ type hashes struct {
 	// now is the file system's own time before any file was read. It is
 	// asked for only if something is to be saved, so that a no-op writes nothing.
 	now int64
+	// options are those of the scan that is running.
+	options *Options
 }
 
 func openHashes(p *project.Project, version string) *hashes {
-	return &hashes{state: sync.OnceValue(func() *statefile.File { return statefile.Load(p.StatePath("hashes"), "2 "+version) })}
+	return &hashes{state: sync.OnceValue(func() *statefile.File { return statefile.Load(p.StatePath("hashes"), "3 "+version) })}
 }
 
 // hashed yields the files of a folder that need hashes, the sidecar first.
@@ -46,12 +48,63 @@ type remembered struct {
 
 func (m *remembered) read(r *wire.Reader) {
 	m.name, m.stamp = r.String(), stamp.Read(r)
-	r.Raw(m.Hash[:])
-	m.TextHash = m.Hash
+	m.readFindings(r)
 	if r.Bool() {
-		r.Raw(m.TextHash[:])
+		m.pointer = &pointer{Pointer: readPointer(r)}
 	}
-	m.contents = readContents(r)
+}
+
+func (f *File) remember(w *wire.Writer) {
+	w.String(f.DiskName)
+	f.stamp.Write(w)
+	f.writeFindings(w)
+	w.Bool(f.pointer != nil)
+	if f.pointer != nil {
+		writePointer(w, f.pointer.Pointer)
+	}
+}
+
+// writeFindings encodes all that a scan learns from a file's bytes.
+func (f *File) writeFindings(w *wire.Writer) {
+	w.Raw(f.Hash[:])
+	w.Bool(f.TextHash != f.Hash)
+	if f.TextHash != f.Hash {
+		w.Raw(f.TextHash[:])
+	}
+	f.contents.write(w)
+}
+
+func (f *File) readFindings(r *wire.Reader) {
+	r.Raw(f.Hash[:])
+	f.TextHash = f.Hash
+	if r.Bool() {
+		r.Raw(f.TextHash[:])
+	}
+	f.contents = readContents(r)
+}
+
+func (f *File) takeFindings(from *File) {
+	f.Hash, f.TextHash = from.Hash, from.TextHash
+	f.contents = from.contents
+}
+
+// recallPointer reports whether a file whose stamp is unchanged may be taken as it was.
+// One that was a pointer becomes that again.
+func (h *hashes) recallPointer(file *File, known *pointer) bool {
+	if known == nil {
+		return true
+	}
+	following := h.options.Pointers
+	trusted := h.options.RecallPointers || following != nil && !following.Distrust
+	if !trusted || CheckSize(known.Size, file.sizeLimit()) != nil {
+		return false
+	}
+	if following != nil {
+		known.objects = following.Objects
+	}
+	file.pointer = known
+	file.Size = known.Size
+	return true
 }
 
 // recall gives each file whose stamp is unchanged its hashes.
@@ -72,9 +125,8 @@ func (h *hashes) recall(folder *Folder) {
 			known = byName[file.DiskName]
 		}
 		// A file may have been hashed under another limit, as when it was raw.
-		if known.stamp == file.stamp && CheckSize(file.Size, file.sizeLimit()) == nil {
-			file.Hash, file.TextHash = known.Hash, known.TextHash
-			file.contents = known.contents
+		if known.stamp == file.stamp && CheckSize(file.Size, file.sizeLimit()) == nil && h.recallPointer(file, known.pointer) {
+			file.takeFindings(&known.File)
 			folder.hasReasons = folder.hasReasons || known.contents != nil && known.contents.leftOut != shipping.Ships
 		} else {
 			folder.stale = true
@@ -94,18 +146,16 @@ func rememberedByName(record string) map[string]remembered {
 }
 
 // refresh hashes the files that recall did not know.
-func (h *hashes) refresh(ctx context.Context, p *project.Project, tree *Tree, options Options) (err error) {
-	type place struct {
-		folder *Folder
-		file   *File
-	}
-	var unknown []place
+func (h *hashes) refresh(ctx context.Context, p *project.Project, tree *Tree) (err error) {
+	options := h.options
+	var unknown []Place
 	stale := slices.DeleteFunc(slices.Clone(tree.Folders), func(f *Folder) bool { return !f.stale })
 	for _, folder := range stale {
 		folder.hasReasons = true
+		folder.rehashed = true
 		for file := range folder.hashed {
 			if file.Hash.IsZero() {
-				unknown = append(unknown, place{folder, file})
+				unknown = append(unknown, Place{folder, file})
 			}
 		}
 	}
@@ -117,10 +167,13 @@ func (h *hashes) refresh(ctx context.Context, p *project.Project, tree *Tree, op
 	var room atomic.Int64
 	room.Store(heldBytes)
 	options.Pool.For(len(unknown), func(i int) {
-		file := unknown[i].file
-		file.Err = file.hash(ctx, unknown[i].folder.DiskPathOf(file), &room, &options)
+		file := unknown[i].File
+		file.Err = file.hash(ctx, unknown[i].Folder.DiskPathOf(file), &room, options)
 	})
-	return ctx.Err()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return tree.followPointers(&room)
 }
 
 func (h *hashes) save(tree *Tree, d disk.Disk) error {
@@ -132,17 +185,9 @@ func (h *hashes) save(tree *Tree, d disk.Disk) error {
 		}
 		w, folder.stale = w[:0], false
 		for file := range folder.hashed {
-			if !file.stamp.Settled(h.now) {
-				continue
+			if file.stamp.Settled(h.now) && !file.Unread() {
+				file.remember(&w)
 			}
-			w.String(file.DiskName)
-			file.stamp.Write(&w)
-			w.Raw(file.Hash[:])
-			w.Bool(file.TextHash != file.Hash)
-			if file.TextHash != file.Hash {
-				w.Raw(file.TextHash[:])
-			}
-			file.contents.write(&w)
 		}
 		state.Set(folder.Path, w)
 	}

@@ -63,7 +63,7 @@ func (t *Tree) claimsOf(folder *Folder) (claimed claims) {
 		if model.Class != Source || model.Kind != asset.Model {
 			continue
 		}
-		claimed.unknown = claimed.unknown || model.Err != nil || model.contents != nil && model.contents.broken
+		claimed.unknown = claimed.unknown || model.Err != nil || model.Unread() || model.contents != nil && model.contents.broken
 		if model.contents == nil || model.contents.reads == "" {
 			continue
 		}
@@ -78,6 +78,20 @@ func (t *Tree) claimsOf(folder *Folder) (claimed claims) {
 		}
 	}
 	return claimed
+}
+
+// NamedInputs returns the hashed files that a peek has found a model to read.
+func (t *Tree) NamedInputs(model Place) (inputs []Place) {
+	if model.File.contents == nil || model.File.contents.reads == "" {
+		return nil
+	}
+	for name := range strings.SplitSeq(model.File.contents.reads, "\x00") {
+		folder, place := t.Find(assetpath.Resolve(model.Folder.Path, name))
+		if folder != nil && folder.Files[place].Class >= Input {
+			inputs = append(inputs, Place{folder, &folder.Files[place]})
+		}
+	}
+	return inputs
 }
 
 // settleInputs leaves a file that is in doubt as it was: an asset only if it has an entry.
@@ -132,7 +146,7 @@ func (f *Folder) entered() map[string]bool {
 	if f.Sidecar == nil || f.Sidecar.Err != nil {
 		return nil
 	}
-	data, err := ReadFile(f.DiskPathOf(f.Sidecar), sidecar.MaxSize)
+	data, err := f.peekSidecar()
 	if err != nil {
 		return nil
 	}

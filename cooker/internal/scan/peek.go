@@ -13,7 +13,7 @@ import (
 type Peeker func(*io.SectionReader) shipping.Peek
 
 // contents is what a file's bytes say of how it ships. It depends on nothing but
-// those, the name and the cooker, so it is remembered with the hashes.
+// those, the name's extensions and the cooker, so it is remembered with the hashes.
 type contents struct {
 	// reads has the names of the file's inputs, with a zero between them.
 	reads   string
@@ -34,7 +34,7 @@ func (f *File) peek(data []byte, whole io.ReaderAt, options *Options) {
 	} else if data == nil {
 		data, _ = io.ReadAll(io.NewSectionReader(whole, 0, f.Size)) // Its job reports a failure.
 	}
-	found := contents{leftOut: shipping.ByContent(f.folded, data)}
+	found := contents{leftOut: shipping.ByContent(f.extensions(), data)}
 	if peeker := options.Peekers[path.Ext(f.folded)]; peeker != nil {
 		peeked := peeker(io.NewSectionReader(whole, 0, f.Size))
 		found.reads = strings.Join(peeked.Reads, "\x00")
@@ -44,6 +44,14 @@ func (f *File) peek(data []byte, whole io.ReaderAt, options *Options) {
 	if found != (contents{}) {
 		f.contents = new(found)
 	}
+}
+
+// extensions returns the folded name from its first dot, as in ".png.meta".
+func (f *File) extensions() string {
+	if i := strings.IndexByte(f.folded, '.'); i >= 0 {
+		return f.folded[i:]
+	}
+	return ""
 }
 
 // Foreign reports whether a source has the extension of one of Galley's importers,

@@ -33,8 +33,13 @@ type Options struct {
 	KeepMissing bool
 	// Wanted are the paths of the files that were left out, and that a source refers to.
 	Wanted []string
-	Pool   *work.Pool
-	Disk   disk.Disk
+	// Pointers, if set, takes each Git LFS pointer for the file that it stands for.
+	Pointers *Pointers
+	// RecallPointers takes those that an earlier scan followed as it found them, though
+	// they cannot be read. Any other pointer is an error.
+	RecallPointers bool
+	Pool           *work.Pool
+	Disk           disk.Disk
 }
 
 // Scan lists and hashes a project's sources. The caller holds the project's
@@ -62,14 +67,16 @@ func Rescan(ctx context.Context, p *project.Project, options Options, old *Tree,
 
 func (w *walker) scan() (*Tree, error) {
 	w.git = openGitIgnores(w.project, w.options.Arrivals)
+	w.hashes.options = &w.options
 	tree := newTree(w.walkRoot())
+	tree.ctx, tree.options = w.ctx, &w.options
 	asked := w.git.ask(w.ctx)
 	w.options.Pool.For(len(asked), func(i int) { w.hashes.recall(asked[i]) })
 	if err := w.findGaps(tree); err != nil {
 		return nil, err
 	}
 	tree.LinkedInto, tree.hashes, tree.hasLinks = w.linkedInto, w.hashes, len(w.linked) > 1 || len(w.linkedInto) > 0
-	if err := w.hashes.refresh(w.ctx, w.project, tree, w.options); err != nil {
+	if err := w.hashes.refresh(w.ctx, w.project, tree); err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(w.hashes.save(tree, w.options.Disk), w.git.save(tree, w.options.Disk)); err != nil {

@@ -2,6 +2,7 @@
 package scan
 
 import (
+	"context"
 	"path"
 	"path/filepath"
 	"slices"
@@ -33,6 +34,9 @@ type Tree struct {
 	// byFolded has several folders where their paths differ only by case.
 	byFolded map[string][]*Folder
 	hashes   *hashes
+	// ctx and options are the scan's, since a pointer may be followed after it.
+	ctx      context.Context
+	options  *Options
 	hasLinks bool
 	// gaps has every gap, by folded path.
 	gaps map[string]Gap
@@ -62,7 +66,9 @@ type Folder struct {
 	folded string
 	rules  rules
 	git    gitPlace
-	isLink bool
+	// pointers are those of the scan's Options.
+	pointers *Pointers
+	isLink   bool
 	// hasInputs says that a file may be an input, if a model reads it.
 	hasInputs bool
 	// hasReasons says that a file may be left out for its contents, or is a secret by name.
@@ -71,6 +77,7 @@ type Folder struct {
 	hidden   []string
 	children []*Folder
 	stale    bool // its local state must be saved
+	rehashed bool // it was stale in this scan
 }
 
 // Class says what the cooker does with a file.
@@ -112,12 +119,14 @@ type File struct {
 	// like text, and is otherwise the same.
 	Hash, TextHash asset.Hash
 	// Err says why a file that is there cannot be used: it is unreadable, a Git
-	// LFS pointer, too large, or its name collides. It then has no hashes.
+	// LFS pointer that could not be followed, too large, or its name collides. It then has no hashes.
 	Err error
 
 	folded string
 	stamp  stamp.Stamp
 	held   *[]byte
+	// pointer is nil unless one is on disk in the file's place.
+	pointer *pointer
 	// contents is nil for most files, whose bytes say nothing of how they ship.
 	contents *contents
 	rules    rules

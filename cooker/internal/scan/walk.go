@@ -57,6 +57,7 @@ func (w *walker) walk(folder *Folder) {
 	}
 	var entries []stamp.Entry
 	entries, folder.Err = stamp.List(folder.Dir, w.options.Pool.Ranges)
+	folder.pointers = w.options.Pointers
 	folder.Files = w.files(folder, entries)
 	w.takeWanted(folder)
 	folder.git = placeInGit(folder)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/galley/galley/cooker/internal/shipping"
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/internal/sidecar"
 )
 
 // AwaitsUse reports whether a file is left out only until something refers to it.
@@ -42,7 +41,7 @@ func (f *Folder) mayHaveOnDemandEntries() bool {
 	if f.Sidecar == nil || f.Sidecar.Err != nil {
 		return false
 	}
-	data, _ := ReadFile(f.DiskPathOf(f.Sidecar), sidecar.MaxSize) // Identity reports a failure.
+	data, _ := f.peekSidecar() // Identity reports a failure.
 	text := bytes.ToLower(data)
 	return slices.ContainsFunc(f.Files, func(file File) bool {
 		return file.AwaitsUse() && bytes.Contains(text, []byte(path.Ext(file.folded)))

@@ -71,6 +71,9 @@ func (r *replacement) write(d disk.Disk) error {
 // is zero for no sidecar. Otherwise its error wraps scan.ErrChanged.
 func Read(folder *scan.Folder, digest asset.Hash) ([]byte, error) {
 	data, err := os.ReadFile(diskPath(folder))
+	if err == nil {
+		data, err = folder.SidecarText(data)
+	}
 	if err == nil && asset.Sum(data) == digest || errors.Is(err, fs.ErrNotExist) && digest.IsZero() {
 		return data, nil
 	}
