@@ -64,8 +64,14 @@ func (c *cover) triangle(a, b, d point, near *[3]uint32, start, hub uint32) {
 	if on := c.onto.nodes[hub].position; c.pose == nil && max(magnitude(a.sub(on).square()), magnitude(b.sub(on).square()), magnitude(d.sub(on).square())) <= magnitude(c.square) {
 		return
 	}
+	// One that is many times as long as the distance seldom lies over a single face.
+	const long = 8
+	floodFirst := c.pose == nil && b.sub(a).square() > long*long*c.square
+	if floodFirst && c.flood.covers(c.onto, a, b, d, c.square, start, &c.steps) {
+		return
+	}
 	c.spots = append(c.spots[:0], spot{a, 0, 0, near[0]}, spot{b, 1, 0, near[1]}, spot{d, 0, 1, near[2]})
-	if c.pose == nil {
+	if c.pose == nil && !floodFirst {
 		if farthest, _ := c.try(c.spots, start); c.squares[farthest] <= c.square || c.flood.covers(c.onto, a, b, d, c.square, start, &c.steps) {
 			return
 		}
@@ -163,11 +169,25 @@ func (c *cover) posed(from *spot, face uint32, second, third, atRest float32) fl
 	if stretch, rigid := c.pose.together(&c.vertices, f); rigid {
 		return atRest * stretch
 	}
+	if v, isVertex := c.vertexAt(from); isVertex && (v == f[0].vertex || v == f[1].vertex || v == f[2].vertex) {
+		return atRest
+	}
 	distance := c.pose.apart(
 		&[6]uint32{c.vertices[0], c.vertices[1], c.vertices[2], f[0].vertex, f[1].vertex, f[2].vertex},
 		&[6]float32{1 - from.second - from.third, from.second, from.third, second + third - 1, -second, -third},
 	) * c.onto.scale
 	return max(atRest, distance*distance)
+}
+
+// vertexAt reports whether a spot is a corner of the triangle, and which vertex that is.
+func (c *cover) vertexAt(s *spot) (vertex uint32, found bool) {
+	switch {
+	case s.second == 0 && s.third == 0:
+		return c.vertices[0], true
+	case s.second == 1 && s.third == 0:
+		return c.vertices[1], true
+	}
+	return c.vertices[2], s.second == 0 && s.third == 1
 }
 
 // straddles takes an edge of the face last tried for the line to cut along, and

@@ -22,7 +22,7 @@ func (s *simplifier) startGauge(m *Mesh) {
 	g := &s.gauge
 	g.full.nodes, g.full.faces = append(g.full.nodes[:0], s.nodes...), append(g.full.faces[:0], s.faces...)
 	g.full.scale, g.indices = s.scale, m.Indices
-	g.full.pairEdges(s.pool)
+	g.full.twins = g.full.twins[:0]
 	resize(&g.near, len(s.nodes))
 	resize(&g.covers, max(len(s.nodes), len(m.Indices)/3)/gaugeRun+1)
 }
@@ -38,6 +38,10 @@ func (s *simplifier) deviation(floor float32, rigs []*rig) float32 {
 	}
 	s.compact()
 	s.pairEdges(s.pool)
+	// Many meshes never get as far as a first level.
+	if len(g.full.twins) == 0 {
+		g.full.pairEdges(s.pool)
+	}
 	g.origins = g.origins[:0]
 	for i := range g.full.faces {
 		// A face goes when two of its corners meet, and the rest keep their order.
@@ -117,6 +121,9 @@ func (s *simplifier) coverFullMesh(c *cover, first, end int) {
 			}
 			start = slices.Min(near[:]) % uint32(len(s.faces))
 			near = [3]uint32{start, start, start}
+		case c.pose == nil && near[0] == near[1] && near[1] == near[2] && s.joined[a] != a && s.joined[b] != b && s.joined[d] != d:
+			// findNearFaces has measured all three against that face.
+			continue
 		case s.joined[a] != a:
 			start = near[0]
 		case s.joined[b] != b:
