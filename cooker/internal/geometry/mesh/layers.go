@@ -10,10 +10,10 @@ import (
 )
 
 // Layer is a triangle that hides part of another, which is just behind it and
-// faces the same way.
+// about parallel. They may face the same way or opposite ways.
 type Layer struct {
 	Upper, Lower Element
-	// Normal is the way that they face.
+	// Normal points from the lower to the upper.
 	Normal vec.Vec3
 	// Gap is the least distance between them.
 	Gap float32
@@ -23,15 +23,17 @@ type Layer struct {
 type Gaps struct {
 	// Noise is the widest gap that is only rounding. Such triangles are in one plane.
 	Noise float32
-	// Near is the widest gap under any triangle, and Sheet that under one of an open shell.
+	// Near is the widest gap under any triangle. Sheet is that under one of an open
+	// shell, if the other faces the same way to within sheetTilt.
 	Near, Sheet float32
 }
 
 // Layers finds them, and reports whether it found all. It gives up on heaps of
 // long triangles that would take time out of proportion to their number.
 //
-// Only triangles that face the same way are compared, so they are first sorted by
-// their normals. That leaves few in each group, of which many share one plane.
+// A small model is searched whole. One that is large, or has fans of triangles
+// whose boxes all meet, is first sorted by slope. That gives each core a share,
+// and leaves groups that often lie in one plane.
 func Layers(pieces []Piece, gaps Gaps, pool *work.Pool) (layers []Layer, complete bool) {
 	s := layerSearches.Get().(*layerSearch)
 	defer s.release()
@@ -40,27 +42,62 @@ func Layers(pieces []Piece, gaps Gaps, pool *work.Pool) (layers []Layer, complet
 	if len(pieces) == 1 && len(pieces[0].Triangles) >= largePiece && len(s.shells[0].open) == 1 {
 		return nil, true
 	}
-	sorted, starts := s.sortByNormal()
-	groups := resize(&s.groups, min(1+len(sorted)/groupTriangles, normalCells))
-	pool.For(len(groups), func(i int) {
-		g := &groups[i]
-		g.layerSearch, g.pairs, g.gaveUp, g.layers = s, 0, false, nil
-		for cell := i; cell < normalCells; cell += len(groups) {
-			if triangles := sorted[starts[cell]:starts[cell+1]]; len(triangles) > 1 {
-				g.compare(triangles)
-			}
-		}
-		if len(groups) > 1 {
-			g.slabs = nil
-		}
-	})
+	if !s.searchWhole() {
+		s.searchBySlope(pool)
+	}
+	groups := s.groups
 	for i := range groups {
 		layers = append(layers, groups[i].layers...)
 	}
 	// Triangles that are near a cut meet on both sides of it.
 	slices.SortStableFunc(layers, func(a, b Layer) int { return cmp.Or(a.Upper.compare(b.Upper), a.Lower.compare(b.Lower)) })
 	layers = slices.CompactFunc(layers, func(a, b Layer) bool { return a.Upper == b.Upper && a.Lower == b.Lower })
-	return layers, !slices.ContainsFunc(groups, func(g slabGroup) bool { return g.gaveUp })
+	return layers, !slices.ContainsFunc(groups, func(g slabGroup) bool { return g.pairs < 0 })
+}
+
+func (s *layerSearch) triangles() (count int) {
+	for i := range s.pieces {
+		count += len(s.pieces[i].Triangles) / 3
+	}
+	return count
+}
+
+// searchWhole reports false if that would take too long.
+func (s *layerSearch) searchWhole() bool {
+	count := s.triangles()
+	if count > wholeTriangles {
+		return false
+	}
+	g := &resize(&s.groups, 1)[0]
+	g.start(s)
+	g.slabs = slices.Grow(g.slabs, count)
+	for i := range s.pieces {
+		for t := range uint32(len(s.pieces[i].Triangles) / 3) {
+			g.add(Element{uint32(i), t})
+		}
+	}
+	g.compare(pairsPerWholeSlab)
+	return g.pairs >= 0
+}
+
+func (s *layerSearch) searchBySlope(pool *work.Pool) {
+	sorted, starts := s.sortByNormal()
+	groups := resize(&s.groups, min(1+len(sorted)/groupTriangles, normalCells))
+	pool.For(len(groups), func(i int) {
+		g := &groups[i]
+		g.start(s)
+		for cell := i; cell < normalCells && g.pairs >= 0; cell += len(groups) {
+			triangles := sorted[starts[cell]:starts[cell+1]]
+			g.slabs = slices.Grow(g.slabs[:0], len(triangles))
+			for _, e := range triangles {
+				g.add(e)
+			}
+			g.compare(pairsPerSlab)
+		}
+		if len(groups) > 1 {
+			g.slabs = nil
+		}
+	})
 }
 
 type layerSearch struct {
@@ -70,12 +107,16 @@ type layerSearch struct {
 	groups []slabGroup
 	// These are sortByNormal's.
 	listed, sorted []Element
-	cells          []uint16
+	cells          []uint8
 	starts         [normalCells + 2]uint32
 }
 
-// groupTriangles is about how many one core compares at a time.
-const groupTriangles = 1 << 15
+const (
+	// groupTriangles is about how many one core compares at a time.
+	groupTriangles = 1 << 15
+	// wholeTriangles is the most that are searched without sorting.
+	wholeTriangles = 1 << 14
+)
 
 // layerSearches keeps memory between models, since a kit is hundreds of small ones.
 var layerSearches = sync.Pool{New: func() any { return new(layerSearch) }}
@@ -107,23 +148,21 @@ func (s *layerSearch) loadShells(i int) {
 	}
 }
 
-// Normals are sorted into the cells of a grid. One that is within the tilt of a
-// cell's side goes in the cell beyond too, so two that differ by up to twice
-// that always meet. No common slope is near a side.
+// Normals are sorted into the cells of a grid, of which opposite ones are one. A
+// normal that is within the tilt of a cell's side goes in the cell beyond too, so
+// two that differ by up to twice that, which is over five degrees, always meet.
 const (
-	cellsPerUnit = 4.2
-	cellsAcross  = 9
-	normalCells  = cellsAcross * cellsAcross * cellsAcross
-	tilt         = 0.0125
+	cellsPerUnit = 2.3
+	cellsAcross  = 5
+	normalCells  = (cellsAcross*cellsAcross*cellsAcross + 1) / 2
+	tilt         = 0.045
+	sheetTilt    = 0.022
 )
 
 // sortByNormal returns the triangles of cell i from starts[i] up to starts[i+1].
 func (s *layerSearch) sortByNormal() (sorted []Element, starts []uint32) {
-	count := 0
-	for i := range s.pieces {
-		count += len(s.pieces[i].Triangles) / 3
-	}
-	listed, cells := resize(&s.listed, count+count/2)[:0], resize(&s.cells, count+count/2)[:0]
+	count := s.triangles()
+	listed, cells := resize(&s.listed, 2*count)[:0], resize(&s.cells, 2*count)[:0]
 	starts = s.starts[:]
 	clear(starts)
 	for i := range s.pieces {
@@ -140,7 +179,8 @@ func (s *layerSearch) sortByNormal() (sorted []Element, starts []uint32) {
 				for y := lowY; y <= highY; y++ {
 					for z := lowZ; z <= highZ; z++ {
 						cell := (x*cellsAcross+y)*cellsAcross + z
-						listed, cells = append(listed, Element{uint32(i), t}), append(cells, uint16(cell))
+						cell = min(cell, 2*(normalCells-1)-cell)
+						listed, cells = append(listed, Element{uint32(i), t}), append(cells, uint8(cell))
 						starts[cell+2]++
 					}
 				}

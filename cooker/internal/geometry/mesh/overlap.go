@@ -29,24 +29,55 @@ func (s *slab) heights(other *slab) (a, b, c float32) {
 
 // test notes a layer if one of two triangles lies over the other.
 func (g *slabGroup) test(a, b *slab) {
-	first, second, third := a.heights(b)
-	if within(first, g.Noise) && within(second, g.Noise) && within(third, g.Noise) || a.shell != 0 && a.shell == b.shell {
+	cosine := a.normal.dot(b.normal)
+	if abs(cosine) < 1-2*tilt*tilt {
 		return
 	}
-	if a.normal.sub(b.normal).square() > 12*tilt*tilt {
+	first, second, third := a.heights(b)
+	if max(magnitude(first), magnitude(second), magnitude(third)) <= magnitude(g.Noise) || a.shell != 0 && a.shell == b.shell {
+		return
+	}
+	over, under := g.Near, g.Near
+	if cosine >= 1-2*sheetTilt*sheetTilt {
+		over, under = b.reach, a.reach
+	}
+	if a.touches(b) || min(first, second, third) > over || min(-first, -second, -third) > under {
 		return
 	}
 	// Triangles that only touch along an edge hide nothing of each other.
 	low, high, overlaps := a.overlap(b, g.Near/4)
 	switch {
 	case !overlaps:
-	case low > g.Noise && low <= b.reach:
-		g.layers = append(g.layers, Layer{b.element, a.element, a.normal.vec(), low})
-		g.pairs -= pairsPerLayer
-	case -high > g.Noise && -high <= a.reach:
-		g.layers = append(g.layers, Layer{a.element, b.element, a.normal.vec(), -high})
-		g.pairs -= pairsPerLayer
+	case low > g.Noise && low <= over:
+		g.note(b, a, a.normal, low)
+	case -high > g.Noise && -high <= under:
+		g.note(a, b, a.normal, -high)
 	}
+}
+
+// note takes the smaller of two triangles that face opposite ways for the upper.
+func (g *slabGroup) note(upper, lower *slab, normal point, gap float32) {
+	if upper.normal.dot(lower.normal) < 0 && upper.size() > lower.size() {
+		upper, lower = lower, upper
+		normal = normal.scale(-1)
+	}
+	g.layers = append(g.layers, Layer{upper.element, lower.element, normal.vec(), gap})
+	g.pairs -= pairsPerLayer
+}
+
+// size grows with a triangle's area.
+func (s *slab) size() float32 {
+	return s.corners[1].sub(s.corners[0]).cross(s.corners[2].sub(s.corners[0])).square()
+}
+
+// touches reports whether two triangles have a corner in one place, and so no gap.
+func (s *slab) touches(other *slab) bool {
+	for i := range s.corners {
+		if corner := s.corners[i]; corner == other.corners[0] || corner == other.corners[1] || corner == other.corners[2] {
+			return true
+		}
+	}
+	return false
 }
 
 // overlap cuts another triangle down to what is over this one, less a margin,

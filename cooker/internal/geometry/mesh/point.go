@@ -26,6 +26,8 @@ func (a point) times(b point) point {
 	return point{float32(a.x * b.x), float32(a.y * b.y), float32(a.z * b.z)}
 }
 
+func (a point) unsigned() point { return point{abs(a.x), abs(a.y), abs(a.z)} }
+
 func (a point) rolled() point { return point{a.y, a.z, a.x} }
 
 func (a point) dot(b point) float32 { return float32(a.x*b.x) + float32(a.y*b.y) + float32(a.z*b.z) }

@@ -16,6 +16,7 @@ type Piece struct {
 	// Mirrored says that its triangles are clockwise from the front.
 	Mirrored bool
 	// Copy is the same for the pieces of one mesh in one place, which follow each other.
+	// It never falls from one piece to the next.
 	Copy int
 }
 
@@ -25,32 +26,59 @@ type Element struct{ Piece, Number uint32 }
 // SharedVertices returns groups of vertices that are in one place, give or take a
 // tolerance along each axis. Each has vertices of several copies.
 func SharedVertices(pieces []Piece, tolerance float32) (groups [][]Element) {
-	count := 0
-	for i := range pieces {
-		count += len(pieces[i].Points)
+	if len(pieces) == 0 {
+		return nil
 	}
+	candidates := nearOtherCopies(pieces, tolerance)
+	count := len(candidates)
 	t := placeTable{tolerance: tolerance, slots: make([]uint32, 1<<bits.Len(uint(count+count/2)))}
 	placeOf, shared := make([]uint32, 0, count), uint32(0)
-	for i := range pieces {
-		for _, point := range pieces[i].Points {
-			number := t.findOrAdd(point, pieces[i].Copy)
-			if found := &t.list[number]; found.group == 0 && int(found.firstCopy) != pieces[i].Copy {
-				shared++
-				found.group = shared
-			}
-			placeOf = append(placeOf, number)
+	for _, e := range candidates {
+		piece := &pieces[e.Piece]
+		number := t.findOrAdd(piece.Points[e.Number], piece.Copy)
+		if found := &t.list[number]; found.group == 0 && int(found.firstCopy) != piece.Copy {
+			shared++
+			found.group = shared
 		}
+		placeOf = append(placeOf, number)
 	}
 	groups = make([][]Element, shared)
-	for i := range pieces {
-		for v := range pieces[i].Points {
-			if group := t.list[placeOf[v]].group; group != 0 {
-				groups[group-1] = append(groups[group-1], Element{uint32(i), uint32(v)})
-			}
+	for i, e := range candidates {
+		if group := t.list[placeOf[i]].group; group != 0 {
+			groups[group-1] = append(groups[group-1], e)
 		}
-		placeOf = placeOf[len(pieces[i].Points):]
 	}
 	return groups
+}
+
+// nearOtherCopies lists the vertices that are in the box around all other copies.
+// Of a house with a door, that leaves those of the doorway.
+func nearOtherCopies(pieces []Piece, tolerance float32) (near []Element) {
+	// Two points of one place may each be a tolerance from its first.
+	margin := point{2 * tolerance, 2 * tolerance, 2 * tolerance}
+	copies := pieces[len(pieces)-1].Copy + 1
+	own := filled(copies, emptyBox())
+	for i := range pieces {
+		own[pieces[i].Copy] = own[pieces[i].Copy].around(pieces[i].Points)
+	}
+	others, earlier, later := filled(copies, emptyBox()), emptyBox(), emptyBox()
+	for i := range own {
+		last := copies - 1 - i
+		others[i] = others[i].merged(earlier)
+		others[last] = others[last].merged(later)
+		earlier, later = earlier.merged(own[i]), later.merged(own[last])
+	}
+	for i := range pieces {
+		around := others[pieces[i].Copy]
+		low, high := around.low.sub(margin), around.high.add(margin)
+		for v := range pieces[i].Points {
+			p := pointOf(&pieces[i].Points[v])
+			if sign(p.x-low.x)|sign(p.y-low.y)|sign(p.z-low.z)|sign(high.x-p.x)|sign(high.y-p.y)|sign(high.z-p.z) == 0 {
+				near = append(near, Element{uint32(i), uint32(v)})
+			}
+		}
+	}
+	return near
 }
 
 // placeTable is a hash table, with open addressing, of the cells of a fine grid.

@@ -3,26 +3,29 @@ package mesh
 import (
 	"math"
 	"slices"
+
+	"github.com/galley/galley/formats/vec"
 )
 
-// slabGroup compares triangles that face about the same way.
+// slabGroup compares triangles with each other.
 type slabGroup struct {
 	*layerSearch
 	slabs []slab
 	// lists holds the parts of the group that are under way, as numbers in slabs.
 	lists []uint32
-	// pairs is how many more may be looked at.
+	// pairs is how many more may be looked at. Below zero, the group has given up.
 	pairs  int
-	gaveUp bool
+	sieve  sieve
 	layers []Layer
 }
 
 // slab is a triangle, with the box around what it may lie over.
 type slab struct {
-	low, high [3]float32
+	low, high vec.Vec3
 	corners   [3]point
 	normal    point
 	element   Element
+	vertices  [3]uint32
 	// reach is the widest gap under it that counts.
 	reach float32
 	// shell is the same for triangles that are not compared, or else zero.
@@ -30,31 +33,44 @@ type slab struct {
 }
 
 const (
-	// fewSlabs are quicker to compare each with each than to part.
-	fewSlabs = 24
 	// pairsPerSlab is many times what real models take.
 	pairsPerSlab = 1024
+	// pairsPerWholeSlab take about as long as sorting by slope does.
+	pairsPerWholeSlab = 48
 	// pairsPerLayer is what one that is found counts as, which bounds their memory too.
 	pairsPerLayer = 32
 )
 
-func (g *slabGroup) compare(triangles []Element) {
-	g.slabs, g.lists = slices.Grow(g.slabs[:0], len(triangles))[:len(triangles)], g.lists[:0]
-	for i, e := range triangles {
-		g.slabs[i].set(g.layerSearch, e)
+func (g *slabGroup) start(in *layerSearch) {
+	g.layerSearch, g.slabs, g.pairs, g.layers = in, g.slabs[:0], 0, nil
+}
+
+// compare searches the slabs, and may look at so many pairs for each.
+func (g *slabGroup) compare(pairs int) {
+	g.lists = g.lists[:0]
+	for i := range g.slabs {
 		g.lists = append(g.lists, uint32(i))
 	}
-	g.pairs += pairsPerSlab * len(triangles)
+	g.pairs += pairs * len(g.slabs)
 	g.part(g.lists)
 }
 
-func (s *slab) set(in *layerSearch, e Element) {
+// add makes a slab of a triangle that has an area. There is room for it.
+func (g *slabGroup) add(e Element) {
+	in := g.layerSearch
 	p := &in.pieces[e.Piece]
 	a, b, c := p.corners(e.Number)
-	s.corners, s.element, s.reach, s.shell = [3]point{a, b, c}, e, in.Near, 0
-	s.normal, _ = normalOf(a, b, c)
+	normal, flat := normalOf(a, b, c)
+	if !flat {
+		return
+	}
+	g.slabs = g.slabs[:len(g.slabs)+1]
+	s := &g.slabs[len(g.slabs)-1]
+	s.corners[0], s.corners[1], s.corners[2] = a, b, c
+	s.vertices = [3]uint32(p.Triangles[3*e.Number:])
+	s.normal, s.element, s.reach, s.shell = normal, e, in.Near, 0
 	if shells := &in.shells[e.Piece]; shells.of != nil {
-		shell := shells.of[p.Triangles[3*e.Number]]
+		shell := shells.of[s.vertices[0]]
 		if shells.open[shell] {
 			s.reach = max(in.Near, in.Sheet)
 		}
@@ -62,37 +78,28 @@ func (s *slab) set(in *layerSearch, e Element) {
 			s.shell = uint64(e.Piece+1)<<32 | uint64(shell)
 		}
 	}
-	down := s.normal.scale(-s.reach)
-	s.low[0], s.high[0] = swept(a.x, b.x, c.x, down.x)
-	s.low[1], s.high[1] = swept(a.y, b.y, c.y, down.y)
-	s.low[2], s.high[2] = swept(a.z, b.z, c.z, down.z)
+	// It reaches Near up and its reach down, which is as far both ways from a point between.
+	middle, half := normal.scale((in.Near-s.reach)/2), normal.unsigned().scale((in.Near+s.reach)/2)
+	s.low[0], s.high[0] = swept(a.x, b.x, c.x, middle.x, half.x)
+	s.low[1], s.high[1] = swept(a.y, b.y, c.y, middle.y, half.y)
+	s.low[2], s.high[2] = swept(a.z, b.z, c.z, middle.z, half.z)
 }
 
-// swept returns the range of three numbers as they move by another.
-func swept(a, b, c, move float32) (low, high float32) {
-	return min(a, b, c) + min(move, 0), max(a, b, c) + max(move, 0)
+// swept returns the range of three numbers as they move by middle, give or take half.
+func swept(a, b, c, middle, half float32) (low, high float32) {
+	return min(a, b, c) + (middle - half), (middle + half) - min(-a, -b, -c)
 }
 
 // part cuts a list in two across space for as long as that saves pairs.
 func (g *slabGroup) part(list []uint32) {
-	if len(list) < 2 || g.gaveUp || g.oneSurface(list) {
+	if len(list) < 2 || g.pairs < 0 || g.oneSurface(list) {
 		return
 	}
-	if len(list) > fewSlabs {
+	if len(list) > sievedSlabs {
 		axis, middle := g.widest(list)
 		start := len(g.lists)
-		for _, i := range list {
-			if g.slabs[i].low[axis] <= middle {
-				g.lists = append(g.lists, i)
-			}
-		}
-		split := len(g.lists)
-		for _, i := range list {
-			if g.slabs[i].high[axis] > middle {
-				g.lists = append(g.lists, i)
-			}
-		}
-		below, above := g.lists[start:split], g.lists[split:]
+		g.lists = slices.Grow(g.lists, 2*len(list))[:start+2*len(list)]
+		below, above := g.split(list, axis, middle, g.lists[start:])
 		g.pairs -= len(list)
 		saves := max(len(below), len(above)) < len(list) && 2*(len(below)+len(above)) <= 3*len(list)
 		if saves {
@@ -104,17 +111,19 @@ func (g *slabGroup) part(list []uint32) {
 			return
 		}
 	}
-	g.pairs -= len(list) * len(list) / 2
-	g.gaveUp = g.pairs < 0
-	for i := 1; i < len(list) && !g.gaveUp; i++ {
-		a := &g.slabs[list[i]]
-		for _, j := range list[:i] {
-			if b := &g.slabs[j]; a.meets(b) {
-				g.test(a, b)
-			}
-		}
-		g.gaveUp = g.pairs < 0
+	g.sift(list)
+}
+
+// split lists the slabs that reach each side of a plane, in room for twice as many.
+func (g *slabGroup) split(list []uint32, axis int, middle float32, room []uint32) (below, above []uint32) {
+	below, above = room[:len(list)], room[len(list):]
+	var belows, aboves int
+	for _, i := range list {
+		s := &g.slabs[i]
+		belows = keepIf(s.low[axis] <= middle, below, belows, i)
+		aboves = keepIf(s.high[axis] > middle, above, aboves, i)
 	}
+	return below[:belows], above[:aboves]
 }
 
 // oneSurface reports whether all of a list are of one large shell, or in one plane.
@@ -146,12 +155,4 @@ func (g *slabGroup) widest(list []uint32) (axis int, middle float32) {
 		}
 	}
 	return axis, middle
-}
-
-// meets looks at the signs of six differences at once, since each alone is a coin toss.
-func (s *slab) meets(other *slab) bool {
-	apart := math.Float32bits(s.high[0]-other.low[0]) | math.Float32bits(other.high[0]-s.low[0]) |
-		math.Float32bits(s.high[1]-other.low[1]) | math.Float32bits(other.high[1]-s.low[1]) |
-		math.Float32bits(s.high[2]-other.low[2]) | math.Float32bits(other.high[2]-s.low[2])
-	return int32(apart) >= 0
 }

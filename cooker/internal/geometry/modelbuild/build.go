@@ -91,6 +91,7 @@ type shape struct {
 	// grid is where its vertices land, but for the exceptions.
 	grid       grid
 	exceptions map[pointKey]exception
+	excepted   *exceptionFilter
 	// moved is the farthest that one goes, and slack the farthest that it may, in the mesh's units.
 	moved, slack float32
 	// readError is how far one had gone before that.

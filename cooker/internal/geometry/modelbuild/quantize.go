@@ -113,7 +113,7 @@ func (g grid) farthestMove(points []vec.Vec3) float32 {
 	for i := range points {
 		from := &points[i]
 		x, y, z := rounded(from[0], rounder)-from[0], rounded(from[1], rounder)-from[1], rounded(from[2], rounder)-from[2]
-		if square := float32(x*x) + float32(y*y) + float32(z*z); square > worst {
+		if square := squareOf(x, y, z); square > worst {
 			worst = square
 		}
 	}
@@ -149,10 +149,7 @@ func (s *shape) roundPositions(pool *work.Pool) {
 			pool.Ranges(len(p.Positions), blockVertices, func(first, end int) { s.grid.snapAll(p.Positions[first:end]) })
 			p.hull = hull{s.grid.snap(p.hull.Min), s.grid.snap(p.hull.Max)}
 		} else {
-			for i, point := range p.Positions {
-				p.Positions[i] = s.lands(point)
-				s.moved = max(s.moved, p.Positions[i].Sub(point).Length())
-			}
+			s.moved = max(s.moved, s.landAll(p.Positions))
 			p.hull = hullOf(p.Positions)
 		}
 		landed.merge(p.hull)
@@ -164,6 +161,26 @@ func (s *shape) roundPositions(pool *work.Pool) {
 	}
 	s.positionError += float32(s.moved * s.stretch())
 }
+
+// landAll moves points to where they land, and returns the farthest that one went.
+func (s *shape) landAll(points []vec.Vec3) float32 {
+	rounder := wholeRounder * s.grid.step
+	var worst float32
+	for i := range points {
+		from := &points[i]
+		x, y, z := rounded(from[0], rounder), rounded(from[1], rounder), rounded(from[2], rounder)
+		if e, found := s.exceptionAt(from); found {
+			x, y, z = e.to[0], e.to[1], e.to[2]
+		}
+		if square := squareOf(x-from[0], y-from[1], z-from[2]); square > worst {
+			worst = square
+		}
+		from[0], from[1], from[2] = x, y, z
+	}
+	return vec.Sqrt(worst)
+}
+
+func squareOf(x, y, z float32) float32 { return float32(x*x) + float32(y*y) + float32(z*z) }
 
 // storage returns the mesh's own grid, or a finer one if that lacks a line for an exception.
 func (s *shape) storage(box model.Box) grid {

@@ -42,10 +42,30 @@ func keyOf(point vec.Vec3) pointKey {
 
 // lands returns where a point of the source is once it is cooked.
 func (s *shape) lands(point vec.Vec3) vec.Vec3 {
-	if e, found := s.exceptions[keyOf(point)]; found {
+	if e, found := s.exceptionAt(&point); found {
 		return e.to
 	}
 	return s.grid.snap(point)
+}
+
+// exceptionFilter has a bit set for a hash of each exception, which spares most
+// vertices a look in the map.
+type exceptionFilter [64]uint64
+
+func (f *exceptionFilter) bit(point *vec.Vec3) (word *uint64, bit uint64) {
+	x, y, z := math.Float32bits(point[0]+0), math.Float32bits(point[1]+0), math.Float32bits(point[2]+0)
+	hash := (x*0x9e3779b1 + y*0x85ebca77 + z) * 0xc2b2ae3d
+	return &f[hash>>26], 1 << (hash >> 20 % 64)
+}
+
+func (s *shape) exceptionAt(point *vec.Vec3) (e exception, found bool) {
+	if s.excepted == nil {
+		return e, false
+	}
+	if word, bit := s.excepted.bit(point); *word&bit != 0 {
+		e, found = s.exceptions[keyOf(*point)]
+	}
+	return e, found
 }
 
 // send makes a point land elsewhere, unless it is pinned or that is over the budget.
@@ -59,14 +79,19 @@ func (s *shape) pin(point vec.Vec3) { s.except(point, exception{point, true}) }
 
 func (s *shape) except(point vec.Vec3, e exception) {
 	if s.exceptions == nil {
-		s.exceptions = map[pointKey]exception{}
+		s.exceptions, s.excepted = map[pointKey]exception{}, new(exceptionFilter)
 	}
+	word, bit := s.excepted.bit(&point)
+	*word |= bit
 	s.exceptions[keyOf(point)] = e
 }
 
 // keepRelations finds a model's relations, and makes the exceptions and anchors
 // that they need. Where there are too many to find, it rounds no position.
 func (b *builder) keepRelations(allowed float32) {
+	if !slices.ContainsFunc(b.shapes, (*shape).changes) {
+		return
+	}
 	relations, complete := b.findRelations(allowed)
 	if !complete {
 		for _, s := range b.shapes {
@@ -93,6 +118,11 @@ func (b *builder) keepRelations(allowed float32) {
 	for _, r := range relations {
 		r.mend(lastAttempt)
 	}
+}
+
+// changes reports whether rounding moves a vertex of the mesh, or a LOD may drop one.
+func (s *shape) changes() bool {
+	return s.moved > 0 || slices.ContainsFunc(s.parts, func(p *part) bool { return p.awaitsLevels })
 }
 
 func (b *builder) findRelations(allowed float32) (relations []relation, complete bool) {

@@ -207,3 +207,30 @@ func TestASharedVertexHasOneSetOfWeights(t *testing.T) {
 		t.Errorf("%v beside %v, and format %d for one that shares nothing", joined.At(0), want, loose.Format)
 	}
 }
+
+func TestDecalsThatAreTurnedOrTiltedStayOffTheirWalls(t *testing.T) {
+	const gap = 0.00006
+	random := rand.New(rand.NewPCG(3, 4))
+	for trial := range 96 {
+		level, slope := random.Float32(), random.Float32()*float32(trial%2)
+		lean := []float32{0, 0.03, 0.08}[trial/2%3]
+		turned := trial/6%2 == 1
+		wall := patch(1, 0, 2, func(x, _ float32) float32 { return level + slope*x })
+		poster := patch(1, 0.5, 0.5, func(x, z float32) float32 { return level + slope*x + gap + lean*(z-0.5) })
+		if turned {
+			slices.Reverse(poster.Indices)
+		}
+		raw := &modelbuild.Model{}
+		raw.AddMesh("All", wall, poster)
+		if trial >= 90 {
+			// This many are sorted by slope first.
+			raw.AddMesh("Field", patch(96, 3, 2, func(x, z float32) float32 { return x * z / 16 }))
+		}
+		corners := drawn(build(t, raw, modelbuild.Options{Scale: 1, MaxError: defaults.MaxError}), 0, 0)
+		for _, corner := range corners[6:] {
+			if left := float64(corner[1]) - heights(corners[:6], float64(corner[0]), float64(corner[2]))[0]; left < 0.2*gap {
+				t.Fatalf("trial %d: at a lean of %v, a gap of %v became %v", trial, lean, gap, left)
+			}
+		}
+	}
+}
