@@ -43,7 +43,8 @@ func OutlineOf(m *model.Model) *Outline {
 	for i, parent := range m.Parents {
 		nodes[i].Parent = parent
 	}
-	for i, node := range m.Nodes {
+	for i := range m.Nodes {
+		node := m.Reveal(i)
 		nodes[i].Name = m.Name(node.Name)
 		if node.Mesh == model.None {
 			continue

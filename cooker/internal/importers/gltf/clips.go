@@ -263,7 +263,7 @@ func (r *animationReader) aim(channel *animationChannel, keys *clipbuild.Channel
 	case r.isDropped(*channel.Target.Node) && (*node == model.None || property == int(clip.Weight)):
 		return false, nil
 	case *node == model.None:
-		r.warn(codes.OutsideScene, "animation of nodes outside the default scene is dropped", r.place)
+		r.warn(codes.OutsideScene, "animation of nodes that are in no scene is dropped", r.place)
 		return false, nil
 	case property != int(clip.Weight) && !r.claim(&r.claims[*node][property]):
 		return false, nil

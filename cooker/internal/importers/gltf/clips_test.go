@@ -110,7 +110,7 @@ func TestAnimationsCookAndSurviveAnExport(t *testing.T) {
 		"one spare weight": {[]keyedChannel{slide, {0, "weights/2", "", second, second}}, "1", "the mesh lacks", []float32{1, 0.51, 0, 0}},
 		"no node":          {[]keyedChannel{slide, {-1, "scale", "", second, ramp}}, "1", "", []float32{1, 0.51, 0, 0}},
 		"twice":            {[]keyedChannel{slide, {0, "translation", "STEP", second, ramp}}, "1", "twice", []float32{1, 0.51, 0, 0}},
-		"other scene":      {[]keyedChannel{slide, {2, "translation", "", []float32{0, 3}, ramp}}, "1", "outside the default scene", []float32{3, 0.51, 0, 0}},
+		"no scene":         {[]keyedChannel{slide, {2, "translation", "", []float32{0, 3}, ramp}}, "1", "in no scene", []float32{3, 0.51, 0, 0}},
 		"pointer":          {[]keyedChannel{slide, {0, "pointer", "", second, ramp}}, "1", "anything but", []float32{1, 0.51, 0, 0}},
 		"out of order":     {[]keyedChannel{{0, "translation", "", []float32{1, 0}, ramp}}, "1", "sorted", []float32{1, 0.49, 0, 0}},
 		"before zero":      {[]keyedChannel{{0, "translation", "", []float32{-1, 1}, ramp}}, "1", "before time zero", []float32{1, 0.755, 0, 0}},

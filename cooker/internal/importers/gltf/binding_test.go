@@ -1,0 +1,50 @@
+package gltf_test
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/galley/galley/formats/clip"
+)
+
+// playedOn returns the pose in which a clip of one file ends on the model of another.
+func playedOn(t *testing.T, c *cooked, data []byte) clip.Pose {
+	t.Helper()
+	moves, err := clip.Open(data)
+	if err == nil {
+		moves, err = clip.OutlineOf(&c.Model).Bind(&moves)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	pose := clip.Pose{Nodes: slices.Clone(c.Rest), Weights: slices.Clone(c.Weights)}
+	moves.Apply(pose, moves.Duration)
+	return pose
+}
+
+// cookChanged cooks animatedFile with some of its text replaced.
+func cookChanged(t *testing.T, channel keyedChannel, pairs ...string) cooked {
+	t.Helper()
+	text := strings.NewReplacer(pairs...).Replace(string(animatedFile(channel)))
+	c, err := cookFile(fstest.MapFS{"a.gltf": {Data: []byte(text)}}, "a.gltf")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestClipsMorphHiddenMeshes(t *testing.T) {
+	grin := keyedChannel{0, "weights", "", []float32{0, 1}, []float32{0, 0, 0.25, 1}}
+	for name, pairs := range map[string][]string{
+		"invisible":     {`{"mesh":0}`, `{"name":"Face","mesh":0,"extensions":{"KHR_node_visibility":{"visible":false}}}`},
+		"another scene": {`{"mesh":0}`, `{"name":"Face","mesh":0}`, `{"nodes":[1]}`, `{"nodes":[2]},{"nodes":[1]}`},
+	} {
+		c := cookChanged(t, grin, pairs...)
+		if got := playedOn(t, &c, c.Parts[0].Data).Weights; math.Abs(float64(got[0]-0.25))+math.Abs(float64(got[1]-1)) > 1e-3 {
+			t.Errorf("%s: the weights end at %v", name, got)
+		}
+	}
+}
