@@ -165,6 +165,10 @@ static_assert(sizeof(galley_pack_place) == 16 && offsetof(galley_pack_place, ent
 #define GALLEY_PACK_SECTION_SEGMENTS 7 /* galley_asset_hash */
 #define GALLEY_PACK_SECTION_DEPENDENCIES 8 /* galley_blob_text */
 #define GALLEY_PACK_SECTION_FOLDERS 9 /* uint64_t */
+#define GALLEY_PACK_SECTION_SETTING_ENTRIES 10 /* uint32_t */
+#define GALLEY_PACK_SECTION_SETTING_CHOICES 11 /* uint32_t */
+#define GALLEY_PACK_SECTION_SETTINGS 12 /* galley_blob_text */
+#define GALLEY_PACK_SECTION_SETTINGS_TEXT 13 /* uint8_t */
 #define GALLEY_PACK_SECTION_SLOTS 1 /* galley_pack_place */
 #define GALLEY_PACK_SECTION_PILOTS 3 /* uint16_t */
 
@@ -367,6 +371,7 @@ typedef uint32_t galley_model_owner;
 #define GALLEY_MODEL_OWNER_OF_SKIN 9
 #define GALLEY_MODEL_OWNER_OF_LIGHT 10
 #define GALLEY_MODEL_OWNER_OF_CAMERA 11
+#define GALLEY_MODEL_OWNER_OF_CLIP 12
 
 typedef struct galley_model_attachment {
 	galley_model_owner owner;

@@ -28,6 +28,7 @@ const (
 	OfSkin
 	OfLight
 	OfCamera
+	OfClip // by its place in Clips
 )
 
 // Attachment gives one thing its extras.

@@ -9,6 +9,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
@@ -325,6 +326,11 @@ func (m *Model) Name(name blob.Text) string { return name.In(m.Text) }
 
 // ClipName returns the part name of clip i, such as "clip/Walk".
 func (m *Model) ClipName(i int) string { return m.Name(Slice(m.Names, m.Clips)[i]) }
+
+// FindClip returns the place in Clips of the one with a name such as "Walk", or None.
+func (m *Model) FindClip(name string) int {
+	return slices.IndexFunc(Slice(m.Names, m.Clips), func(part blob.Text) bool { return strings.TrimPrefix(m.Name(part), "clip/") == name })
+}
 
 // FindNode returns the first node with that name, or None.
 func (m *Model) FindNode(name string) int {

@@ -80,6 +80,7 @@ func (v *validator) extras() error {
 	counts := [...]int{
 		OfFile: 1, OfAsset: 1, OfCopyright: 1, OfMetadata: 1, OfScene: max(len(v.Scenes), 1), OfNode: len(v.Nodes), OfMesh: len(v.Meshes),
 		OfPrimitive: len(v.Primitives), OfMaterial: len(v.Materials), OfSkin: len(v.Skins), OfLight: len(v.Lights), OfCamera: len(v.Cameras),
+		OfClip: int(v.Clips.Count),
 	}
 	next := 0
 	for i, attached := range v.Attachments {

@@ -175,7 +175,7 @@ func (w *writer) addAnimation(name string, cooked *clip.Clip, channels []*channe
 	}
 	everyFrame := sync.OnceValue(func() int { return w.floats(frames, gltf.AccessorScalar) })
 	ends := sync.OnceValue(func() int { return w.floats(slices.Compact([]float32{0, cooked.Duration}), gltf.AccessorScalar) })
-	animation, pose := &gltf.Animation{Name: name}, w.restPose()
+	animation, pose := &gltf.Animation{Name: name, Extras: w.extras(model.OfClip, w.model.FindClip(name))}, w.restPose()
 	for i, c := range channels {
 		sampler := &gltf.AnimationSampler{}
 		switch {

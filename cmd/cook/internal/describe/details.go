@@ -127,6 +127,8 @@ func describeOwner(m *model.Model, attached model.Attachment) (kind string, name
 		return "light", m.Lights[i].Name
 	case model.OfCamera:
 		return "camera", m.Cameras[i].Name
+	case model.OfClip:
+		return "clip", model.Slice(m.Names, m.Clips)[i]
 	}
 	return "", name
 }

@@ -27,6 +27,9 @@ func (b *builder) addOptional(a *assembly) error {
 	for i, light := range b.Lights {
 		a.attach(model.OfLight, i, light.Extras)
 	}
+	for i, extras := range b.ClipExtras {
+		a.attach(model.OfClip, i, extras)
+	}
 	a.attach(model.OfFile, 0, b.Extras)
 	a.attach(model.OfAsset, 0, b.AssetExtras)
 	a.attach(model.OfMetadata, 0, b.Metadata)

@@ -27,6 +27,8 @@ type Model struct {
 	ReadError float32
 	// Clips are the part names of the model's clips.
 	Clips []string
+	// ClipExtras is empty, or has those of each of Clips.
+	ClipExtras []Extras
 	// CookClips returns those parts, if there are any. Build calls it once it
 	// has measured the model, and then measures the skins in the clips' poses.
 	CookClips func(Rig) ([]importer.Part, error)

@@ -7,7 +7,12 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/galley/galley/cooker/importer/importertest"
+	"github.com/galley/galley/cooker/internal/importers/gltf"
+	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/clip"
+	"github.com/galley/galley/formats/model"
+	"github.com/galley/galley/internal/export/glb"
 )
 
 // playedOn returns the pose in which a clip of one file ends on the model of another.
@@ -46,5 +51,27 @@ func TestClipsMorphHiddenMeshes(t *testing.T) {
 		if got := playedOn(t, &c, c.Parts[0].Data).Weights; math.Abs(float64(got[0]-0.25))+math.Abs(float64(got[1]-1)) > 1e-3 {
 			t.Errorf("%s: the weights end at %v", name, got)
 		}
+	}
+}
+
+func TestExtrasStayWithTheirClips(t *testing.T) {
+	text := strings.Replace(string(animatedFile(keyedChannel{1, "translation", "", []float32{0, 1}, []float32{0, 0, 0, 1, 0, 0}})),
+		`{"name":"Move",`, `{"name":"Spare","extras":{"loop":false}},{"name":"Move","extras":{"step":0.25},`, 1)
+	source, err := importertest.Source(gltf.Importer{}, fstest.MapFS{"a": {Data: []byte(text)}}, "a",
+		settings.Value{Name: "clips.Move", Type: settings.String, Text: "Walk"}, settings.Value{Name: "keep_clips", Type: settings.String, Text: "Walk"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, result, err := importertest.Cook(t.Context(), gltf.Importer{}, source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	exported, err := glb.Encode(result.Data, glb.Options{Clips: []glb.Clip{{Name: "Walk", Data: result.Parts[0].Data}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	again, err := cookFile(fstest.MapFS{"a.glb": {Data: exported}}, "a.glb")
+	if err != nil || len(again.Attachments) != 1 || again.Extras(model.OfClip, again.FindClip("Walk")).Get("step").Number() != 0.25 {
+		t.Errorf("%+v, %v", again.Values, err)
 	}
 }

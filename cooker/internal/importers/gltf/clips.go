@@ -30,6 +30,7 @@ func (f *file) chooseClips() (err error) {
 	f.kept, err = choose.Clips(f.source.Settings, names, &f.warnings)
 	for _, kept := range f.kept {
 		f.raw.Clips = append(f.raw.Clips, kept.Name)
+		f.raw.ClipExtras = append(f.raw.ClipExtras, f.doc.Animations[kept.Index].Extras)
 	}
 	return err
 }

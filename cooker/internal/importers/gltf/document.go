@@ -170,6 +170,7 @@ type animation struct {
 	Name     string             `json:"name"`
 	Channels []animationChannel `json:"channels"`
 	Samplers []animationSampler `json:"samplers"`
+	Extras   json.RawMessage    `json:"extras"`
 }
 
 type animationChannel struct {

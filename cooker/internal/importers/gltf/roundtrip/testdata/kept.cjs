@@ -59,6 +59,7 @@ module.exports = function kept(json) {
   const packet = json.extensions?.KHR_xmp_json_ld?.packets[json.asset.extensions?.KHR_xmp_json_ld?.packet];
   return [
     single([json.asset.copyright || undefined, extrasOf(json), extrasOf(json.asset), packet]),
+    single((json.animations ?? []).map(extrasOf)),
     ...scenes.flatMap((scene) => [single([scene.name || undefined, extrasOf(scene)]), ...(scene.nodes ?? []).flatMap((root) => nodeOf(json, root)).sort()]),
   ];
 };
