@@ -102,8 +102,13 @@ function alike(source, cooked) {
       tests.push((i, j) => a.getW(i) === b.getW(j) && (flat(i).length() < 0.1 || flat(i).angleTo(vector(b, j)) < 2e-3));
     } else if (name === 'skinIndex') {
       tests.push((i, j) => [0, 1, 2, 3].every((lane) => cooked.attributes.skinWeight.getComponent(j, lane) === 0 || a.getComponent(i, lane) === b.getComponent(j, lane)));
+    } else if (name === 'skinWeight') {
+      // three.js draws with four influences, and scales their weights up to a sum of one.
+      const further = Object.keys(source.attributes).filter((other) => other.startsWith('weights_')).map((other) => source.attributes[other]);
+      const share = (i) => further.reduce((left, w) => left - w.getX(i) - w.getY(i) - w.getZ(i) - w.getW(i), 1);
+      tests.push((i, j) => within(a, b, (further.length > 0 ? 5 / share(i) : 1) / 255)(i, j));
     } else {
-      tests.push(within(a, b, name === 'skinWeight' ? 1 / 255 : 8 / 65535));
+      tests.push(within(a, b, name.startsWith('weights_') ? 1 / 255 : 8 / 65535));
     }
   }
   for (const [name, targets] of Object.entries(source.morphAttributes)) {
