@@ -76,6 +76,7 @@ func (o *Outline) retarget(c *Clip, d *directory) (tracks []Track, fitted int) {
 		track, found := &tracks[i], int32(model.None)
 		if track.Property != Weight && uint(track.Target) < uint(len(nodes)) {
 			found = nodes[track.Target]
+			o.allowForOffset(track, &c.Names, nodes)
 		} else if track.Property == Weight && uint(track.Target) < uint(len(c.Names.Weights)) {
 			name := c.Names.Weights[track.Target]
 			found = o.findWeight(d, nodes[name.Parent], shortened(name.Text.In(c.Names.Text)), name.Ordinal)
@@ -87,6 +88,19 @@ func (o *Outline) retarget(c *Clip, d *directory) (tracks []Track, fitted int) {
 		}
 	}
 	return tracks, fitted
+}
+
+// allowForOffset takes from a node's translation what its parent holds of it in the
+// model, if the clip knows no such parent and so gives the whole.
+func (o *Outline) allowForOffset(track *Track, names *Names, nodes []int32) {
+	node, parent := nodes[track.Target], names.Nodes[track.Target].Parent
+	offset, held := o.offsets[node]
+	if !held || track.Property != Translation || parent != model.None && nodes[parent] == o.nodes[node].Parent {
+		return
+	}
+	for axis, x := range offset {
+		track.Origin[axis] -= x
+	}
 }
 
 // findNodes returns the model's node for each of a clip's, or model.None.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/model"
+	"github.com/galley/galley/formats/vec"
 )
 
 // Member is a node of a model, or one of its morph weights.
@@ -22,6 +23,8 @@ type Outline struct {
 	skeleton       Skeleton
 	// exact finds nodes by their whole names, and bare by those without a namespace.
 	exact, bare func() *directory
+	// offsets has, for a node far from the origin, the part of its translation that its parent holds.
+	offsets map[int32]vec.Vec3
 }
 
 // NewOutline returns the outline of a model with those nodes and morph weights.
@@ -54,7 +57,28 @@ func OutlineOf(m *model.Model) *Outline {
 			owned[j] = Member{Name: m.Name(target), Parent: int32(i)}
 		}
 	}
-	return NewOutline(nodes, weights)
+	o := NewOutline(nodes, weights)
+	o.findOffsets(m.Rest)
+	return o
+}
+
+// findOffsets knows a parent that holds an offset by its having no name and only
+// a translation, beside which the node's own is too small for a float to hold.
+func (o *Outline) findOffsets(rest []vec.Transform) {
+	for i, node := range o.nodes {
+		if node.Parent == model.None || o.nodes[node.Parent].Name != "" {
+			continue
+		}
+		holder, plain := rest[node.Parent], vec.Identity()
+		plain.Translation = holder.Translation
+		if left := rest[i].Translation.Length(); holder != plain || left == 0 || left > holder.Translation.Length()*0x1p-22 {
+			continue
+		}
+		if o.offsets == nil {
+			o.offsets = map[int32]vec.Vec3{}
+		}
+		o.offsets[int32(i)] = holder.Translation
+	}
 }
 
 // Skeleton returns what a clip without names must have to fit the model.

@@ -75,3 +75,17 @@ func TestExtrasStayWithTheirClips(t *testing.T) {
 		t.Errorf("%+v, %v", again.Values, err)
 	}
 }
+
+func TestAnotherFilesClipMovesAFarNode(t *testing.T) {
+	slide := keyedChannel{1, "translation", "", []float32{0, 1}, []float32{9000, 0, 0, 9004, 0, 0}}
+	moves := cookChanged(t, slide, `{"children":[0]}`, `{"name":"Crane","children":[0]}`)
+	slide.node = 0
+	site := cookChanged(t, slide, `{"children":[0]}`, `{"name":"Crane","children":[0],"translation":[9001.0004,0,0]}`)
+	pose, crane := playedOn(t, &site, moves.Parts[0].Data), site.FindNode("Crane")
+	if crane != 1 {
+		t.Fatal("the crane has no parent to hold its offset")
+	}
+	if x := float64(pose.Nodes[0].Translation[0]) + float64(pose.Nodes[crane].Translation[0]); math.Abs(x-9004) > 0.002 {
+		t.Errorf("the crane ends at %v", x)
+	}
+}
