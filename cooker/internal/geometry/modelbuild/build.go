@@ -30,7 +30,7 @@ func Build(ctx context.Context, raw *Model, options Options, warnings *Warnings)
 	if err := raw.check(); err != nil {
 		return Result{}, err
 	}
-	b := newBuilder(raw, options, warnings)
+	b := newBuilder(raw.recentred(options), options, warnings)
 	if err := b.optimizeAll(ctx); err != nil {
 		return Result{}, err
 	}

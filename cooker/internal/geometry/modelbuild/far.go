@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/galley/galley/cooker/internal/geometry/mesh"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 )
@@ -92,9 +93,33 @@ func (b *builder) inModelSpace(box model.Box) model.Box {
 // readError returns how far reading and scaling have moved a mesh's vertices, in its own units.
 func (b *builder) readError(s *shape) float32 {
 	moved := float32(b.ReadError * b.options.Scale)
-	if fraction, _ := math.Frexp(float64(b.options.Scale)); fraction != 0.5 {
+	if !b.options.scalesExactly() {
 		// Both the scale and the product are rounded.
 		moved += RoundingError(2 * max(largestLane(s.box.Min), largestLane(s.box.Max)))
 	}
 	return moved
+}
+
+// noteMisplacement adds to each mesh's error how far reading has moved the nodes that place it.
+func (b *builder) noteMisplacement() {
+	moved := make([]float32, len(b.Nodes))
+	for i, node := range b.Nodes {
+		moved[i] = node.ReadError * b.options.Scale
+		if node.Parent != model.None {
+			moved[i] = vec.MulAdd(moved[i], mesh.Stretch(&b.world[node.Parent]), moved[node.Parent])
+		}
+	}
+	for _, s := range b.shapes {
+		var most float32
+		for _, at := range s.placements {
+			most = max(most, moved[at.node])
+			for j := 0; at.skin != nil && j < len(at.skin.Joints); j++ {
+				most = max(most, moved[at.skin.Joints[j]])
+			}
+		}
+		// Less is what floats do to any transform, which no figure counts.
+		if most > b.options.MaxError/64 {
+			s.positionError += most
+		}
+	}
 }

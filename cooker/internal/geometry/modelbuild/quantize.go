@@ -30,6 +30,7 @@ var unit = vec.Vec4{1, 1, 1, 1}
 func (b *builder) quantize(allowed budget) {
 	// In a pose, weights have what positions leave, and at least half.
 	b.quantizeWeights(budget{atRest: allowed.atRest * weightShare, posed: allowed.posed - min(allowed.atRest, allowed.posed/2)})
+	b.noteMisplacement()
 	b.each(len(b.shapes), func(i int) {
 		s := b.shapes[i]
 		s.readError = b.readError(s)

@@ -11,6 +11,7 @@ import (
 // changes it, so its slices may be shared.
 type Model struct {
 	// Nodes keep their indices when cooked. A parent comes before its children.
+	// Build may add some at the end.
 	Nodes     []Node
 	Meshes    []Mesh
 	Materials []Material
@@ -46,6 +47,8 @@ type Node struct {
 	// Parent, Mesh, Skin and Light are indices, or model.None.
 	Parent, Mesh, Skin, Light int32
 	Rest                      vec.Transform
+	// ReadError is how far the importer moved its translation to fit it in floats, in the source's units.
+	ReadError float32
 	// Weights are the defaults for the mesh's morph targets. Missing ones are zero.
 	Weights   []float32
 	Instances []vec.Transform

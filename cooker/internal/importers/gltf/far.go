@@ -27,22 +27,23 @@ func narrowed(numbers []float64) []float32 {
 
 // holdOffset gives a node a parent with no name, if its translation has digits
 // that count and that a float32 would lose. The parent takes the bulk of it, and
-// rest keeps what is left. It returns the node's parent either way.
-func (f *file) holdOffset(index int, parent int32, rest *vec.Transform) int32 {
+// rest keeps what is left. It returns the node's parent either way, and
+// how much of the translation is lost.
+func (f *file) holdOffset(index int, parent int32, rest *vec.Transform) (newParent int32, lost float32) {
 	exact := f.doc.Nodes[index].exactTranslation()
 	translation, place := f.options.Offset(exact)
 	var left vec.Vec3
 	for axis := range left {
 		left[axis] = float32(exact[axis] - place[axis])
 	}
-	lost := max(slices.Max(left[:]), -slices.Min(left[:])) * f.options.Scale
-	if !(lost > f.options.MaxError/2) || lost*f.scaleOf(parent) <= f.options.MaxError/2 || f.clipsMove(index) {
-		return parent
+	metres := left.Length() * f.options.Scale
+	if !(metres > f.options.MaxError/2) || metres*f.scaleOf(parent) <= f.options.MaxError/2 || f.clipsMove(index) {
+		return parent, left.Length()
 	}
 	holder := modelbuild.NewNode("")
 	holder.Parent, holder.Rest.Translation, rest.Translation = parent, translation, left
 	f.raw.Nodes = append(f.raw.Nodes, holder)
-	return int32(len(f.raw.Nodes) - 1)
+	return int32(len(f.raw.Nodes) - 1), 0
 }
 
 // scaleOf returns the most that a cooked node and its nearer ancestors enlarge.

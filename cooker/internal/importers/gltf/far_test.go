@@ -34,3 +34,13 @@ func TestFarNodesKeepTheirDigits(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatANodesTranslationLosesIsStated(t *testing.T) {
+	slide := keyedChannel{1, "translation", "", []float32{0, 1}, []float32{0, 0, 0, 1, 0, 0}}
+	for north, want := range map[string]float64{"6712480.927": 0.073, "3000.0001": 0.0001, "3.1": 0} {
+		c := cookChanged(t, slide, `{"children":[0]}`, `{"children":[0],"translation":[0,0,`+north+`]}`)
+		if math.Abs(float64(c.PositionError)-want) > 1e-7 {
+			t.Errorf("at %s, the error is %v", north, c.PositionError)
+		}
+	}
+}

@@ -172,7 +172,7 @@ func (f *file) addNode(index, parent int, shown bool) (err error) {
 	if cooked.Rest, outer, err = source.rest(); err != nil {
 		return err
 	}
-	cooked.Parent = f.holdOffset(index, cooked.Parent, cmp.Or(outer, &cooked.Rest))
+	cooked.Parent, cooked.ReadError = f.holdOffset(index, cooked.Parent, cmp.Or(outer, &cooked.Rest))
 	if outer != nil {
 		holder := modelbuild.NewNode("")
 		holder.Parent, holder.Rest = cooked.Parent, *outer
