@@ -95,7 +95,7 @@ func (s *layerSearch) searchBySlope(pool *work.Pool) {
 			g.compare(pairsPerSlab)
 		}
 		if len(groups) > 1 {
-			g.slabs = nil
+			g.slabs, g.keys = nil, nil
 		}
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/galley/galley/formats/vec"
 )
 
-// The heaps are too large for one sieve, and one is of triangles too long to part.
+// One heap is of triangles too long to part.
 func TestSearchesFindTheLayersThatEveryPairGives(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	within := func(size float32) vec.Vec3 {

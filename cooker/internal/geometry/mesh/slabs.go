@@ -16,6 +16,7 @@ type slabGroup struct {
 	// pairs is how many more may be looked at. Below zero, the group has given up.
 	pairs  int
 	sieve  sieve
+	keys   []sieveKey
 	layers []Layer
 }
 
@@ -33,6 +34,8 @@ type slab struct {
 }
 
 const (
+	// fewSlabs are quicker to sift than to part.
+	fewSlabs = 1024
 	// pairsPerSlab is many times what real models take.
 	pairsPerSlab = 1024
 	// pairsPerWholeSlab take about as long as sorting by slope does.
@@ -95,7 +98,7 @@ func (g *slabGroup) part(list []uint32) {
 	if len(list) < 2 || g.pairs < 0 || g.oneSurface(list) {
 		return
 	}
-	if len(list) > sievedSlabs {
+	if len(list) > fewSlabs {
 		axis, middle := g.widest(list)
 		start := len(g.lists)
 		g.lists = slices.Grow(g.lists, 2*len(list))[:start+2*len(list)]
