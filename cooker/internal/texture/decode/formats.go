@@ -20,6 +20,8 @@ type format struct {
 // plausible header.
 var formats = []format{
 	{".png", "a PNG image", signed(0, pngSignature[:4]), openPNG},
+	{".aseprite", "an Aseprite file", IsAseprite, openAseprite},
+	{".ase", "a set of Adobe swatches or a 3ds Max scene", IsOtherASE, nil},
 	{".jpg", "a JPEG image", signed(0, "\xff\xd8\xff"), openJPEG},
 	{".tga", "a TGA image", isTGA, openTGA},
 	{".webp", "a WebP image", signed(8, "WEBP"), openWebP},
