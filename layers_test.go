@@ -26,6 +26,7 @@ var public = []string{
 	"editor",
 	"editor/control",
 	"formats/asset",
+	"formats/atlas",
 	"formats/blob",
 	"formats/clip",
 	"formats/grid",

@@ -17,6 +17,8 @@ typedef uint64_t galley_asset_kind;
 #define GALLEY_ASSET_KIND_TABLE UINT64_C(0x656c626174)
 #define GALLEY_ASSET_KIND_LEVEL UINT64_C(0x6c6576656c)
 #define GALLEY_ASSET_KIND_SHADER UINT64_C(0x726564616873)
+#define GALLEY_ASSET_KIND_ATLAS UINT64_C(0x73616c7461)
+#define GALLEY_ASSET_KIND_SPRITE UINT64_C(0x657469727073)
 
 typedef struct galley_blob_header {
 	uint8_t magic[4];
@@ -70,6 +72,7 @@ typedef uint8_t galley_asset_flags;
 #define GALLEY_ASSET_FLAGS_NO_COVERAGE 4
 #define GALLEY_ASSET_FLAGS_LOOK_UP 8
 #define GALLEY_ASSET_FLAGS_DIRECT_X 16
+#define GALLEY_ASSET_FLAGS_IN_ATLAS 32
 
 typedef struct galley_asset_variant {
 	galley_asset_role role;
@@ -851,6 +854,63 @@ static_assert(sizeof(galley_shader_resource) == 12 && offsetof(galley_shader_res
 #define GALLEY_SHADER_SECTION_RESOURCES 1 /* galley_shader_resource */
 #define GALLEY_SHADER_SECTION_WORDS 2 /* uint32_t */
 #define GALLEY_SHADER_SECTION_TEXT 3 /* uint8_t */
+
+typedef struct galley_atlas_page {
+	uint16_t width;
+	uint16_t height;
+} galley_atlas_page;
+static_assert(sizeof(galley_atlas_page) == 4 && offsetof(galley_atlas_page, height) == 2, "layout");
+
+typedef struct galley_atlas_range {
+	uint32_t first;
+	uint32_t count;
+} galley_atlas_range;
+static_assert(sizeof(galley_atlas_range) == 8 && offsetof(galley_atlas_range, count) == 4, "layout");
+
+typedef struct galley_atlas_sprite {
+	galley_blob_text name;
+	galley_blob_text key;
+	galley_atlas_range frames;
+	galley_atlas_range tags;
+	uint16_t width;
+	uint16_t height;
+} galley_atlas_sprite;
+static_assert(sizeof(galley_atlas_sprite) == 36 && offsetof(galley_atlas_sprite, height) == 34, "layout");
+
+typedef struct galley_atlas_frame {
+	uint16_t page;
+	uint16_t x;
+	uint16_t y;
+	uint16_t width;
+	uint16_t height;
+	uint16_t left;
+	uint16_t top;
+	uint16_t milliseconds;
+} galley_atlas_frame;
+static_assert(sizeof(galley_atlas_frame) == 16 && offsetof(galley_atlas_frame, milliseconds) == 14, "layout");
+
+typedef uint8_t galley_atlas_direction;
+#define GALLEY_ATLAS_DIRECTION_FORWARD 0
+#define GALLEY_ATLAS_DIRECTION_REVERSE 1
+#define GALLEY_ATLAS_DIRECTION_PING_PONG 2
+#define GALLEY_ATLAS_DIRECTION_PING_PONG_REVERSE 3
+
+typedef struct galley_atlas_tag {
+	galley_blob_text name;
+	uint16_t first;
+	uint16_t last;
+	uint16_t repeat;
+	galley_atlas_direction direction;
+	uint8_t padding5;
+} galley_atlas_tag;
+static_assert(sizeof(galley_atlas_tag) == 16 && offsetof(galley_atlas_tag, padding5) == 15, "layout");
+
+#define GALLEY_ATLAS_VERSION 1
+#define GALLEY_ATLAS_SECTION_PAGES 0 /* galley_atlas_page */
+#define GALLEY_ATLAS_SECTION_SPRITES 1 /* galley_atlas_sprite */
+#define GALLEY_ATLAS_SECTION_FRAMES 2 /* galley_atlas_frame */
+#define GALLEY_ATLAS_SECTION_TAGS 3 /* galley_atlas_tag */
+#define GALLEY_ATLAS_SECTION_TEXT 4 /* uint8_t */
 
 /* The records of one section of a blob, as a pointer and as a count. A blob may
  * have more sections than are named here, and may lack optional ones, which then

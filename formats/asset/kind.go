@@ -19,7 +19,19 @@ const (
 	Table   Kind = 't' | 'a'<<8 | 'b'<<16 | 'l'<<24 | 'e'<<32
 	Level   Kind = 'l' | 'e'<<8 | 'v'<<16 | 'e'<<24 | 'l'<<32
 	Shader  Kind = 's' | 'h'<<8 | 'a'<<16 | 'd'<<24 | 'e'<<32 | 'r'<<40
+	Atlas   Kind = 'a' | 't'<<8 | 'l'<<16 | 'a'<<24 | 's'<<32
+	// Sprite is an image that ships only on the pages of atlases.
+	Sprite Kind = 's' | 'p'<<8 | 'r'<<16 | 'i'<<24 | 't'<<32 | 'e'<<40
 )
+
+// OfSource returns the kind that an asset's source has by its name, and so that of
+// a file which replaces it.
+func (k Kind) OfSource() Kind {
+	if k == Sprite {
+		return Texture
+	}
+	return k
+}
 
 // ParseKind returns the kind of that name: one to eight of a-z, 0-9 and _.
 func ParseKind(name string) (Kind, error) {

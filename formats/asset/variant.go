@@ -56,9 +56,12 @@ const (
 	// DirectX says that the source's name gives a normal map that convention.
 	// The cooked texture has glTF's.
 	DirectX
+	// InAtlas marks a page of an atlas. On a reference to another file, it says
+	// that the pages hold that image, which then needs no texture of its own.
+	InAtlas
 )
 
-var flagNames = [...]string{"in a material", "sampled with NEAREST", "alpha is not coverage", "looked up", "green flipped for its name"}
+var flagNames = [...]string{"in a material", "sampled with NEAREST", "alpha is not coverage", "looked up", "green flipped for its name", "a page of an atlas"}
 
 // Names describes each flag that is set.
 func (f Flags) Names() (names []string) {

@@ -18,6 +18,7 @@ const (
 	TooLossy            // exact: blocks fell under the floor
 	Compressible        // blocks, which are over the floor
 	Searched            // blocks, which are over the floor after a longer search
+	AtlasPage           // exact: a page of an atlas
 )
 
 // Origin is what a texture was made from, and how.

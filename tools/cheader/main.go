@@ -45,7 +45,7 @@ const helpers = `
 var formats = []struct {
 	name  string
 	loose []string
-}{{"blob", []string{"Header", "Span"}}, {"pack", []string{"Trailer"}}, {"model", nil}, {"clip", nil}, {"table", nil}, {"level", nil}, {"shader", nil}}
+}{{"blob", []string{"Header", "Span"}}, {"pack", []string{"Trailer"}}, {"model", nil}, {"clip", nil}, {"table", nil}, {"level", nil}, {"shader", nil}, {"atlas", nil}}
 
 func main() {
 	config := &packages.Config{Dir: "..", Mode: packages.NeedName | packages.NeedTypes | packages.NeedSyntax | packages.NeedTypesInfo}
