@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/atlas"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/clip"
 	"github.com/galley/galley/formats/ktx2"
@@ -30,6 +31,11 @@ func validate(record pack.Record, kind asset.Kind, data []byte) error {
 		return check(level.Open(data))
 	case asset.Shader:
 		return check(shader.Open(data))
+	case asset.Atlas:
+		return check(atlas.Open(data))
+	case asset.Sprite:
+		_, err := atlas.SpriteLayout.Open(data)
+		return err
 	case asset.Table:
 		return check(table.Open(data))
 	}

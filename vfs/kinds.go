@@ -60,7 +60,7 @@ func (m *merger) changesKind(record Entry, b *binding) bool {
 	var reason string
 	if l.files != nil {
 		reason = record.whyNotCooked(kind)
-	} else if own := record.suppliedKind(); own != 0 && own != kind {
+	} else if own := record.suppliedKind(); own != 0 && own != kind && !b.takesAsSprite(own) {
 		reason = "it is " + article(own)
 	}
 	if reason == "" {
@@ -72,6 +72,13 @@ func (m *merger) changesKind(record Entry, b *binding) bool {
 	}
 	m.warnings = append(m.warnings, fmt.Sprintf("%s: %s cannot replace the %s %s, which stays: %s", l.Name, name, noun(kind), b.path, reason))
 	return true
+}
+
+// takesAsSprite reports whether the game shipped b as a sprite, which it loads in any
+// of the kinds that an image can have, and whether kind is one of those.
+func (b *binding) takesAsSprite(kind asset.Kind) bool {
+	isSprite := func(e Entry) bool { return e.part.layer.files == nil && e.record().Kind == asset.Sprite }
+	return (kind.OfSource() == asset.Texture || kind == asset.Atlas) && (isSprite(b.winner) || slices.ContainsFunc(b.history, isSprite))
 }
 
 // suppliedKind returns the kind of a record of an index, or for an alias that of

@@ -54,9 +54,12 @@ func Texture[K Key](assets vfs.Assets, key K) (ktx2.Texture, error) {
 	return open(assets, key, asset.Texture, ktx2.Open)
 }
 
-// Image decodes a texture's largest level. The image is a copy, so it
-// outlives the stack.
+// Image decodes a texture's largest level, or a sprite's first frame. The image
+// is a copy, so it outlives the stack.
 func Image[K Key](assets vfs.Assets, key K) (*image.NRGBA, error) {
+	if entry, err := Entry(assets, key); err == nil && (entry.Kind() == asset.Sprite || entry.Kind() == asset.Atlas) {
+		return spriteImage(assets, entry.ID())
+	}
 	texture, err := Texture(assets, key)
 	if err != nil {
 		return nil, err
@@ -129,6 +132,9 @@ func openEntry[View any](entry vfs.Entry, kind asset.Kind, opener func([]byte) (
 	data, err := entry.Bytes()
 	if err != nil {
 		return view, err
+	}
+	if entry.Kind() == asset.Sprite && kind == asset.Texture {
+		return view, fmt.Errorf("%s ships only in an atlas; use load.Sprite, or set keep_textures = true in the atlas", entry.Path())
 	}
 	if entry.Kind() != kind && !ofUnknownVersion(data, opener) {
 		return view, fmt.Errorf("%s: %s is of kind %s, not a cooked %s", entry.Layer().Name, entry.Path(), entry.Kind(), kind)

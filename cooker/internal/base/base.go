@@ -94,6 +94,8 @@ type Override struct {
 
 // Match is what one source overrides.
 type Match struct {
+	// Sprite says that it replaces an image that ships only in atlases.
+	Sprite    bool
 	Overrides []Override
 	// ShipsRaw says that they are raw, and so the source is, whatever its name.
 	ShipsRaw bool
@@ -126,7 +128,7 @@ func (b *Base) Match(assetPath string, kind asset.Kind, recorded, own []asset.ID
 	}
 	// Each of its own ids ships too, and would take the place of an asset that has it.
 	for _, id := range own {
-		if entry, found := b.Find(id); found && entry.Kind() != kind {
+		if entry, found := b.Find(id); found && sourceKind(entry) != kind {
 			return Match{Failures: problem.List{{
 				Path:    project.Display(assetPath),
 				Message: fmt.Sprintf("is a %s, and has the uuid of the base's %s %s", noun(kind), noun(entry.Kind()), entry.Path()),
@@ -139,7 +141,7 @@ func (b *Base) Match(assetPath string, kind asset.Kind, recorded, own []asset.ID
 		override := Override{id, assetPath}
 		entry, found := b.Find(id)
 		switch {
-		case found && entry.Kind() != kind:
+		case found && sourceKind(entry) != kind:
 			m.Failures = append(m.Failures, problem.Problem{
 				Path:    project.Display(assetPath),
 				Message: fmt.Sprintf("is a %s, and cannot replace the base's %s %s", noun(kind), noun(entry.Kind()), entry.Path()),
@@ -147,6 +149,7 @@ func (b *Base) Match(assetPath string, kind asset.Kind, recorded, own []asset.ID
 			continue
 		case found:
 			override = Override{entry.ID(), entry.Path()}
+			m.Sprite = m.Sprite || sourceKind(entry) != entry.Kind()
 		case len(ids) > 1:
 			override.Path = assetPath + asset.PartSeparator + id.String()
 		}
@@ -155,6 +158,15 @@ func (b *Base) Match(assetPath string, kind asset.Kind, recorded, own []asset.ID
 		}
 	}
 	return m
+}
+
+// sourceKind returns the kind of a file that can replace an asset. A sprite takes an
+// image, and so does the atlas of one that another mod has put in a sprite's place.
+func sourceKind(entry vfs.Entry) asset.Kind {
+	if entry.Kind() == asset.Atlas && entry.IsOverride() && !strings.EqualFold(path.Ext(entry.Path()), ".toml") {
+		return asset.Texture
+	}
+	return entry.Kind().OfSource()
 }
 
 func noun(kind asset.Kind) string {

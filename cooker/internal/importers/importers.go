@@ -5,11 +5,13 @@ package importers
 import (
 	"context"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/codes"
+	"github.com/galley/galley/cooker/internal/importers/atlas"
 	"github.com/galley/galley/cooker/internal/importers/gltf"
 	"github.com/galley/galley/cooker/internal/importers/level"
 	"github.com/galley/galley/cooker/internal/importers/obj"
@@ -27,6 +29,8 @@ import (
 )
 
 var builtIn = []importer.Importer{
+	atlas.Importer{},
+	atlas.SpriteImporter{},
 	gltf.Importer{},
 	level.Importer{},
 	obj.Importer{},
@@ -41,6 +45,7 @@ var planners = map[asset.Kind]variant.Planner{asset.Texture: texture.Planner{}}
 
 // peekers has the importers' quick looks at a file, by extension.
 var peekers = map[string]scan.Peeker{
+	".ase":  texture.PeekASE,
 	".gltf": gltf.Peek,
 	".glb":  gltf.Peek,
 	".obj":  obj.Peek,
@@ -53,9 +58,10 @@ var peekers = map[string]scan.Peeker{
 type Foreign struct{ Reason, Fix string }
 
 var foreign = map[importer.Importer]*Foreign{
-	obj.Importer{}:    {Reason: "it is a compiler's object file, not a model"},
-	shader.Importer{}: {"it has the directives of another engine's preprocessor", `to cook it as a shader, use no directive but #include "file.wgsl"`},
-	table.Importer{}:  {"it is a grid, with no row of column names", `to cook it as a table, add that row, or set columns.NAME = "integer" for one of its columns in assets.toml`},
+	texture.Importer{}: {Reason: "it is a set of Adobe swatches or a 3ds Max scene, not an Aseprite file"},
+	obj.Importer{}:     {Reason: "it is a compiler's object file, not a model"},
+	shader.Importer{}:  {"it has the directives of another engine's preprocessor", `to cook it as a shader, use no directive but #include "file.wgsl"`},
+	table.Importer{}:   {"it is a grid, with no row of column names", `to cook it as a table, add that row, or set columns.NAME = "integer" for one of its columns in assets.toml`},
 }
 
 // Entry is one importer.
@@ -139,6 +145,22 @@ func (t *Table) addSettings(spec *importer.Spec) {
 
 // ForFile returns the importer of a scanned source.
 func (t *Table) ForFile(file *scan.File) *Entry { return &t.entries[file.Importer] }
+
+// ForSprite returns the importer of an image that only atlases use.
+func (t *Table) ForSprite() *Entry {
+	return &t.entries[slices.Index(builtIn, importer.Importer(atlas.SpriteImporter{}))]
+}
+
+// AsSprite returns the type of a mod's file that replaces a sprite. A texture would
+// keep only the first frame of an Aseprite file, so that becomes an atlas.
+func (t *Table) AsSprite(file *scan.File) scan.Type {
+	if extension := strings.ToLower(path.Ext(file.Name)); extension != ".ase" && extension != ".aseprite" {
+		return file.Type
+	}
+	alone := t.Types[atlas.Extension]
+	alone.MaxSize = file.MaxSize
+	return alone
+}
 
 // ImageFormat names the format of an embedded image by the extension that such
 // a file has, or returns "". It goes by the bytes, since sources mislabel them.

@@ -110,7 +110,7 @@ func (l *linker) link(s *source.Source) {
 		return
 	}
 	l.noteMovedInputs(s, jobs[0].Inputs)
-	slots := l.fillSlots(s, jobs[0].Refs)
+	slots := l.fillSlots(s, l.plan.Refs(s))
 	l.checkPath(s)
 	if l.Ships(l.plan, s) {
 		l.Items = appendItems(l.Items, l.plan, s, slots)

@@ -120,6 +120,9 @@ func checkKind(ref importer.Ref, kind asset.Kind) error {
 		name = ref.ID.String()
 	}
 	wrong := problem.Problem{Message: fmt.Sprintf("%q is a %s, and a %s is needed here", name, kind, ref.Kind)}
+	if kind == asset.Sprite {
+		wrong.Fix = "the base ships it only in an atlas; override it, or use an image of your own"
+	}
 	if kind == asset.Raw {
 		wrong.Fix = fmt.Sprintf("it ships as it is: no importer makes a %s of it, or raw in cook.toml matches it", ref.Kind)
 	}

@@ -53,6 +53,8 @@ type Plan struct {
 	planner *Planner
 	// jobs has a place for each source.
 	jobs []Jobs
+	// atlases has those of each image that is only a sprite.
+	atlases map[*source.Source][]*source.Source
 	// These are made on first use, since few sources need them.
 	byPartID   func() map[asset.ID]source.Target
 	partsMutex sync.Mutex
@@ -153,6 +155,9 @@ func (p *Planner) holds(s *source.Source, j *Job) bool {
 func (p *Planner) importer(s *source.Source, j *Job) *importers.Entry {
 	if j.Part != "" {
 		return p.Set.Importers.ForImage(j.Format)
+	}
+	if s.File.Kind == asset.Texture && j.Importer != s.Importer().Name {
+		return p.Set.Importers.ForSprite()
 	}
 	return s.Importer()
 }

@@ -19,6 +19,7 @@ func (p *Planner) Variants(d *Draft, probes Probes) *Plan {
 	probeOf := func(s *source.Source) Probe { return p.probeOf(s, d, probes) }
 	uses := p.uses(probeOf)
 	plan := &Plan{planner: p, jobs: make([]Jobs, p.Set.Places), partNames: map[*source.Source]map[string]*cache.Blob{}}
+	plan.atlases = p.spritesOnly(probeOf, uses)
 	plan.byPartID = sync.OnceValue(plan.indexPartIDs)
 	plan.Tasks = source.Collect(p.Set, func(tasks []*Task, s *source.Source) []*Task {
 		if !p.canCook(s) {
@@ -26,7 +27,7 @@ func (p *Planner) Variants(d *Draft, probes Probes) *Plan {
 		}
 		var jobs Jobs
 		addVariants := func(of subject) {
-			for _, planned := range of.with.Planner.Plan(p.describe(s, of, uses)) {
+			for _, planned := range p.variants(s, of, uses) {
 				j, task := p.jobAndTask(s, of, planned)
 				jobs = append(jobs, j)
 				if task != nil {
@@ -35,7 +36,11 @@ func (p *Planner) Variants(d *Draft, probes Probes) *Plan {
 			}
 		}
 		if d.jobs[s.Index] == nil {
-			addVariants(ownFile(s))
+			own := ownFile(s)
+			if plan.atlases[s] != nil {
+				own.with = p.Set.Importers.ForSprite()
+			}
+			addVariants(own)
 		} else {
 			// Most sources have no more than this job, so their lists lie in the draft's.
 			jobs = slices.Clip(d.jobs[s.Index : s.Index+1])
@@ -97,6 +102,14 @@ func (p *Planner) uses(probeOf func(*source.Source) Probe) map[used][]asset.Vari
 		uses[one.of] = append(uses[one.of], one.how)
 	}
 	return uses
+}
+
+// variants returns the ways in which an image is cooked. A sprite has one.
+func (p *Planner) variants(s *source.Source, of subject, uses map[used][]asset.Variant) []variant.Planned {
+	if of.with.Planner == nil {
+		return make([]variant.Planned, 1)
+	}
+	return of.with.Planner.Plan(p.describe(s, of, uses))
 }
 
 // describe tells a kind's planner of one of its assets.

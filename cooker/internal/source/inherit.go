@@ -45,6 +45,8 @@ func (s *Source) override(known settings.Schema) {
 	s.Mod = new(s.match(s.Details))
 	if s.Mod.ShipsRaw {
 		s.File.Type = set.Importers.Raw
+	} else if s.Mod.Sprite {
+		s.File.Type = set.Importers.AsSprite(s.File)
 	}
 	entry, found := set.Base.Find(s.PublicID())
 	if !found || len(s.Mod.Overrides) == 0 {

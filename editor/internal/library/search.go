@@ -12,7 +12,7 @@ import (
 
 // Kind reads the name of one of Galley's kinds, or of a studio's own that the build has.
 func (l *Library) Kind(name string) (asset.Kind, error) {
-	known := []asset.Kind{asset.Model, asset.Clip, asset.Texture, asset.Table, asset.Level, asset.Shader, asset.Raw}
+	known := []asset.Kind{asset.Model, asset.Clip, asset.Texture, asset.Table, asset.Level, asset.Shader, asset.Atlas, asset.Sprite, asset.Raw}
 	kind, err := asset.ParseKind(strings.ToLower(name))
 	if err == nil && (slices.Contains(known, kind) || len(l.Search("", kind)) > 0) {
 		return kind, nil

@@ -69,6 +69,8 @@ func facts(assets *vfs.Snapshot, entry vfs.Entry) ([]byte, error) {
 		return describeTable(assets, data, entry.Refs())
 	case asset.Level:
 		return describeLevel(data)
+	case asset.Atlas:
+		return describeAtlas(data, entry.Refs(), slotPaths(assets, entry))
 	case asset.Shader:
 		return describeShader(data)
 	}

@@ -37,6 +37,7 @@ var formatReasons = map[ktx2.Reason]string{
 	ktx2.Small:        "no side is over 128",
 	ktx2.Nearest:      "a material samples it with NEAREST",
 	ktx2.LookUp:       "it is a look-up table or a distance field",
+	ktx2.AtlasPage:    "it is a page of an atlas",
 	ktx2.FewColors:    "it has few colours, and no material uses it",
 	ktx2.OddSize:      "a side is not a multiple of four, and no material uses it",
 	ktx2.DeepGray:     "it is grey of 16 bits",

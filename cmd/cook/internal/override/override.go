@@ -22,7 +22,7 @@ var extensions = map[asset.Kind]string{asset.Texture: ".png", asset.Model: ".glb
 // SourcePath returns the path, under assets/, of the source that overrides an
 // asset. That of "hero.glb#texture/Skin" is "hero.Skin.png".
 func SourcePath(entry vfs.Entry) (string, error) {
-	name, kind := entry.Path(), entry.Kind()
+	name, kind := entry.Path(), entry.Kind().OfSource()
 	extension, exported := extensions[kind]
 	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 	at := strings.LastIndex(name, asset.PartSeparator)

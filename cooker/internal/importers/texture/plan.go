@@ -30,6 +30,8 @@ func (Planner) Plan(image variant.Subject) []variant.Planned {
 		if use.Role != asset.NoRole {
 			use.Flags |= asset.InMaterial
 			p.add(use, pack.ByMaterial)
+		} else if image.Embedded && use.Flags&asset.InAtlas != 0 {
+			p.add(asset.Variant{Role: asset.RoleColor, Flags: asset.InAtlas}, pack.ByDefault)
 		}
 	}
 	slices.SortFunc(p.variants[fromBase:], func(a, b variant.Planned) int {

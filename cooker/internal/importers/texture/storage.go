@@ -53,6 +53,8 @@ func (j job) choose() storage {
 		blocks.reason = ktx2.BySetting
 	case j.lookUp:
 		return exactly(ktx2.LookUp)
+	case j.has(asset.InAtlas):
+		return exactly(ktx2.AtlasPage)
 	case j.has(asset.Nearest):
 		return exactly(ktx2.Nearest)
 	case max(size.X, size.Y) <= smallSide:

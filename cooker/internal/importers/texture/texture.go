@@ -31,7 +31,7 @@ var schema = settings.Schema{
 func (Importer) Spec() importer.Spec {
 	return importer.Spec{
 		Name: "texture", Kind: asset.Texture, Version: ktx2.Layout.Version,
-		Extensions: []string{".png", ".jpg", ".jpeg", ".tga", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".psd", ".psb"},
+		Extensions: []string{".png", ".jpg", ".jpeg", ".tga", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".psd", ".psb", ".ase", ".aseprite"},
 		Settings:   schema,
 	}
 }
