@@ -30,6 +30,21 @@ func (c component) size() int {
 	return [...]int{1, 1, 2, 2, 4, 4, 4}[c-signedByte]
 }
 
+// largest is what stands for 1, and zero for a type that cannot be normalized.
+func (c component) largest() float32 {
+	if c < signedByte || c > unsignedShort {
+		return 0
+	}
+	return [...]float32{math.MaxInt8, math.MaxUint8, math.MaxInt16, math.MaxUint16}[c-signedByte]
+}
+
+func (c component) normalize(values []float32) {
+	largest := c.largest()
+	for i, value := range values {
+		values[i] = max(value/largest, -1)
+	}
+}
+
 // lanesOf returns zero for the types that nothing in a model uses.
 func lanesOf(accessorType string) int {
 	switch accessorType {
@@ -124,7 +139,9 @@ func read[T number](f *file, a *accessor, lanes int, native component) ([]T, err
 		return nil, errors.New("it holds floats, and indices are needed here")
 	}
 	var err error
-	if a.BufferView != nil {
+	if a.unpacked != nil {
+		r = *a.unpacked
+	} else if a.BufferView != nil {
 		if r, err = f.locate(r, *a.BufferView, a.ByteOffset); err != nil {
 			return nil, err
 		}
@@ -184,11 +201,8 @@ func (f *file) floats(index whole, lanes int) ([]float32, error) {
 	if err != nil {
 		return nil, fmt.Errorf("accessor %v: %w", index, err)
 	}
-	if c := component(a.ComponentType.int()); a.Normalized && c >= signedByte && c <= unsignedShort {
-		largest := [...]float32{math.MaxInt8, math.MaxUint8, math.MaxInt16, math.MaxUint16}[c-signedByte]
-		for i, value := range values {
-			values[i] = max(value/largest, -1)
-		}
+	if c := component(a.ComponentType.int()); a.Normalized && c.largest() != 0 {
+		c.normalize(values)
 	}
 	return values, nil
 }

@@ -115,7 +115,7 @@ type primitive struct {
 	Mode       *whole       `json:"mode"`
 	Targets    []attributes `json:"targets"`
 	Extensions struct {
-		Draco    *struct{} `json:"KHR_draco_mesh_compression"`
+		Draco    *dracoPrimitive `json:"KHR_draco_mesh_compression"`
 		Variants struct {
 			Mappings []struct {
 				Material whole   `json:"material"`
@@ -282,6 +282,9 @@ type accessor struct {
 	Type          string  `json:"type"`
 	Normalized    bool    `json:"normalized"`
 	Sparse        *sparse `json:"sparse"`
+
+	// unpacked is set in the accessors that unpackDraco adds, and is their elements.
+	unpacked *run
 }
 
 type sparse struct {

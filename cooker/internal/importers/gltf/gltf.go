@@ -47,7 +47,7 @@ func (Importer) Probe(_ context.Context, source *importer.Source) (importer.Job,
 	if err := f.chooseClips(); err != nil {
 		return importer.Job{}, err
 	}
-	return importer.Job{Refs: f.slots.Refs, Images: f.images, Memory: f.memory() + f.clipMemory(), Cook: f.cook}, nil
+	return importer.Job{Refs: f.slots.Refs, Images: f.images, Memory: f.memory() + f.dracoMemory() + f.clipMemory(), Cook: f.cook}, nil
 }
 
 // file is one source on its way from JSON to a raw model.
@@ -81,7 +81,7 @@ type file struct {
 
 func (f *file) cook(ctx context.Context) (importer.Result, error) {
 	f.loadBuffers()
-	for _, step := range []func() error{f.readAbout, f.readMeshes, f.readNodes, f.readSkins, f.readLights} {
+	for _, step := range []func() error{f.readAbout, f.unpackDraco, f.readMeshes, f.readNodes, f.readSkins, f.readLights} {
 		if err := step(); err != nil {
 			return importer.Result{}, err
 		}

@@ -131,10 +131,6 @@ func (r *vertexReader) read(m *mesh.Mesh, source *primitive) error {
 	if mode.int() < 0 || mode > modeTriangleFan {
 		return fmt.Errorf("primitive mode %v does not exist", mode)
 	}
-	// A file may use Draco without saying that it requires it.
-	if positions, err := element(r.doc.Accessors, source.Attributes["POSITION"], "accessor"); err == nil && positions.BufferView == nil && source.Extensions.Draco != nil {
-		return errDraco
-	}
 	indices, err := r.readIndices(source)
 	if err != nil {
 		return err

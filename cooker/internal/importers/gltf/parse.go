@@ -30,11 +30,6 @@ const (
 
 var errVersion1 = problem.Problem{Message: "this is glTF 1.0, and Galley reads glTF 2.0", Fix: "export it again as glTF 2.0"}
 
-var errDraco = problem.Problem{
-	Message: "the file requires KHR_draco_mesh_compression, which Galley does not read",
-	Fix:     "export it without Draco, or decompress it: npx @gltf-transform/cli copy IN.glb OUT.glb",
-}
-
 // parse reads either container, whatever the file's extension says.
 func (f *file) parse(data []byte) error {
 	var text []byte
@@ -165,6 +160,7 @@ var supportedExtensions = []string{
 	"EXT_meshopt_compression",
 	"EXT_texture_webp",
 	"KHR_animation_pointer",
+	dracoExtension,
 	"KHR_lights_punctual",
 	"KHR_materials_emissive_strength",
 	"KHR_materials_pbrSpecularGlossiness",
@@ -184,8 +180,6 @@ func (f *file) checkExtensions() error {
 		case slices.Contains(supportedExtensions, name) || isPropertyExtension(name):
 		case strings.HasPrefix(name, "KHR_materials_") || i >= len(f.doc.ExtensionsRequired):
 			f.warn(codes.UnknownExtension, fmt.Sprintf("extension %.80q is not supported, and what it adds is dropped", name), "")
-		case name == "KHR_draco_mesh_compression":
-			refused = append(refused, errDraco)
 		default:
 			refused = append(refused, problem.Problem{
 				Message: fmt.Sprintf("the file requires the extension %.80q, which Galley does not read", name),
