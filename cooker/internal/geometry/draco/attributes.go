@@ -37,8 +37,12 @@ func (d *decoder) readAttributes() error {
 	if err != nil {
 		return err
 	}
+	readGroup := d.readGroup
+	if d.layout == treeCloud {
+		readGroup = d.readTreeGroup
+	}
 	for _, g := range groups {
-		if err := d.readGroup(g); err != nil {
+		if err := readGroup(g); err != nil {
 			return err
 		}
 		for _, c := range g.channels {
@@ -73,6 +77,9 @@ func (d *decoder) readGroups() ([]group, error) {
 				return nil, err
 			}
 			groups[i].channels = append(groups[i].channels, c)
+		}
+		if d.layout == treeCloud {
+			continue
 		}
 		for _, c := range groups[i].channels {
 			c.coder = d.byte()

@@ -1,5 +1,6 @@
 // Package draco decodes the geometry that KHR_draco_mesh_compression packs. It
-// follows the Draco Bitstream Specification, version 2.2.
+// follows the Draco Bitstream Specification, version 2.2, and also reads the
+// point clouds of version 2.3.
 //
 // A stream holds triangles and then attributes. The triangles are a plain list
 // or an Edgebreaker string. An attribute is integers, each coded as its
@@ -12,6 +13,7 @@ package draco
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // The limits of one stream.
@@ -20,11 +22,13 @@ const (
 	MaxPoints     = 3 * MaxTriangles
 	MaxComponents = 16
 	MaxAttributes = 255
+	// MaxTreeAxes is for the components of all the attributes in a point cloud's tree.
+	MaxTreeAxes = 128
 )
 
 // Mesh is a decoded stream.
 type Mesh struct {
-	// Indices has three points for each triangle.
+	// Indices has three points for each triangle. It is nil in a point cloud.
 	Indices    []uint32
 	Points     int
 	Attributes []Attribute
@@ -61,7 +65,7 @@ const (
 // counts: a run of equal symbols takes no bits at all.
 type Allowance func(count, size int) error
 
-// Decode returns the mesh that source holds.
+// Decode returns the mesh or the point cloud that source holds.
 func Decode(source []byte, allow Allowance) (*Mesh, error) {
 	d := decoder{reader: reader{data: source}, allow: allow}
 	err := d.decode()
@@ -85,30 +89,40 @@ func unknown(what string, code byte) error {
 
 type decoder struct {
 	reader
-	allow Allowance
-	mesh  Mesh
+	allow  Allowance
+	layout layout
+	mesh   Mesh
 	// surface is nil unless the triangles are coded by Edgebreaker.
 	surface *surface
 	// positions is the attribute that normals and UVs are predicted from, once it is read.
 	positions *channel
 }
 
+// layout is the kind of geometry and how it is coded, as the header gives them.
+type layout struct{ kind, coding byte }
+
+var (
+	sequentialCloud = layout{0, 0}
+	treeCloud       = layout{0, 1}
+	sequentialMesh  = layout{1, 0}
+	edgebreakerMesh = layout{1, 1}
+)
+
+// minorVersions has the versions 2.x that are read of each layout.
+var minorVersions = map[layout][]byte{sequentialCloud: {2, 3}, treeCloud: {3}, sequentialMesh: {2}, edgebreakerMesh: {2}}
+
 func (d *decoder) decode() error {
-	const (
-		sequential  = 0
-		edgebreaker = 1
-	)
-	coding, err := d.readHeader()
+	err := d.readHeader()
 	if err != nil {
 		return err
 	}
-	switch coding {
-	case sequential:
+	switch d.layout {
+	case sequentialMesh:
 		err = d.readTriangleList()
-	case edgebreaker:
+	case edgebreakerMesh:
 		err = d.readSurface()
 	default:
-		err = unknown("triangle coding", coding)
+		err = d.setPoints(d.uint32())
 	}
 	if err != nil {
 		return err
@@ -116,28 +130,25 @@ func (d *decoder) decode() error {
 	return d.readAttributes()
 }
 
-// readHeader returns how the triangles are coded.
-func (d *decoder) readHeader() (coding byte, err error) {
-	const (
-		triangles   = 1
-		hasMetadata = 1 << 15
-	)
+func (d *decoder) readHeader() error {
+	const hasMetadata = 1 << 15
 	if string(d.take(5)) != "DRACO" {
-		return 0, errors.New(`the data does not start with "DRACO"`)
+		return errors.New(`the data does not start with "DRACO"`)
 	}
 	major := d.byte()
 	minor := d.byte()
-	if d.byte() != triangles {
-		return 0, errors.New("the data is a point cloud, and glTF allows only triangles")
+	d.layout = layout{kind: d.byte(), coding: d.byte()}
+	minors, known := minorVersions[d.layout]
+	if !known {
+		return fmt.Errorf("geometry of kind %d in coding %d is not one that Galley reads", d.layout.kind, d.layout.coding)
 	}
-	if major != 2 || minor != 2 {
-		return 0, fmt.Errorf("the bitstream has version %d.%d, and Galley reads 2.2", major, minor)
+	if major != 2 || !slices.Contains(minors, minor) {
+		return fmt.Errorf("the bitstream has version %d.%d, and Galley reads 2.%d", major, minor, slices.Max(minors))
 	}
-	coding = d.byte()
 	if d.unsigned(2)&hasMetadata != 0 {
 		d.skipMetadata()
 	}
-	return coding, nil
+	return nil
 }
 
 // skipMetadata passes a tree of names and values for some attributes, and one
@@ -162,6 +173,14 @@ func (d *decoder) skipMetadataTree() {
 		}
 		d.take(int(d.byte()))
 	}
+}
+
+func (d *decoder) setPoints(count uint32) error {
+	if count > MaxPoints {
+		return fmt.Errorf("%d points are past the limit of %d", count, MaxPoints)
+	}
+	d.mesh.Points = int(count)
+	return nil
 }
 
 // allowTriangles checks a number of triangles, of which each takes size bytes.

@@ -1,8 +1,6 @@
 package draco
 
 import (
-	"fmt"
-
 	"github.com/galley/galley/formats/blob"
 )
 
@@ -14,9 +12,8 @@ func (d *decoder) readTriangleList() error {
 		plain = 1
 	)
 	triangles := d.count()
-	d.mesh.Points = d.count()
-	if d.mesh.Points > MaxPoints {
-		return fmt.Errorf("%d points are past the limit of %d", d.mesh.Points, MaxPoints)
+	if err := d.setPoints(uint32(d.count())); err != nil {
+		return err
 	}
 	if err := d.allowTriangles(triangles, 12); err != nil {
 		return err

@@ -122,15 +122,7 @@ func (u *dracoUnpacker) unpack(p *primitive, stream *dracoStream) error {
 	if stream.err != nil {
 		return stream.err
 	}
-	if stream.indices == nil {
-		indices := run{data: blob.Bytes(stream.mesh.Indices), component: unsignedInt, count: len(stream.mesh.Indices), lanes: 1}
-		stream.indices = new(u.add("SCALAR", indices))
-	}
-	p.Indices = stream.indices
-	// A stream holds a list of triangles, even if it was made from a strip.
-	if or(p.Mode, modeTriangles) == modeTriangleStrip {
-		p.Mode = nil
-	}
+	u.setIndices(p, stream)
 	ids := p.Extensions.Draco.Attributes
 	for _, name := range slices.Sorted(maps.Keys(ids)) {
 		described, found := p.Attributes[name]
@@ -144,6 +136,22 @@ func (u *dracoUnpacker) unpack(p *primitive, stream *dracoStream) error {
 		p.Attributes[name] = index
 	}
 	return nil
+}
+
+func (u *dracoUnpacker) setIndices(p *primitive, stream *dracoStream) {
+	indices := stream.mesh.Indices
+	if stream.indices == nil && indices != nil {
+		stream.indices = new(u.add("SCALAR", run{data: blob.Bytes(indices), component: unsignedInt, count: len(indices), lanes: 1}))
+	}
+	p.Indices = stream.indices
+	switch {
+	case indices == nil:
+		// The extension allows no point clouds, but Rhino writes them.
+		p.Mode = new(whole(modePoints))
+	case or(p.Mode, modeTriangles) == modeTriangleStrip:
+		// A stream holds a list of triangles, even if it was made from a strip.
+		p.Mode = nil
+	}
 }
 
 func (u *dracoUnpacker) accessorOf(stream *dracoStream, use dracoUse) (whole, error) {

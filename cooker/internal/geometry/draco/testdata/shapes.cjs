@@ -58,6 +58,8 @@ function tangle(n, count, attributes) {
   return mesh(n, triangles, attributes);
 }
 
+const cloud = ({ attributes }) => ({ attributes });
+
 exports.shapes = {
   triangle: () => mesh(4, grid(4).slice(0, 1), character),
   'small character': () => holed(7, 0.05, character),
@@ -71,5 +73,8 @@ exports.shapes = {
   crumbs: () => holed(36, 0.5, [position, normal, islands]),
   slits: () => holed(24, 0.01, [position, slits, normal, ...signed]),
   tangle: () => tangle(22, 500, character),
+  'small cloud': () => cloud(holed(4, 0.1, [position, signed[0], color])),
+  'bare cloud': () => cloud(holed(24, 0.5, [position])),
+  cloud: () => cloud(holed(24, 0.5, [position, ...signed, normal, color])),
   'large ring': () => holed(200, 0.002, [position, normal, uv]),
 };

@@ -5,17 +5,19 @@
 const crypto = require('crypto');
 const fs = require('fs');
 const path = require('path');
-const draco = require('draco3dgltf');
 const { shapes } = require('./shapes.cjs');
 
-let encoding, decoding;
+// The build for glTF has no point clouds, so those are left to the full one.
+let forMeshes, forClouds;
 
 const digest = (array) => crypto.createHash('sha256').update(array).digest('hex').slice(0, 16);
 
 function print(name, source) {
+  const isCloud = source[7] === 0;
+  const { decoding } = isCloud ? forClouds : forMeshes;
   const decoder = new decoding.Decoder();
-  const mesh = new decoding.Mesh();
-  const status = decoder.DecodeArrayToMesh(source, source.length, mesh);
+  const mesh = isCloud ? new decoding.PointCloud() : new decoding.Mesh();
+  const status = decoder[isCloud ? 'DecodeArrayToPointCloud' : 'DecodeArrayToMesh'](source, source.length, mesh);
   const copy = (size, fill) => {
     const pointer = decoding._malloc(size);
     fill(size, pointer);
@@ -26,7 +28,7 @@ function print(name, source) {
   // Want is null if Google's decoder refuses the stream.
   let want = null;
   if (status.ok()) {
-    want = { indices: copy(12 * mesh.num_faces(), (size, to) => decoder.GetTrianglesUInt32Array(mesh, size, to)) };
+    want = { indices: isCloud ? digest('') : copy(12 * mesh.num_faces(), (size, to) => decoder.GetTrianglesUInt32Array(mesh, size, to)) };
     for (let i = 0; i < mesh.num_attributes(); i++) {
       const attribute = decoder.GetAttribute(mesh, i);
       const type = attribute.data_type();
@@ -50,27 +52,29 @@ function print(name, source) {
 // encode quantizes floats to a number of bits, or not at all if that is 0.
 function encode(name, { speed, bits, metadata }) {
   const shape = shapes[name]();
-  const builder = new encoding.MeshBuilder();
-  const mesh = new encoding.Mesh();
-  builder.AddFacesToMesh(mesh, shape.indices.length / 3, Uint32Array.from(shape.indices));
+  const isCloud = !shape.indices;
+  const { encoding } = isCloud ? forClouds : forMeshes;
+  const builder = isCloud ? new encoding.PointCloudBuilder() : new encoding.MeshBuilder();
+  const mesh = isCloud ? new encoding.PointCloud() : new encoding.Mesh();
+  if (!isCloud) builder.AddFacesToMesh(mesh, shape.indices.length / 3, Uint32Array.from(shape.indices));
   for (const { kind, type, values } of shape.attributes) {
-    const array = globalThis[{ Float: 'Float32' }[type]?.concat('Array') ?? type.replace('UInt', 'Uint') + 'Array'].from(values.flat());
+    const array = globalThis[type.replace('Float', 'Float32').replace('UInt', 'Uint') + 'Array'].from(values.flat());
     const id = builder[`Add${type}Attribute`](mesh, encoding[kind], values.length, values[0].length, array);
     if (kind === 'COLOR') builder.SetNormalizedFlagForAttribute(mesh, id, true);
-    if (metadata) builder.SetMetadataForAttribute(mesh, id, note());
+    if (metadata) builder.SetMetadataForAttribute(mesh, id, note(encoding));
   }
-  if (metadata) builder.AddMetadataToMesh(mesh, note());
+  if (metadata) builder.AddMetadata(mesh, note(encoding));
   const encoder = new encoding.Encoder();
   encoder.SetSpeedOptions(speed, speed);
   if (bits) for (const kind of ['POSITION', 'NORMAL', 'TEX_COORD', 'COLOR', 'GENERIC']) encoder.SetAttributeQuantization(encoding[kind], bits);
   const output = new encoding.DracoInt8Array();
-  const length = encoder.EncodeMeshToDracoBuffer(mesh, output);
+  const length = isCloud ? encoder.EncodePointCloudToDracoBuffer(mesh, false, output) : encoder.EncodeMeshToDracoBuffer(mesh, output);
   if (length <= 0) throw new Error(`${name} cannot be encoded at speed ${speed} with ${bits} bits`);
   print(`${name}, speed ${speed}, ${bits} bits`, Int8Array.from({ length }, (_, i) => output.GetValue(i)));
   for (const object of [builder, mesh, encoder, output]) encoding.destroy(object);
 }
 
-function note() {
+function note(encoding) {
   const metadata = new encoding.Metadata();
   new encoding.MetadataBuilder().AddStringEntry(metadata, 'note', 'long '.repeat(30));
   return metadata;
@@ -96,13 +100,15 @@ function printFile(file) {
 }
 
 async function main(args) {
-  encoding = await draco.createEncoderModule();
-  decoding = await draco.createDecoderModule();
+  const load = async (draco) => ({ encoding: await draco.createEncoderModule(), decoding: await draco.createDecoderModule() });
+  forMeshes = await load(require('draco3dgltf'));
+  forClouds = await load(require('draco3d'));
   if (args[0] === '--samples') {
     for (const speed of [0, 3, 5, 7, 10]) encode('small character', { speed, bits: 8, metadata: speed === 5 });
     encode('small tangle', { speed: 5, bits: 0 });
     encode('small tangle', { speed: 1, bits: 20 });
     encode('bare sieve', { speed: 0, bits: 5 });
+    for (const speed of [0, 7, 9, 10]) encode('small cloud', { speed, bits: 6 });
   } else if (args.length > 0) {
     args.forEach(printFile);
   } else {
