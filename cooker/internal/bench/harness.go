@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/galley/galley/internal/corpus"
@@ -94,6 +95,18 @@ func inProcess(work func()) side {
 		work()
 		elapsed := time.Since(start)
 		return timing{wall: elapsed, cpu: elapsed}, nil
+	}
+}
+
+// timedByItself makes a side of a driver that prints the nanoseconds of its work.
+func timedByItself(driver string, args ...string) side {
+	return func() (timing, error) {
+		printed, err := exec.Command(driver, args...).Output()
+		if err != nil {
+			return timing{}, fmt.Errorf("%s: %w", driver, err)
+		}
+		nanoseconds, err := strconv.ParseInt(string(bytes.TrimSpace(printed)), 10, 64)
+		return timing{wall: time.Duration(nanoseconds)}, err
 	}
 }
 

@@ -1,14 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/galley/galley/cooker/importer/importertest"
@@ -107,14 +104,7 @@ func (h *harness) raceMeshes(set meshSet, operation string, targets []int, ours 
 		if err := os.WriteFile(input, set.encode(targets), 0o666); err != nil {
 			return result, err
 		}
-		sides = append(sides, func() (timing, error) {
-			printed, err := exec.Command(driver, operation, input, output).Output()
-			if err != nil {
-				return timing{}, fmt.Errorf("%s: %w", driver, err)
-			}
-			nanoseconds, err := strconv.Atoi(string(bytes.TrimSpace(printed)))
-			return timing{wall: time.Duration(nanoseconds)}, err
-		})
+		sides = append(sides, timedByItself(driver, operation, input, output))
 	}
 	times, err := h.race(sides...)
 	for i, cost := range times {

@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/galley/galley/cooker/importer/importertest"
 	"github.com/galley/galley/cooker/internal/geometry/clipbuild"
@@ -84,14 +81,7 @@ func (c *posedClip) race(h *harness, peer, order string, times []float32) error 
 		if err := os.WriteFile(file, c.peerInput(rig, times), 0o666); err != nil {
 			return err
 		}
-		sides = append(sides, func() (timing, error) {
-			output, err := exec.Command(peer, file).Output()
-			if err != nil {
-				return timing{}, fmt.Errorf("%s: %w", peer, err)
-			}
-			nanoseconds, err := strconv.ParseInt(strings.TrimSpace(string(output)), 10, 64)
-			return timing{wall: time.Duration(nanoseconds)}, err
-		})
+		sides = append(sides, timedByItself(peer, file))
 	}
 	costs, err := h.race(sides...)
 	if err != nil {
