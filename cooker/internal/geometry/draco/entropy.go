@@ -1,7 +1,6 @@
 package draco
 
 import (
-	"encoding/binary"
 	"math/bits"
 )
 
@@ -145,28 +144,24 @@ func (r *reader) readCoded(symbols []int32, precision uint) error {
 		return err
 	}
 	index, shift := indexShares(shares, precision)
-	coded := r.take(r.count())
-	state, rest := firstState(coded)
-	// Bytes are loaded four at a time, which may reach back into the table before them.
-	first := r.at - len(coded)
-	data, at := r.data, first+len(rest)
+	state, coded := firstState(r.take(r.count()))
 	least := uint32(4) << precision
+	slots := uint32(1)<<precision - 1
 	state += least
+	at := len(coded)
 	for i := range symbols {
-		slot := state & (least/4 - 1)
+		slot := state & slots
 		found := index[slot>>(shift&31)]
-		for slot-shares[found].start >= shares[found].size {
+		s := shares[found]
+		for slot-s.start >= s.size {
 			found++
+			s = shares[found]
 		}
-		s := &shares[found]
 		symbols[i] = s.symbol
-		state = state>>(precision&31)*s.size + slot - s.start
-		// How many bytes the state needs is as good as random, so it is not branched on.
-		needed := oneIf(state < least) + oneIf(state < least>>8) + oneIf(state < least>>16)
-		state = uint32((uint64(state)<<32 | uint64(binary.LittleEndian.Uint32(data[at-4:at]))) >> ((32 - 8*needed) & 63))
-		at -= int(needed)
-		if at < first {
-			return errSymbols
+		state = state>>(precision&31)*s.size + (slot - s.start)
+		for state < least && at > 0 {
+			at--
+			state = state<<8 | uint32(coded[at])
 		}
 	}
 	// Decoding ends in the state that encoding began with, which few damaged streams do.

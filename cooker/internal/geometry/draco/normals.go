@@ -38,6 +38,7 @@ func (o octahedron) correct(s, t int32, numbers *[2]int32) {
 	if folded {
 		s, t = o.fold(s, t)
 	}
+	// The turn is none, a quarter or a half, and as good as random, so it is not branched on.
 	cosine := oneIf(s <= 0)&oneIf(t <= 0)&(oneIf(s < 0)|oneIf(t == 0)) - oneIf(s > 0)&oneIf(t >= 0)
 	sine := oneIf(s >= 0)&oneIf(t < 0) - oneIf(s <= 0)&oneIf(t > 0)
 	s = o.wrap(s + cosine*numbers[0] - sine*numbers[1])

@@ -54,10 +54,11 @@ func (s *surface) cutAll(seams []flags, allow Allowance) error {
 			s.cut = append(s.cut, s.cut[same])
 			continue
 		}
-		if err := allow(len(s.vertex)/4, tableSize); err != nil {
+		t, err := s.cutAlong(edges, seam, allow)
+		if err != nil {
 			return err
 		}
-		s.cut = append(s.cut, s.cutAlong(edges, seam))
+		s.cut = append(s.cut, t)
 	}
 	return nil
 }
@@ -74,7 +75,10 @@ func (t *table) innerEdges() []corner {
 }
 
 // cutAlong returns the table that is cut at each edge whose flag is set.
-func (s *surface) cutAlong(edges []corner, isSeam flags) *table {
+func (s *surface) cutAlong(edges []corner, isSeam flags, allow Allowance) (*table, error) {
+	if err := allow(len(edges), 4); err != nil {
+		return nil, err
+	}
 	var seams []corner
 	for _, c := range edges {
 		if isSeam.next() {
@@ -82,7 +86,10 @@ func (s *surface) cutAlong(edges []corner, isSeam flags) *table {
 		}
 	}
 	if len(seams) == 0 {
-		return &s.table
+		return &s.table, nil
+	}
+	if err := allow(len(s.vertex)/4, tableSize); err != nil {
+		return nil, err
 	}
 	t := &table{vertex: slices.Clone(s.vertex), opposite: slices.Clone(s.opposite)}
 	t.open = append(make([]bool, 0, len(s.open)+2*len(seams)), s.open...)
@@ -102,7 +109,7 @@ func (s *surface) cutAlong(edges []corner, isSeam flags) *table {
 		}
 	}
 	s.distinct = append(s.distinct, t)
-	return t
+	return t, nil
 }
 
 // numberPoints fills in the triangles' points, and pointCorners.
@@ -162,7 +169,7 @@ func (s *surface) numberFan(f fan, indices []uint32) {
 	}
 	s.pointCorners = append(s.pointCorners, start)
 	for c := start; ; {
-		indices[int32(c-firstCorner)-c.triangle()+1] = uint32(len(s.pointCorners) - 1)
+		indices[3*(c.triangle()-1)+int32(c&3)] = uint32(len(s.pointCorners) - 1)
 		before := c
 		c = s.right(c)
 		if c.outside() || c == start {

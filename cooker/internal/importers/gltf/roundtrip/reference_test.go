@@ -27,12 +27,12 @@ type exported struct {
 }
 
 var modelFolders = []string{
-	"extensions", "gltf/khronos-generator", "gltf/khronos-samples", "gltf/meshopt-compressed",
+	"draco", "extensions", "gltf/khronos-generator", "gltf/khronos-samples", "gltf/meshopt-compressed",
 	"kits/kaykit-adventurers", "kits/kaykit-hexagon", "kits/kenney-city", "kits/kenney-platformer",
 }
 
 var (
-	mustFail = regexp.MustCompile(`Draco|Compatibility_0[45]`)
+	mustFail = regexp.MustCompile(`Compatibility_0[45]`)
 	// These have specular-glossiness materials, or a channel that moves nothing.
 	mayWarn = regexp.MustCompile(`/Negative/|SpecularGlossiness|Material_Mixed_0[02]|Compatibility_06|NodeMisc_08`)
 	mayFail = regexp.MustCompile(`/Negative/`)

@@ -9,7 +9,7 @@ const kept = require('./kept.cjs');
 
 const MAX_ERROR = 0.00025;
 const FRAMES_PER_MODEL = 240;
-let THREE, GLTFLoader, MeshoptDecoder;
+let THREE, GLTFLoader, MeshoptDecoder, dracoLoader;
 
 async function importThree() {
   globalThis.self = globalThis;
@@ -18,6 +18,7 @@ async function importThree() {
   THREE = await from('build/three.module.js');
   ({ GLTFLoader } = await from('examples/jsm/loaders/GLTFLoader.js'));
   ({ MeshoptDecoder } = await from('examples/jsm/libs/meshopt_decoder.module.js'));
+  dracoLoader = await require('./draco.cjs').newLoader(THREE);
   console.warn = () => {};
 }
 
@@ -33,7 +34,7 @@ async function errorsIn(file) {
 async function load(file) {
   const manager = new THREE.LoadingManager();
   manager.setURLModifier((uri) => (uri.startsWith('data:') ? uri : 'data:application/octet-stream;base64,' + beside(file, uri).toString('base64')));
-  const loader = new GLTFLoader(manager).setMeshoptDecoder(MeshoptDecoder);
+  const loader = new GLTFLoader(manager).setMeshoptDecoder(MeshoptDecoder).setDRACOLoader(dracoLoader);
   // Samplers and transforms are applied to a blank texture, since Node decodes no images.
   loader.register((parser) => {
     parser.loadImageSource = async () => new THREE.Texture();
