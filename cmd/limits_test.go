@@ -109,6 +109,8 @@ func tableTrials() []trial {
 func modelTrials() []trial {
 	const compressed = `"accessors":[{"bufferView":0,"componentType":5126,"type":"VEC3","count":3}],"buffers":[{"uri":"data:;base64,oAAAAA=="}],
 "bufferViews":[{"buffer":0,"extensions":{"EXT_meshopt_compression":{"buffer":0,"byteLength":4,"byteStride":12,"count":80000000,"mode":"ATTRIBUTES"}}}]}`
+	const draco = `"meshes":[{"primitives":[{"attributes":{"POSITION":0},"extensions":{"KHR_draco_mesh_compression":{"bufferView":0}}}]}],
+"accessors":[{}],"bufferViews":[{"buffer":0,"byteLength":23}],"buffers":[{"uri":"data:;base64,RFJBQ08CAgEBAAACA4CAgA8AgICADwA="}]}`
 	return []trial{
 		{name: "OBJ index", files: one(obj, text(triangle+"f 1 2 2000000000\n")), want: "there is no vertex 2000000000"},
 		{name: "MTL words", files: files{obj: text("mtllib a.mtl\nusemtl a\n" + triangle), "assets/a.mtl": join(text("newmtl a\nmap_Ks "), repeat(2*mib, "a "))}, want: "map_ks textures are dropped", passes: true},
@@ -117,6 +119,7 @@ func modelTrials() []trial {
 		{name: "glTF objects", files: one(gltf, text(document+`"nodes":[`), repeat(7*mib, "{},"), text("{}]}")), want: "more than 2097152 objects"},
 		{name: "glTF count", files: one(gltf, text(oneMesh+`"accessors":[{"componentType":5126,"type":"VEC3","count":2000000001}]}`)), want: "decodes to more than 128 MiB"},
 		{name: "GLB chunk", files: one("assets/a.glb", text("glTF\x02\x00\x00\x00\xff\xff\xff\xff\xf0\xff\xff\xffJSON{}")), want: "cut short"},
+		{name: "Draco count", files: one(gltf, text(document+draco)), want: "decodes to more than 128 MiB"},
 		{name: "meshopt count", files: one(gltf, text(oneMesh+compressed)), want: "decodes to more than 128 MiB"},
 	}
 }

@@ -123,6 +123,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"100663297 points are past":         list(1, draco.MaxPoints+1),
 		"more attributes than":              list(0, 0, 1, 1, draco.MaxAttributes+1),
 		"has 17 components":                 list(0, 0, 1, 1, 1, 0, 9, draco.MaxComponents+1, 0, 0),
+		"129 components, and the limit":     spell(slices.Concat([]uint64{2, 3, 0, 1, 0, 0, 0, 0, 0, 0, 1, 129}, slices.Repeat([]uint64{0, 9, 1, 0, 0}, 129))...),
 		"type of number 10":                 list(0, 0, 1, 1, 1, 0, 10, 3, 0, 0),
 		"a point that does not exist":       list(1, 3, 1, 0, 1, 3),
 		"vertices disagree":                 edgebreaker(0, 4, 1, 0, 1, 0),
