@@ -13,6 +13,7 @@ import (
 	"github.com/qmuntal/gltf/modeler"
 
 	"github.com/galley/galley/cooker/internal/geometry/draco"
+	"github.com/galley/galley/internal/corpus"
 )
 
 func init() {
@@ -86,20 +87,18 @@ func (h *harness) raceDraco(name string, streams [][]byte) error {
 
 // dracoStreams returns the compressed buffer views of the models in a folder.
 func dracoStreams(folder string) (streams [][]byte, err error) {
-	for _, extension := range []string{".gltf", ".glb"} {
-		names, err := findFiles(folder, extension)
+	names, err := corpus.Find(os.DirFS(folder), ".", ".gltf", ".glb")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		doc, err := gltf.Open(filepath.Join(folder, name))
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		for _, name := range names {
-			doc, err := gltf.Open(name)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", name, err)
-			}
-			for _, view := range doc.BufferViews {
-				if data, err := modeler.ReadBufferView(doc, view); err == nil && bytes.HasPrefix(data, []byte("DRACO")) {
-					streams = append(streams, data)
-				}
+		for _, view := range doc.BufferViews {
+			if data, err := modeler.ReadBufferView(doc, view); err == nil && bytes.HasPrefix(data, []byte("DRACO")) {
+				streams = append(streams, data)
 			}
 		}
 	}
