@@ -1,4 +1,4 @@
-// Command inflate generates the inner loop of cooker/internal/texture/decode/internal/inflate.
+// Command inflate generates the inner loop of cooker/internal/inflate.
 // Its twin there is decodePortable.
 package main
 
@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	inflate = source.Load("cooker/internal/texture/decode/internal/inflate")
+	inflate = source.Load("cooker/internal/inflate")
 
 	longestCode  = inflate.Int("longestCode")
 	literalRoot  = inflate.Int("literalRoot")

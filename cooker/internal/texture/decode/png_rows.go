@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/galley/galley/cooker/internal/texture/decode/internal/inflate"
+	"github.com/galley/galley/cooker/internal/inflate"
 )
 
 // pngRows inflates and unfilters one row at a time.

@@ -4,7 +4,7 @@ package inflate
 
 import "golang.org/x/sys/cpu"
 
-//go:generate go -C ../../../../../../tools run ./inflate -out ../cooker/internal/texture/decode/internal/inflate/decode_amd64.s
+//go:generate go -C ../../../tools run ./inflate -out ../cooker/internal/inflate/decode_amd64.s
 
 func init() {
 	if cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 {
