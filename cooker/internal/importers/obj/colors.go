@@ -2,10 +2,9 @@ package obj
 
 import (
 	"slices"
-	"sync"
 
+	"github.com/galley/galley/cooker/internal/importers/paint"
 	"github.com/galley/galley/formats/vec"
-	"github.com/galley/galley/internal/srgb"
 )
 
 // vertexColor is what follows a position on its line.
@@ -47,45 +46,16 @@ func (p *pools) addColors(chunks []chunk) {
 	if densest > 1 {
 		fullAlpha = 255
 	}
-	curve := linearCurve()
 	p.colors = slices.Repeat([]vec.Vec4{white}, len(p.positions))
 	for i := range chunks {
 		for _, color := range chunks[i].colors {
 			linear := &p.colors[color.position]
 			for k, x := range color.value[:3] {
-				linear[k] = curve.at(x / full)
+				linear[k] = paint.Linear(x / full)
 			}
 			if color.hasAlpha {
-				linear[3] = clamp(color.value[3] / fullAlpha)
+				linear[3] = paint.Clamp(color.value[3] / fullAlpha)
 			}
 		}
 	}
-}
-
-// clamp brings x into 0 to 1, and what is not a number to 0.
-func clamp(x float32) float32 {
-	if x > 0 {
-		return min(x, 1)
-	}
-	return 0
-}
-
-// curveSteps puts an entry of the table on each value of a byte.
-const curveSteps = 4 * 255
-
-// curve tabulates the way from sRGB to linear light.
-type curve [curveSteps + 2]float32
-
-var linearCurve = sync.OnceValue(func() *curve {
-	c := new(curve)
-	for step := range c {
-		c[step] = float32(srgb.ToLinear(float64(step) / curveSteps))
-	}
-	return c
-})
-
-func (c *curve) at(encoded float32) float32 {
-	x := float32(clamp(encoded) * curveSteps)
-	step := int(x)
-	return vec.MulAdd(c[step+1]-c[step], x-float32(step), c[step])
 }

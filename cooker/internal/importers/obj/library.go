@@ -41,7 +41,7 @@ func (f *file) loadMaterials(arguments, used []string) error {
 			}
 		}
 	}
-	f.bakery.materials = used
+	f.painter.Materials = used
 	for _, name := range used {
 		found := definitions[name]
 		if found == nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
+	"github.com/galley/galley/cooker/internal/importers/paint"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 )
@@ -32,7 +33,7 @@ func (f *file) interpret(name string, d *definition) (modelbuild.Material, error
 	}
 	p.setFactors(&m.Material, d.habits)
 	p.setLayers(&m)
-	return m, (&mapper{f, p, d.habits, &m, len(f.materials)}).bindAll()
+	return m, (&mapper{f, p, d.habits, &m, f.painter.Brush(&m, len(f.materials))}).bindAll()
 }
 
 // parseNumbers returns none for a value that is empty, spectral or XYZ.
@@ -110,16 +111,16 @@ func (p *properties) color(keyword string, otherwise float32) vec.Vec3 {
 
 func (p *properties) setFactors(m *model.Material, h *habits) {
 	diffuse := p.color("kd", 1)
-	m.BaseColor = vec.Vec4{clamp(diffuse[0]), clamp(diffuse[1]), clamp(diffuse[2]), p.opacity(h)}
+	m.BaseColor = vec.Vec4{paint.Clamp(diffuse[0]), paint.Clamp(diffuse[1]), paint.Clamp(diffuse[2]), p.opacity(h)}
 	if m.BaseColor[3] < 1 {
 		m.AlphaMode = model.Blend
 	}
 	emissive := p.color("ke", 0)
 	m.EmissiveStrength = max(emissive[0], emissive[1], emissive[2], 1)
 	m.Emissive = emissive.Scale(1 / m.EmissiveStrength)
-	m.Metallic = clamp(p.number("pm", p.impliedMetalness(h)))
+	m.Metallic = paint.Clamp(p.number("pm", p.impliedMetalness(h)))
 	// This undoes what Blender does to write a roughness as a Phong exponent.
-	m.Roughness = clamp(p.number("pr", 1-vec.Sqrt(clamp(p.number("ns", 0)/1000))))
+	m.Roughness = paint.Clamp(p.number("pr", 1-vec.Sqrt(paint.Clamp(p.number("ns", 0)/1000))))
 	if p.number("illum", 1) == 0 {
 		m.Flags |= model.Unlit
 	}
@@ -142,9 +143,9 @@ func (p *properties) setLayers(m *modelbuild.Material) {
 		value.Factor = factor
 		m.Properties = append(m.Properties, value)
 	}
-	if coat := clamp(p.number("pc", 0)); coat > 0 {
+	if coat := paint.Clamp(p.number("pc", 0)); coat > 0 {
 		set(model.Clearcoat, vec.Vec3{coat})
-		set(model.ClearcoatRoughness, vec.Vec3{clamp(p.number("pcr", 0))})
+		set(model.ClearcoatRoughness, vec.Vec3{paint.Clamp(p.number("pcr", 0))})
 	}
 	if sheen := p.color("ps", 0).Min(vec.Vec3{1, 1, 1}); sheen != (vec.Vec3{}) {
 		set(model.SheenColor, sheen)
@@ -152,13 +153,13 @@ func (p *properties) setLayers(m *modelbuild.Material) {
 	}
 	// Beside these statements, a filter is how much light passes through. Elsewhere
 	// it is the opacity again, and an index of refraction means nothing.
-	if passes := clamp(p.number("tf", 0)); passes > 0 && p.isPhysical() && !p.has("tr") {
+	if passes := paint.Clamp(p.number("tf", 0)); passes > 0 && p.isPhysical() && !p.has("tr") {
 		set(model.IOR, vec.Vec3{max(p.number("ni", 1.5), 1)})
 		set(model.Transmission, vec.Vec3{passes})
 	}
-	if strength := clamp(p.number("aniso", 0)); strength > 0 {
+	if strength := paint.Clamp(p.number("aniso", 0)); strength > 0 {
 		set(model.Anisotropy, vec.Vec3{strength})
-		set(model.AnisotropyRotation, vec.Vec3{clamp(p.number("anisor", 0)) * (2 * math.Pi)})
+		set(model.AnisotropyRotation, vec.Vec3{paint.Clamp(p.number("anisor", 0)) * (2 * math.Pi)})
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/geometry/mesh"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
+	"github.com/galley/galley/cooker/internal/importers/paint"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/model"
 )
@@ -50,7 +51,7 @@ func (Importer) Probe(_ context.Context, source *importer.Source) (importer.Job,
 		}
 		return importer.Result{Data: built.Data, Warnings: f.warnings.List()}, nil
 	}
-	return importer.Job{Refs: f.slots.Refs, Images: f.bakery.images, Memory: 6 * int64(len(source.Data)), Cook: cook}, nil
+	return importer.Job{Refs: f.painter.Slots.Refs, Images: f.painter.Images, Memory: 6 * int64(len(source.Data)), Cook: cook}, nil
 }
 
 // Read returns a source as a raw model, which has not been optimised. Its
@@ -73,8 +74,7 @@ type file struct {
 	// objects are the names of the meshes.
 	objects   []string
 	materials []modelbuild.Material
-	slots     modelbuild.Slots
-	bakery    bakery
+	painter   paint.Painter
 	warnings  modelbuild.Warnings
 }
 
@@ -85,6 +85,7 @@ func open(source *importer.Source) (*file, error) {
 	}
 	f := &file{source: *source, chunks: cutChunks(text)}
 	f.source.Data = nil
+	f.painter.Source = &f.source
 	source.Pool.For(len(f.chunks), func(i int) { f.chunks[i].survey() })
 	return f, f.followStatements()
 }

@@ -1,6 +1,10 @@
 package obj
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/galley/galley/cooker/internal/importers/paint"
+)
 
 // habits are what a whole library shows of the program that wrote it.
 //
@@ -48,13 +52,13 @@ func (p *properties) statedOpacity() (opacity float32, keyword string) {
 	const mayaIllumination = 4
 	switch {
 	case p.has("d"):
-		return clamp(p.number("d", 1)), "d"
+		return paint.Clamp(p.number("d", 1)), "d"
 	case p.has("tr"):
-		return clamp(1 - p.number("tr", 0)), "tr"
+		return paint.Clamp(1 - p.number("tr", 0)), "tr"
 	case p.has("tf") && !p.isPhysical() && p.number("illum", 0) == mayaIllumination:
 		// Maya has no "d", and writes one minus its transparency here.
 		filter := p.color("tf", 1)
-		return clamp((filter[0] + filter[1] + filter[2]) / 3), "tf"
+		return paint.Clamp((filter[0] + filter[1] + filter[2]) / 3), "tf"
 	}
 	return 1, ""
 }
@@ -63,7 +67,7 @@ func (p *properties) statedOpacity() (opacity float32, keyword string) {
 func (p *properties) opacity(h *habits) float32 {
 	opacity, keyword := p.statedOpacity()
 	if keyword == "tr" && h.saysTrOne && !h.saysOpaque {
-		return clamp(p.number("tr", 1))
+		return paint.Clamp(p.number("tr", 1))
 	}
 	if opacity > 0 {
 		return opacity

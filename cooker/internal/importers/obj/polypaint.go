@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
+	"github.com/galley/galley/cooker/internal/importers/paint"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
@@ -52,7 +53,7 @@ func (f *file) addPolypaint(p *pools) error {
 	if p.colors == nil {
 		p.colors = slices.Repeat([]vec.Vec4{white}, len(p.positions))
 	}
-	curve, painted := linearCurve(), 0
+	painted := 0
 	for _, block := range blocks {
 		// A tool before this one may have had no paint.
 		painted = max(painted, block.after-len(block.entries)/paintEntry)
@@ -62,7 +63,7 @@ func (f *file) addPolypaint(p *pools) error {
 				return nil
 			}
 			for lane, value := range entry[1:] {
-				p.colors[painted][lane] = curve.at(float32(value) / 255)
+				p.colors[painted][lane] = paint.Linear(float32(value) / 255)
 			}
 		}
 	}

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/galley/galley/cooker/internal/importers/obj/internal/picture"
-
+	"github.com/galley/galley/cooker/internal/importers/paint"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 )
@@ -19,15 +18,10 @@ type texture struct {
 	channel string
 }
 
-var channels = map[string]picture.Channel{"r": picture.Red, "g": picture.Green, "b": picture.Blue, "m": picture.Alpha}
+var channels = map[string]paint.Channel{"r": paint.Red, "g": paint.Green, "b": paint.Blue, "l": paint.Brightness, "z": paint.Brightness, "m": paint.Alpha}
 
-// layer returns the channel that a map of one number is read from.
-func (t texture) layer() layer {
-	channel, named := channels[t.channel]
-	if !named {
-		channel = picture.Brightness
-	}
-	return layer{t.path, channel}
+func (t texture) painted() paint.Texture {
+	return paint.Texture{Image: paint.Image{Path: t.path}, Sampling: t.sampling, Strength: t.strength, Channel: channels[t.channel]}
 }
 
 // mapOptions has the most values that each option takes. Those after the first

@@ -1,4 +1,4 @@
-// Package picture reads what an MTL file leaves unsaid from its images' pixels,
+// Package picture reads what a material leaves unsaid from its images' pixels,
 // and makes the maps that a metallic-roughness material has in their place.
 package picture
 

@@ -17,6 +17,8 @@ const (
 	Blue
 	Alpha
 	Brightness
+	// Darkness is what Brightness lacks of white, which turns gloss into roughness.
+	Darkness
 )
 
 // Image is a decoded file, as RGBA8.
@@ -43,11 +45,15 @@ type Plane struct {
 
 func (p *Plane) at(x, y int) int {
 	texel := p.pixels[4*(y*p.Width+x):][:4]
-	if p.Channel == Brightness {
-		// These are Rec. 709's weights, in 256ths.
-		return (54*int(texel[0]) + 183*int(texel[1]) + 19*int(texel[2]) + 128) >> 8
+	if p.Channel < Brightness {
+		return int(texel[p.Channel])
 	}
-	return int(texel[p.Channel])
+	// These are Rec. 709's weights, in 256ths.
+	brightness := (54*int(texel[0]) + 183*int(texel[1]) + 19*int(texel[2]) + 128) >> 8
+	if p.Channel == Darkness {
+		return math.MaxUint8 - brightness
+	}
+	return brightness
 }
 
 // stretched samples the plane as if it had that width and height, which are no
@@ -108,7 +114,7 @@ func Pack(planes [4]Plane) Made {
 
 // Normals returns the normal map of a plane of heights, in glTF's convention.
 //
-// MTL gives heights no unit. White stands a hundredth of the image's width above
+// Heights have no unit. White stands a hundredth of the image's width above
 // black, so that a map keeps its look at any resolution, and at least two
 // texels, so that a tiny one shows at all.
 func Normals(heights Plane, repeats bool) Made {
