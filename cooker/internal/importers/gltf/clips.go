@@ -15,7 +15,6 @@ import (
 	"github.com/galley/galley/cooker/internal/geometry/clipbuild"
 	"github.com/galley/galley/cooker/internal/geometry/modelbuild"
 	"github.com/galley/galley/cooker/internal/importers/choose"
-	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/clip"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
@@ -47,18 +46,7 @@ func (f *file) clips(ctx context.Context, rig modelbuild.Rig) ([]importer.Part, 
 			return nil, fmt.Errorf("%s: %w", reader.place, err)
 		}
 	}
-	results, err := clipbuild.Build(ctx, f.pool, &rig, animations, f.options.MaxError)
-	if err != nil {
-		return nil, err
-	}
-	parts := make([]importer.Part, len(results))
-	for i, result := range results {
-		if result.OverBudget {
-			f.warn(codes.ClipPrecision, "32-bit floats cannot place a clip's nodes within max_error; move the model nearer the origin, or raise max_error", animations[i].Name)
-		}
-		parts[i] = importer.Part{Name: f.kept[i].Name, Origin: f.kept[i].Origin, Kind: asset.Clip, Version: clip.Layout.Version, Data: result.Data}
-	}
-	return parts, nil
+	return choose.CookClips(ctx, &rig, f.kept, animations, f.options, &f.warnings)
 }
 
 // timeline is an accessor of key times, which many channels may share.
