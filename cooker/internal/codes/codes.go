@@ -64,6 +64,12 @@ var (
 	DroppedMaterialValue = define("dropped-material-value")
 )
 
+// The warnings about FBX.
+var (
+	MissingTexture = define("missing-texture")
+	SkinningMethod = define("skinning-method")
+)
+
 // The warnings about textures.
 var (
 	NormalMapAlpha  = define("normal-map-alpha")

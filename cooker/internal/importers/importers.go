@@ -12,6 +12,7 @@ import (
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/importers/atlas"
+	"github.com/galley/galley/cooker/internal/importers/fbx"
 	"github.com/galley/galley/cooker/internal/importers/gltf"
 	"github.com/galley/galley/cooker/internal/importers/level"
 	"github.com/galley/galley/cooker/internal/importers/obj"
@@ -31,6 +32,7 @@ import (
 var builtIn = []importer.Importer{
 	atlas.Importer{},
 	atlas.SpriteImporter{},
+	fbx.Importer{},
 	gltf.Importer{},
 	level.Importer{},
 	obj.Importer{},
