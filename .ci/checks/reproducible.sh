@@ -13,6 +13,7 @@ mkdir -p "$work/origin/assets"
 	kits/kenney-platformer kits/kaykit-adventurers/Characters/gltf/Knight.glb \
 	kits/kaykit-hexagon/Assets/gltf/tiles/base kits/kaykit-hexagon/Assets/obj/tiles/rivers \
 	gltf/khronos-samples/{NormalTangentMirrorTest,InterpolationTest,AnimatedMorphSphere,Suzanne,SimpleInstancing,TextureTransformTest,TextureEncodingTest} \
+	fbx/quaternius-animated/Robot.fbx fbx/kenney-platformer/fbx/flag.fbx fbx/ufbx/{maya_{anim_layers,interpolation_modes,mixed_inherit_mode,camera_light_axes_y_up,blend_inbetween},zbrush_d20}_7*.fbx \
 	gltf/meshopt-compressed/Fox.ext-cc.glb textures/formats textures/pngsuite/basi6a16.png textures/game/{alpha_scifi_4_albedo.png,normal_dutch_ship_medium_hull_nor_gl_1k.jpg})
 cp -r assets/. "$work/origin/assets/"
 cat >"$work/origin/assets/formats/assets.toml" <<'END'

@@ -2,12 +2,8 @@
 package curve
 
 import (
-	"errors"
 	"math"
 	"slices"
-
-	"github.com/galley/galley/cooker/internal/importers/fbx/internal/record"
-	"github.com/galley/galley/formats/vec"
 )
 
 // The flags of a key, which describe the span from it to the next.
@@ -46,59 +42,6 @@ type Curve struct {
 	last int
 }
 
-// Read returns nil for a curve with no keys.
-func Read(r record.Record, ticksPerSecond int64) (*Curve, error) {
-	c := &Curve{ticksPerSecond: float64(ticksPerSecond)}
-	for child := range r.Children() {
-		switch string(child.Name()) {
-		case "KeyTime":
-			c.Times = record.Array[int64](child)
-		case "KeyValueFloat":
-			c.values = record.Array[float32](child)
-		case "KeyAttrFlags":
-			c.flags = record.Array[int32](child)
-		case "KeyAttrRefCount":
-			c.runEnds = record.Array[int32](child)
-		case "KeyAttrDataFloat":
-			c.numbers = readNumbers(child)
-		case "Pre-Extrapolation":
-			c.before = readExtension(child)
-		case "Post-Extrapolation":
-			c.after = readExtension(child)
-		}
-	}
-	switch {
-	case len(c.Times) != len(c.values):
-		return nil, errors.New("a curve's times and values differ in number")
-	case len(c.Times) == 0:
-		return nil, nil
-	case !vec.Finite(c.values...):
-		return nil, errors.New("a key's value is NaN or infinite")
-	case !slices.IsSorted(c.Times) || c.Times[0] < -MaxTicks || c.Times[len(c.Times)-1] > MaxTicks:
-		return nil, errors.New("a curve's times are out of order or out of range")
-	}
-	c.runEnds = c.runEnds[:min(len(c.runEnds), len(c.flags), len(c.numbers)/4)]
-	var end int64
-	for i, count := range c.runEnds {
-		end += int64(max(count, 0))
-		c.runEnds[i] = int32(min(end, math.MaxInt32))
-	}
-	return c, nil
-}
-
-// readNumbers takes integers for the bits of floats, as text files write them.
-func readNumbers(r record.Record) []float32 {
-	if !r.HoldsWholeNumbers() {
-		return record.Array[float32](r)
-	}
-	bits := record.Array[int32](r)
-	numbers := make([]float32, len(bits))
-	for i := range bits {
-		numbers[i] = math.Float32frombits(uint32(bits[i]))
-	}
-	return numbers
-}
-
 // attributes returns a key's flags and numbers. A key that has none is linear.
 func (c *Curve) attributes(key int) (flags int32, numbers [4]float32) {
 	run, _ := slices.BinarySearch(c.runEnds, int32(key+1))
@@ -107,6 +50,9 @@ func (c *Curve) attributes(key int) (flags int32, numbers [4]float32) {
 	}
 	return c.flags[run], [4]float32(c.numbers[4*run:])
 }
+
+// First returns the value of the first key.
+func (c *Curve) First() float64 { return float64(c.values[0]) }
 
 // Moves reports whether the curve has more than one value.
 func (c *Curve) Moves() bool {

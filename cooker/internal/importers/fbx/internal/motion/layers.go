@@ -1,8 +1,6 @@
 package motion
 
 import (
-	"slices"
-
 	"github.com/galley/galley/cooker/internal/importers/fbx/internal/curve"
 	"github.com/galley/galley/cooker/internal/importers/fbx/internal/scene"
 	"github.com/galley/galley/formats/vec"
@@ -21,6 +19,8 @@ type contribution struct {
 
 type layer struct {
 	object *scene.Object
+	// lowest marks the layer that stands in place of the nodes' own values.
+	lowest bool
 	// share is its weight from 0 to 1, unless keyedShare is set.
 	share                             float64
 	keyedShare                        *curve.Curve
@@ -30,9 +30,14 @@ type layer struct {
 // appendCurves appends those that make the track move.
 func (tr track) appendCurves(curves []*curve.Curve) []*curve.Curve {
 	for i := range tr {
-		curves = append(append(curves, tr[i].curves[:]...), tr[i].layer.keyedShare)
+		c := &tr[i]
+		for _, keys := range [...]*curve.Curve{c.curves[0], c.curves[1], c.curves[2], c.layer.keyedShare} {
+			if keys != nil {
+				curves = append(curves, keys)
+			}
+		}
 	}
-	return slices.DeleteFunc(curves, func(c *curve.Curve) bool { return c == nil })
+	return curves
 }
 
 func (l *layer) shareAt(tick int64) float64 {
@@ -81,8 +86,14 @@ func (c *contribution) over(below Triple, tick int64, multiplies bool) Triple {
 	return below
 }
 
+// isPlain reports whether only the lowest layer keys it, as in nearly every file.
+func (tr track) isPlain() bool { return len(tr) == 1 && tr[0].layer.lowest }
+
 // at returns the value of a property, given the one that it has at rest.
 func (tr track) at(tick int64, value Triple, isScale bool) Triple {
+	if tr.isPlain() {
+		return tr[0].at(tick, value)
+	}
 	for i := range tr {
 		value = tr[i].over(value, tick, isScale && tr[i].layer.multipliesScale)
 	}
@@ -91,6 +102,9 @@ func (tr track) at(tick int64, value Triple, isScale bool) Triple {
 
 // turnAt blends each layer's angles with those below, or its rotation with theirs.
 func (tr track) turnAt(tick int64, angles Triple, order [3]int) vec.Quat {
+	if tr.isPlain() {
+		return euler(tr[0].at(tick, angles), order)
+	}
 	for i := range tr {
 		c, share := &tr[i], float32(tr[i].layer.shareAt(tick))
 		if c.layer.addsAngles || !c.layer.adds && share == 1 {

@@ -20,6 +20,9 @@ func euler(degrees Triple, order [3]int) vec.Quat {
 		// Whole turns come off first, as a float32 would lose a wheel's angle among them.
 		angle := degrees[axis] - float64(360*math.RoundToEven(degrees[axis]/360))
 		sin, cos := vec.SinCos(float32(angle * (math.Pi / 360)))
+		if math.Abs(angle) == 180 {
+			cos = 0 // Rounding would pick which way round a part of a half turn goes.
+		}
 		// This is the product with a turn about one axis, less its terms of zero.
 		next, last := (axis+1)%3, (axis+2)%3
 		was := q

@@ -39,12 +39,12 @@ func (t *Take) Move(n *Node) (m Motion) {
 	if !follows && m.Keyed == [len(propertyNames)]bool{} {
 		return m
 	}
-	var scaling []*curve.Curve
-	if follows {
-		scaling = slices.Clone(above.curves)
+	if !follows {
+		above = scaleChange{}
 	}
-	scaling = tracks[Scaling].appendCurves(scaling)
-	curves := tracks[Rotation].appendCurves(tracks[Translation].appendCurves(slices.Clip(scaling)))
+	scaling := tracks[Scaling].appendCurves(slices.Clip(above.curves))
+	var room [9]*curve.Curve
+	curves := tracks[Rotation].appendCurves(tracks[Translation].appendCurves(append(room[:0], scaling...)))
 	ticks := t.ticks(curves)
 	const placeSize = 80
 	if !t.scene.Spend(int64(len(ticks)) * int64(placeSize+len(curves))) {
@@ -129,7 +129,7 @@ func (t *Take) ticks(curves []*curve.Curve) []int64 {
 	if len(curves) == 0 {
 		return []int64{t.start}
 	}
-	keys := append(make([]int64, 0, len(curves[0].Times)+2), t.start)
+	keys := append(t.keys[:0], t.start)
 	for i, c := range curves {
 		if i == 0 || !slices.Equal(c.Times, curves[i-1].Times) {
 			keys = append(keys, c.Times...)
@@ -137,6 +137,7 @@ func (t *Take) ticks(curves []*curve.Curve) []int64 {
 		keys = c.AppendSteps(keys)
 	}
 	keys = slices.DeleteFunc(append(keys, t.stop), func(tick int64) bool { return tick < t.start || tick > t.stop })
+	t.keys = keys
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
 

@@ -19,6 +19,7 @@ type Take struct {
 	Approximate bool
 
 	*Takes
+	curves      curve.Reader
 	start, stop int64
 	tracks      map[target]track
 	// rescaled has the nodes whose scale, or an ancestor's that they follow, is not that of their rest.
@@ -26,20 +27,22 @@ type Take struct {
 	// lastTicks and lastTimes are of the latest motion, since most have the same.
 	lastTicks []int64
 	lastTimes []float32
+	// keys is memory for ticks.
+	keys []int64
 }
 
 // Open reads the keys of one of Stacks.
 func (all *Takes) Open(stack *scene.Object) (*Take, error) {
 	t := &Take{Takes: all, tracks: map[target]track{}, rescaled: map[*Node]scaleChange{}, start: math.MaxInt64, stop: math.MinInt64}
+	t.curves.TicksPerSecond = all.ticksPerSecond
 	var layers []*layer
 	for o := range stack.Linked("AnimationLayer", "") {
 		if o.Int("Mute", 0) != 0 {
 			continue
 		}
 		const additive, byChannel, multiply = 0, 1, 0
-		l := &layer{object: o, share: 1}
-		// The lowest layer stands in place of the nodes' own values.
-		if len(layers) > 0 {
+		l := &layer{object: o, share: 1, lowest: len(layers) == 0}
+		if !l.lowest {
 			l.share = o.Number("Weight", 100) / 100
 			l.adds = o.Int("BlendMode", additive) == additive
 			l.addsAngles = o.Int("RotationAccumulationMode", 0) == byChannel
@@ -121,19 +124,19 @@ func (t *Take) readCurves(node *scene.Object, l *layer) (contribution, error) {
 		if !link.Is("AnimationCurve") {
 			continue
 		}
-		keys, err := curve.Read(link.Record, t.ticksPerSecond)
+		keys, err := t.curves.Read(link.Record)
 		if err != nil {
 			return c, err
 		}
-		if keys == nil {
+		if len(keys.Times) == 0 {
 			continue
 		}
 		t.start, t.stop = min(t.start, keys.Times[0]), max(t.stop, keys.Times[len(keys.Times)-1])
 		if lane := laneOf(link.To); keys.Moves() {
-			c.curves[lane] = keys
+			c.curves[lane] = new(keys)
 			t.Approximate = t.Approximate || keys.Approximate()
 		} else {
-			c.still[lane], c.stated[lane] = keys.At(keys.Times[0]), true
+			c.still[lane], c.stated[lane] = keys.First(), true
 		}
 	}
 	return c, nil

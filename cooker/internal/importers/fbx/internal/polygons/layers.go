@@ -20,11 +20,11 @@ type layer[T comparable] struct {
 	indices []int32
 }
 
-func (l *layer[T]) at(corner int32) T {
+func (l *layer[T]) at(corner int32) *T {
 	if l.indices != nil {
 		corner = l.indices[corner]
 	}
-	return l.values[corner]
+	return &l.values[corner]
 }
 
 func (m *Mesh) readLayers() {

@@ -74,12 +74,16 @@ func (w *welder) vertexOf(corner int32) uint32 {
 }
 
 func (w *welder) same(a, b int32) bool {
-	return w.normals.at(a) == w.normals.at(b) && allSame(w.uvs, a, b) && allSame(w.colors, a, b)
-}
-
-func allSame[T comparable](layers []layer[T], a, b int32) bool {
-	for i := range layers {
-		if layers[i].at(a) != layers[i].at(b) {
+	if *w.normals.at(a) != *w.normals.at(b) {
+		return false
+	}
+	for i := range w.uvs {
+		if *w.uvs[i].at(a) != *w.uvs[i].at(b) {
+			return false
+		}
+	}
+	for i := range w.colors {
+		if *w.colors[i].at(a) != *w.colors[i].at(b) {
 			return false
 		}
 	}
@@ -132,7 +136,7 @@ func (w *welder) vertices() (p Part) {
 func (l *layer[T]) gather(corners []int32) []T {
 	values := make([]T, len(corners))
 	for i, corner := range corners {
-		values[i] = l.at(corner)
+		values[i] = *l.at(corner)
 	}
 	return values
 }

@@ -56,7 +56,7 @@ func (f *File) checkList(parent Record, depth int) error {
 		if at+3*f.word >= parent.end {
 			return f.overrun(at, depth)
 		}
-		for i := range 3 {
+		for i := 0; f.bigEndian && i < 3; i++ {
 			f.makeLittleEndian(at+i*f.word, f.word)
 		}
 		end := f.number(at)
@@ -96,15 +96,16 @@ func (f *File) checkValues(r Record) bool {
 		if f.bigEndian {
 			f.turnValue(at, kind)
 		}
-		value := Values(f.data[at:r.children])
-		size := value.size()
-		if size > int64(len(value)) {
-			return false
+		start := at
+		at += 1 + int(kind.header)
+		if kind.counted {
+			size := int64(binary.LittleEndian.Uint32(f.data[at-4:]))
+			if size > int64(r.children-at) {
+				return false
+			}
+			at += int(size)
+			f.ArrayBytes += Values(f.data[start:]).word(0) * int64(kind.element)
 		}
-		if kind.element > 0 {
-			f.ArrayBytes += value.word(0) * int64(kind.element)
-		}
-		at += int(size)
 	}
 	return true
 }

@@ -171,6 +171,3 @@ func (r Record) Values() Values {
 	}
 	return r.file.data[r.values:r.children]
 }
-
-// Size returns how many bytes the record takes, with its children.
-func (r Record) Size() int { return r.end - r.name }

@@ -28,7 +28,7 @@ func (f *File) openText(data []byte) error {
 	if first := t.word(); err != nil || len(first) == 0 || first[0] < 'A' || first[0] > 'Z' || !t.take(':') {
 		return problem.Problem{Message: "the file is not FBX, in binary or as text", Fix: exportAgain}
 	}
-	t = transcriber{text: text, out: make([]byte, 0, 2*len(text))}
+	t = transcriber{text: text, out: make([]byte, 0, 5*len(text)/2)}
 	err = t.list(0)
 	if stated := versionComment.FindSubmatch(text[:min(len(text), 64)]); stated != nil && stated[1][0] < '7' {
 		return checkVersion(int64(stated[1][0]-'0')*1000 + int64(stated[2][0]-'0')*100)
@@ -129,6 +129,8 @@ func (t *transcriber) record(depth int) error {
 		if err := t.list(depth + 1); err != nil {
 			return err
 		}
+	} else if len(t.out) == values && t.peek() == 0 {
+		return errEnd
 	}
 	binary.LittleEndian.PutUint64(t.out[start:], uint64(len(t.out)))
 	return nil

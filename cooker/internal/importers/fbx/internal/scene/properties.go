@@ -53,15 +53,10 @@ func readTemplates(definitions record.Record) map[string]*template {
 	return templates
 }
 
-// find searches a template of the usual size, which is quicker than indexing it
-// for the few objects that most files have.
 func (t *template) find(name string) Property {
-	const searchedBytes = 8 << 10
-	if t.list.Size() <= searchedBytes {
-		return search(t.list, name)
-	}
 	t.once.Do(func() {
-		t.byName = map[string]Property{}
+		const usual = 96
+		t.byName = make(map[string]Property, usual)
 		for p := range t.list.Children() {
 			t.byName[string(p.Values().Bytes())] = Property(p.Values())
 		}
