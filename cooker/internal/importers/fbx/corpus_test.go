@@ -15,6 +15,7 @@ import (
 	"github.com/galley/galley/cooker/internal/importers/fbx/internal/scene"
 	"github.com/galley/galley/cooker/internal/importers/gltf"
 	"github.com/galley/galley/formats/clip"
+	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/internal/corpus"
 )
@@ -36,6 +37,25 @@ func TestCorpusCooksOrIsTooOld(t *testing.T) {
 	}
 }
 
+// shaded returns the vertices of a rigid model, each moved by its normal and its UVs.
+func (c *cooked) shaded() (points []vec.Vec3) {
+	world := c.world(c.atRest())
+	for i, node := range c.Nodes {
+		if node.Mesh == model.None {
+			continue
+		}
+		for _, p := range model.Slice(c.Primitives, c.Meshes[node.Mesh].Primitives) {
+			vertices := c.Vertices(&p)
+			uvs, _ := c.Column(p.Vertices, model.UV, 0)
+			for v := range int(p.VertexCount) {
+				uv := uvs.At(v)
+				points = append(points, world[i].Point(vertices.Position(v).Add(vertices.Normal(v).Scale(0.05))).Add(vec.Vec3{uv[0], uv[1]}))
+			}
+		}
+	}
+	return points
+}
+
 func TestKitsMatchTheirTwins(t *testing.T) {
 	for _, kit := range []string{"kaykit-hexagon", "kaykit-hexagon-unity", "kaykit-adventurers"} {
 		twins := map[string]string{}
@@ -54,6 +74,9 @@ func TestKitsMatchTheirTwins(t *testing.T) {
 			off := max(got.Bounds.Min.Sub(want.Bounds.Min).Length(), got.Bounds.Max.Sub(want.Bounds.Max).Length())
 			if triangles != wanted || off > 0.001 || len(got.Warnings) > 0 || len(got.Refs) != len(want.Refs) {
 				t.Errorf("%s: %d triangles in %v, and its twin has %d in %v; %v %v", name, triangles, got.Bounds, wanted, want.Bounds, got.Warnings, got.Refs)
+			}
+			if off := apart(got.shaded(), want.shaded()); off > 0.002 {
+				t.Errorf("%s: its normals or UVs are %v from its twin's", name, off)
 			}
 			total += triangles
 		}
