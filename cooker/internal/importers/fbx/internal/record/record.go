@@ -66,7 +66,7 @@ func checkVersion(version int64) error {
 	}
 	return problem.Problem{
 		Message: fmt.Sprintf("the file is FBX %d.%d, and Galley reads FBX 7", version/1000, version%1000/100),
-		Fix:     "export it again as FBX 2011 to 2020, or as glTF; to ship it as it is, give it another extension",
+		Fix:     "export it again as FBX 2011 to 2020, or as glTF; to ship it as it is, add it to raw in cook.toml",
 	}
 }
 
