@@ -195,6 +195,7 @@ func TestMappings(t *testing.T) {
 		{uvs("ByPolygon", "IndexToDirect", "3,4"), model.UV, 0, "[[0.3 0.0] [0.4 0.0]]"},
 		{uvs("ByEdge", "Direct", "0"), model.UV, 0, "[[0.1 0.0] [0.2 0.0]]"},
 		{uvs("ByVertice", "Direct", "0") + uvs("AllSame", "IndexToDirect", "7"), model.UV, 1, "[[0.7 1.0]]"},
+		{element("UV", "", "ByVertice", "Direct") + uvs("AllSame", "IndexToDirect", "7"), model.UV, 1, "[[0.7 1.0]]"},
 		{element("Color", "", "AllSame", "Direct", array("Colors", "0.5,1,0,1")), model.Color, 0, "[[0.2 1.0]]"},
 		{element("Normal", "", "ByPolygon", "Direct", array("Normals", "0,1,0,0.6,0.8,0")), model.Normal, 0, "[[0.0 1.0] [0.6 0.8]]"},
 		{"", model.Normal, 0, hard},

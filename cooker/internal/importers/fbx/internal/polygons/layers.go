@@ -44,6 +44,7 @@ func (m *Mesh) readLayers() {
 			}
 		}
 	}
+	m.fillEmptyUVs()
 	// Exporters add a set of white to meshes that nobody painted.
 	if len(m.colors) == 1 && !slices.ContainsFunc(m.colors[0].values, func(color vec.Vec4) bool { return color != white }) {
 		m.colors = nil
@@ -62,15 +63,23 @@ func (m *Mesh) readUVs(element record.Record) {
 		return
 	}
 	uvs := readLayer(m, element, "UV", "UVIndex", vec.Vec2{})
-	if uvs.values == nil {
-		// An empty set keeps its place, since textures go by that.
-		uvs = layer[vec.Vec2]{make([]vec.Vec2, 1), make([]int32, len(m.corners))}
-	}
 	// FBX counts V from the bottom of a picture.
 	for i := range uvs.values {
 		uvs.values[i][1] = 1 - uvs.values[i][1]
 	}
 	m.uvs = append(m.uvs, uvs)
+}
+
+// fillEmptyUVs keeps the place of an empty set before another, since textures go by that.
+func (m *Mesh) fillEmptyUVs() {
+	for len(m.uvs) > 0 && m.uvs[len(m.uvs)-1].values == nil {
+		m.uvs = m.uvs[:len(m.uvs)-1]
+	}
+	for set := range m.uvs {
+		if m.uvs[set].values == nil {
+			m.uvs[set] = layer[vec.Vec2]{make([]vec.Vec2, 1), make([]int32, len(m.corners))}
+		}
+	}
 }
 
 var white = vec.Vec4{1, 1, 1, 1}
