@@ -115,7 +115,7 @@ func modelTrials() []trial {
 		{name: "OBJ index", files: one(obj, text(triangle+"f 1 2 2000000000\n")), want: "there is no vertex 2000000000"},
 		{name: "MTL words", files: files{obj: text("mtllib a.mtl\nusemtl a\n" + triangle), "assets/a.mtl": join(text("newmtl a\nmap_Ks "), repeat(2*mib, "a "))}, want: "map_ks textures are dropped", passes: true},
 		{name: "FBX nesting", files: one("assets/a.fbx", nested(4*mib, "A: {", "", "}")), want: "nested more than 64 deep"},
-		{name: "FBX records", files: one("assets/a.fbx", text("Objects: {\n"), repeat(2*mib, "Model: §\n"), text("}\nConnections: {}")), want: "the limit is 1048576"},
+		{name: "FBX objects", files: one("assets/a.fbx", text("Objects: {\n"), repeat(2*mib+1, "Model: 1\n"), text("}\nConnections: {}")), want: "the limit is 2097152"},
 		{name: "glTF nesting", files: one(gltf, text(document+`"extras":`), nested(4*mib, "[", "1", "]"), text("}")), want: "nested deeper than the limit of 10000"},
 		{name: "glTF values", files: one(gltf, text(document+`"nodes":[{"children":[`), repeat(9*mib, "0,"), text("0]}]}")), want: "more than 8388608 values"},
 		{name: "glTF objects", files: one(gltf, text(document+`"nodes":[`), repeat(7*mib, "{},"), text("{}]}")), want: "more than 2097152 objects"},

@@ -4,12 +4,15 @@ package scene
 
 import (
 	"bytes"
+	"fmt"
 	"iter"
 	"strings"
 
 	"github.com/galley/galley/cooker/internal/importers/fbx/internal/record"
 	"github.com/galley/galley/cooker/problem"
 )
+
+const maxObjects = 1 << 21
 
 // Scene is a file's objects.
 type Scene struct {
@@ -51,7 +54,14 @@ func Open(data []byte) (*Scene, error) {
 	if !objects.Exists() || !root.Child("Connections").Exists() {
 		return nil, problem.Problem{Message: "the file is cut short, or is not FBX: it lacks Objects or Connections", Fix: "export it again"}
 	}
-	s := &Scene{File: file}
+	count := 0
+	for range objects.Children() {
+		count++
+	}
+	if count > maxObjects {
+		return nil, fmt.Errorf("the file has %d objects, and the limit is %d", count, maxObjects)
+	}
+	s := &Scene{File: file, Objects: make([]Object, 0, count)}
 	s.Settings.properties = root.Child("GlobalSettings").Child(propertyList)
 	s.readMaker(root.Child("FBXHeaderExtension"))
 	s.connect(s.readObjects(objects, readTemplates(root.Child("Definitions"))))
@@ -66,12 +76,7 @@ func (s *Scene) readMaker(header record.Record) {
 }
 
 func (s *Scene) readObjects(list record.Record, templates map[string]*template) map[int64]*Object {
-	count := 0
-	for range list.Children() {
-		count++
-	}
-	s.Objects = make([]Object, 0, count)
-	byID := make(map[int64]*Object, count)
+	byID := make(map[int64]*Object, cap(s.Objects))
 	for r := range list.Children() {
 		o := Object{Record: r, text: s.Text}
 		// Most objects are curves, which have no properties.
