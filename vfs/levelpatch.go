@@ -20,11 +20,41 @@ func patchedKind(patch Entry) asset.Kind {
 }
 
 // merge applies an asset's patches, and tells observe, if not nil, of each edit.
+//
+// A merge lays the blob out afresh, so where the patches change nothing it returns
+// the asset's own bytes instead, and the fingerprint stays as it is.
 func (e Entry) merge(observe func(table.Edit)) (*content, error) {
+	merge := e.mergeTable
 	if patchedKind(e.binding.patched.patches[0]) == asset.Level {
-		return e.mergeLevel(observe)
+		merge = e.mergeLevel
 	}
-	return e.mergeTable(observe)
+	changed := false
+	merged, err := merge(func(edit table.Edit) {
+		changed = changed || hasEffect(edit)
+		if observe != nil {
+			observe(edit)
+		}
+	})
+	if err != nil || changed {
+		return merged, err
+	}
+	own, err := e.unmerged(false)
+	if err != nil {
+		return nil, err
+	}
+	return &content{data: own.data, hash: own.hash, kind: own.kind, version: own.version, refs: e.unmergedRefs()}, nil
+}
+
+// blamePatches names the mods behind a merge that fails.
+func (e Entry) blamePatches(err error) error {
+	for _, record := range e.binding.patched.patches {
+		err = fmt.Errorf("%w\n  %s patches it", err, record.Layer().Name)
+	}
+	return e.blame(err)
+}
+
+func hasEffect(edit table.Edit) bool {
+	return edit.Missed == "" && (edit.Action != table.Change || !edit.Old.Equal(edit.New))
 }
 
 func (e Entry) mergeLevel(observe func(table.Edit)) (*content, error) {
@@ -43,10 +73,7 @@ func (e Entry) mergeLevel(observe func(table.Edit)) (*content, error) {
 	}
 	data, refs, err := levelpatch.Merge(levelpatch.Linked{Level: &base, Refs: e.unmergedRefs()}, mods, observe)
 	if err != nil {
-		for _, record := range e.binding.patched.patches {
-			err = fmt.Errorf("%w\n  %s patches it", err, record.Layer().Name)
-		}
-		return nil, e.blame(err)
+		return nil, e.blamePatches(err)
 	}
 	return &content{data: data, hash: asset.Sum(data), kind: asset.Level, version: level.Layout.Version, refs: refs}, nil
 }
