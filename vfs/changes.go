@@ -20,7 +20,7 @@ import (
 // disk, until ctx ends or the stack is closed. That goroutine
 // calls report with the ids that Changed, whether by a reload or by any other
 // change to the stack. If a reload fails, the stack stays as it was, and report
-// gets the error once.
+// gets the error once. It also gets each new Refusal once, as an ErrRefused.
 func (s *Stack) Watch(ctx context.Context, report func(changed []asset.ID, err error)) {
 	seen := s.Snapshot()
 	go func() {
@@ -48,6 +48,9 @@ func (s *Stack) Watch(ctx context.Context, report func(changed []asset.ID, err e
 			}
 			now := s.Snapshot()
 			changed := Changed(seen, now)
+			for _, refusal := range newRefusals(seen, now) {
+				report(nil, refusal)
+			}
 			seen.Release()
 			seen = now
 			if len(changed) > 0 {

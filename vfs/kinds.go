@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,12 +14,61 @@ import (
 // that kind is left out, with a warning. Only a patch, which is the game's own next
 // version, may change one.
 
-// Warnings names each file that is mounted and not used, since it is not of the
-// kind of the asset that it would replace.
-func (s *Snapshot) Warnings() []string { return slices.Clone(s.overlay.Load().warnings) }
+// Refusal is a record that is mounted and not used, since it is not of the kind of
+// the asset that it would replace or patch.
+type Refusal struct {
+	// Record is one of Snapshot.Records.
+	Record Entry
+	// Path is that of the asset, which stays.
+	Path string
+	// Message names the mount and both files, and gives the reason.
+	Message string
+}
+
+// ErrRefused is wrapped by what Watch reports for a new Refusal. The reload has taken place.
+var ErrRefused = errors.New("an entry is left out")
+
+// Refusals lists them from the lowest mount up.
+func (s *Snapshot) Refusals() []Refusal { return slices.Clone(s.overlay.Load().refusals) }
+
+// Warnings returns the message of each of the Refusals.
+func (s *Snapshot) Warnings() []string { return s.overlay.Load().warnings() }
 
 // Warnings is Snapshot.Warnings on the stack as it is now.
-func (s *Stack) Warnings() []string { return slices.Clone(s.current.Load().warnings) }
+func (s *Stack) Warnings() []string { return s.current.Load().warnings() }
+
+func (o *overlay) warnings() (messages []string) {
+	for _, refusal := range o.refusals {
+		messages = append(messages, refusal.Message)
+	}
+	return messages
+}
+
+// newRefusals returns an error for each that only the later snapshot has.
+func newRefusals(before, after *Snapshot) (faults []error) {
+	old, now := before.overlay.Load(), after.overlay.Load()
+	if old == now {
+		return nil
+	}
+	known := map[string]bool{}
+	for _, refusal := range old.refusals {
+		known[refusal.Message] = true
+	}
+	for _, refusal := range now.refusals {
+		if !known[refusal.Message] {
+			faults = append(faults, fmt.Errorf("%w: %s", ErrRefused, refusal.Message))
+		}
+	}
+	return faults
+}
+
+// kind returns that of a live asset. It reads a plain file that replaces nothing.
+func (b *binding) kind() asset.Kind {
+	if cooked, found := b.cookedRecord(); found {
+		return cooked.record().Kind
+	}
+	return b.winner.Kind()
+}
 
 // cookedRecord returns the highest record of an asset that an index gave its kind.
 func (b *binding) cookedRecord() (Entry, bool) {
@@ -60,18 +110,23 @@ func (m *merger) changesKind(record Entry, b *binding) bool {
 	var reason string
 	if l.files != nil {
 		reason = record.whyNotCooked(kind)
-	} else if own := record.suppliedKind(); own != 0 && own != kind && !b.takesAsSprite(own) {
+	} else if own := m.suppliedKind(record); own != 0 && own != kind && !b.takesAsSprite(own) {
 		reason = "it is " + article(own)
 	}
-	if reason == "" {
-		return false
+	if reason != "" {
+		m.refuse(record, b, kind, reason)
 	}
+	return reason != ""
+}
+
+// refuse notes why a record is left out, and b stays as the kind that it is.
+func (m *merger) refuse(record Entry, b *binding, kind asset.Kind, reason string) {
 	name := record.path()
 	if record.Record() == pack.Alias {
 		name = record.ID().String()
 	}
-	m.warnings = append(m.warnings, fmt.Sprintf("%s: %s cannot replace the %s %s, which stays: %s", l.Name, name, noun(kind), b.path, reason))
-	return true
+	message := fmt.Sprintf("%s: %s cannot replace the %s %s, which stays: %s", record.Layer().Name, name, noun(kind), b.path, reason)
+	m.refusals = append(m.refusals, Refusal{Record: record, Path: strings.Clone(b.path), Message: message})
 }
 
 // takesAsSprite reports whether the game shipped b as a sprite, which it loads in any
@@ -82,13 +137,20 @@ func (b *binding) takesAsSprite(kind asset.Kind) bool {
 }
 
 // suppliedKind returns the kind of a record of an index, or for an alias that of
-// its target there. It is zero if the target lies elsewhere.
-func (e Entry) suppliedKind() asset.Kind {
+// its target, there or below. It is zero if there is no target.
+func (m *merger) suppliedKind(e Entry) asset.Kind {
 	if e.Record() != pack.Alias {
 		return e.record().Kind
 	}
 	if target, found := e.part.layer.findID(e.detail().Target); found {
 		return target.record().Kind
+	}
+	target, b := m.locate(e.detail().Target)
+	if b.live() {
+		return b.kind()
+	}
+	if target.part != nil {
+		return target.Kind()
 	}
 	return 0
 }

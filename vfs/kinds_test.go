@@ -1,8 +1,10 @@
 package vfs_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/internal/packtest"
@@ -21,6 +23,7 @@ func TestNothingChangesAKind(t *testing.T) {
 		"a mod, by uuid":         {[]vfs.Mount{mod(raw("units", "new", "text"), raw("units#part", "new#part", "text"))}, units.Data, "mod.pak: new " + byRaw},
 		"a mod, by path":         {[]vfs.Mount{mod(raw("new", "UNITS", "text"))}, units.Data, byRaw},
 		"a mod, by an alias":     {[]vfs.Mount{mod(filler[0], alias("units", "1"))}, units.Data, byRaw},
+		"an alias of one below":  {[]vfs.Mount{game(filler[0]), mod(alias("units", "1"))}, units.Data, byRaw},
 		"a larger pack, by uuid": {[]vfs.Mount{game(append(filler, raw("units", "new", "text"))...)}, units.Data, byRaw},
 		"a larger pack, by path": {[]vfs.Mount{game(append(filler, raw("new", "units", "text"))...)}, units.Data, byRaw},
 		"a source":               {[]vfs.Mount{plain("units", "id,a\nk,5")}, units.Data, "plain: " + byLoose},
@@ -59,4 +62,37 @@ func TestARemovalFreesAPathForAnotherKind(t *testing.T) {
 	if got := listing(t, stack); got != "units=text" || stack.Warnings() != nil {
 		t.Error(got, stack.Warnings())
 	}
+}
+
+func TestAPatchLeavesARawFileAsItIs(t *testing.T) {
+	for name, below := range map[string][]vfs.Mount{
+		"in a pack":    {game(raw("units", "units", "text"))},
+		"plain":        {plain("units", "text")},
+		"over another": {game(raw("units", "units", "old")), plain("units", "text")},
+	} {
+		stack := mount(t, append(below, mod(packtest.Table("units", "~k,5,")))...)
+		if got := listing(t, stack); got != "units=text" || len(stack.Warnings()) != 1 {
+			t.Error(name, got, stack.Warnings())
+		}
+	}
+}
+
+func TestWatchReportsEachRefusalOnce(t *testing.T) {
+	stack := mount(t, game(packtest.Table("units", "k,1,2")))
+	reports := make(chan error, 8)
+	stack.Watch(t.Context(), func(_ []asset.ID, err error) { reports <- err })
+	next := func() error {
+		select {
+		case err := <-reports:
+			return err
+		case <-time.After(time.Minute):
+			return errors.New("no report")
+		}
+	}
+	check(t, stack.Mount(plain("units", "id,a\nk,5")))
+	if err := next(); !errors.Is(err, vfs.ErrRefused) || !strings.Contains(err.Error(), "cook it as a mod") {
+		t.Fatal(err)
+	}
+	check(t, stack.Mount(mod(raw("a", "a", "1"))))
+	check(t, next())
 }

@@ -144,13 +144,12 @@ func TestStrangersBlobsAreChecked(t *testing.T) {
 	}
 	patch, sound := broken, packtest.Table("t", "k,1,2")
 	patch.Record, patch.Kind = pack.TablePatch, asset.Raw
-	for name, mounts := range map[string][]vfs.Mount{
-		"a patch that claims to be raw": {game(sound), mod(patch)},
-		"a plain file under a patch":    {plain("t", string(broken.Data)), mod(packtest.Table("t", "~k,3,"))},
-	} {
-		if got := text(mount(t, mounts...).FindPath("t")); !strings.Contains(got, ": t: malformed blob") {
-			t.Errorf("%s gives %q", name, got)
-		}
+	if got := text(mount(t, game(sound), mod(patch)).FindPath("t")); !strings.Contains(got, ": t: malformed blob") {
+		t.Errorf("a patch that claims to be raw gives %q", got)
+	}
+	damaged := mount(t, plain("t", string(broken.Data)), mod(packtest.Table("t", "~k,3,")))
+	if entry, _ := damaged.FindPath("t"); entry.Kind() != asset.Raw || len(damaged.Warnings()) != 1 {
+		t.Errorf("a damaged plain file under a patch is a %s, with %q", entry.Kind(), damaged.Warnings())
 	}
 	refused := mod(raw("a", "a", "1"))
 	refused.Check = func(asset.Kind, []byte) error { return errors.New("no") }

@@ -27,7 +27,7 @@ type overlay struct {
 	// folderSet has the folded folders that bound paths have lain in.
 	folderSet map[string]bool
 
-	warnings []string
+	refusals []Refusal
 
 	layers  []*layer
 	holders atomic.Int64

@@ -21,7 +21,11 @@ func (m *merger) addPatch(record Entry) {
 	if byPath {
 		b = m.bind(m.locatePath(record.path()))
 	}
-	if !b.live() || b.winner.part.layer.files == nil && b.winner.Kind() != patchedKind(record) {
+	if !b.live() {
+		return
+	}
+	if kind := b.kind(); kind != patchedKind(record) {
+		m.refuse(record, b, kind, "it is a patch of "+article(patchedKind(record)))
 		return
 	}
 	b.note(record)
@@ -71,7 +75,7 @@ func (e Entry) mergeTable(observe func(table.Edit)) (*content, error) {
 	}
 	data, refs, err := table.Merge(tables[0], tables[1:], observe)
 	if err != nil {
-		return nil, e.blame(err)
+		return nil, e.blamePatches(err)
 	}
 	return &content{data: data, hash: asset.Sum(data), kind: asset.Table, version: table.Layout.Version, refs: refs}, nil
 }

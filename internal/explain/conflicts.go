@@ -20,6 +20,8 @@ const (
 	Clash  Trouble = "clash"  // one mod undoes another's change
 	Missed Trouble = "missed" // an override, removal or cell finds nothing to change
 	Broken Trouble = "broken" // a reference, or a key in a list, leads nowhere
+	// Refused is an entry of another kind than the asset that it would replace.
+	Refused Trouble = "refused"
 )
 
 // Conflict is one thing that a player or a modder may want to put right.
@@ -46,8 +48,13 @@ func Conflicts(assets *vfs.Snapshot) ([]Conflict, error) {
 	for _, record := range records {
 		s.mods[record.Layer()] = true
 	}
+	s.found = append(s.found, Refusals(assets)...)
+	refused := map[vfs.Entry]bool{}
+	for _, refusal := range assets.Refusals() {
+		refused[refusal.Record] = true
+	}
 	for i, record := range records {
-		if record.Record() == pack.Alias || i > 0 && records[i-1].ID() == record.ID() && records[i-1].Layer() == record.Layer() {
+		if refused[record] || record.Record() == pack.Alias || i > 0 && records[i-1].ID() == record.ID() && records[i-1].Layer() == record.Layer() {
 			continue
 		}
 		if err := s.examine(record); err != nil {
@@ -57,6 +64,15 @@ func Conflicts(assets *vfs.Snapshot) ([]Conflict, error) {
 	s.findBrokenReferences()
 	slices.SortStableFunc(s.found, func(a, b Conflict) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Row, b.Row)) })
 	return s.found, nil
+}
+
+// Refusals lists the entries that a stack leaves out for their kind.
+func Refusals(assets *vfs.Snapshot) []Conflict {
+	found := []Conflict{}
+	for _, refusal := range assets.Refusals() {
+		found = append(found, Conflict{Trouble: Refused, Path: refusal.Path, Sources: []Source{sourceOf(refusal.Record)}, Message: refusal.Message})
+	}
+	return found
 }
 
 type survey struct {

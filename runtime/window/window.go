@@ -4,6 +4,7 @@ package window
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -141,9 +142,7 @@ func (l *loop) report(_ []asset.ID, err error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.stale = true
-	if err != nil {
-		l.fault = err
-	}
+	l.fault = errors.Join(l.fault, err)
 }
 
 func (l *loop) reload() {

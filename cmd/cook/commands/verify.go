@@ -17,6 +17,8 @@ import (
 type verification struct {
 	Checked int              `json:"checked"`
 	Errors  []explain.Damage `json:"errors"`
+	// Refused are the entries that are sound, and left out for their kind.
+	Refused []explain.Conflict `json:"refused,omitempty"`
 	// Fingerprint is left out when anything is damaged.
 	Fingerprint asset.Hash `json:"fingerprint,omitzero"`
 }
@@ -34,7 +36,7 @@ rules of its format. Two stacks with one fingerprint hold the same content.`,
 		Args: cobra.NoArgs,
 	}
 	return c.inspect(command, func(assets *vfs.Snapshot, _ []string) (err error) {
-		var result verification
+		result := verification{Refused: explain.Refusals(assets)}
 		result.Checked, result.Errors, err = explain.Verify(command.Context(), assets)
 		if err == nil && len(result.Errors) == 0 {
 			result.Fingerprint, err = assets.Fingerprint()
@@ -48,6 +50,8 @@ rules of its format. Two stacks with one fingerprint hold the same content.`,
 		switch {
 		case c.JSON:
 			err = c.PrintJSON(json.Marshal(result))
+		case len(result.Errors) == 0 && len(result.Refused) > 0:
+			fmt.Printf("%s checked, none damaged, %d refused; fingerprint %s\n", cli.Count(result.Checked, "blob"), len(result.Refused), result.Fingerprint)
 		case len(result.Errors) == 0:
 			fmt.Printf("%s checked, all sound; fingerprint %s\n", cli.Count(result.Checked, "blob"), result.Fingerprint)
 		default:
