@@ -83,3 +83,12 @@ func TestATableWithNoListHasNoOptionalSection(t *testing.T) {
 		t.Errorf("it has %d sections", sections)
 	}
 }
+
+func TestAListPastTheLimitIsNotTakenApart(t *testing.T) {
+	short, long := []string{"b"}, slices.Repeat([]string{"a"}, 1<<20+1)
+	for name, patch := range map[string]table.Linked{"wanted": listTable(nil, long), "base": listTable(long, short)} {
+		if _, _, err := table.Merge(listTable(nil, short), []table.Linked{patch}, nil); err == nil {
+			t.Errorf("the long %s list was merged", name)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -68,6 +69,9 @@ func Merge(base Linked, patches []Linked, observe func(Edit)) ([]byte, []asset.R
 			m.apply(i, &patches[i], row)
 		}
 	}
+	if m.fault != nil {
+		return nil, nil, m.fault
+	}
 	return m.encode(textSize)
 }
 
@@ -80,7 +84,14 @@ type merger struct {
 	added     map[string]int // the rows past the base's, by key
 	rows      int
 	observe   func(Edit)
+	// combined counts the bytes of the lists that had to be taken apart.
+	combined int
+	fault    error
 }
+
+// These bound the memory and the time that a stranger's lists can ask for. An item
+// may be two bytes that compress to nothing, and costs a hundred when it is parsed.
+const maxList, maxCombined = 2 << 20, 64 << 20
 
 type mergedRow struct {
 	removed bool
@@ -163,7 +174,13 @@ func (m *merger) set(row int, edit Edit, baseList string) Edit {
 		edit.Missed = "the column is now of type " + m.columns[position].Type.String()
 	default:
 		edit.Old = m.cell(m.changed[row], row, position)
-		if edit.ByItem && cell.Type == Text {
+		// A list that no other mod has touched simply becomes the one that is wanted.
+		combines := edit.ByItem && cell.Type == Text && edit.Old.Text != baseList
+		if m.columns[position].List && !m.affordsLists(combines, edit.Old.Text, baseList, cell.Text) {
+			edit.Missed = m.fault.Error()
+			return edit
+		}
+		if combines {
 			cell.Text = combine(edit.Old.Text, baseList, cell.Text)
 			cell.Filled = cell.Text != ""
 		}
@@ -171,6 +188,17 @@ func (m *merger) set(row int, edit Edit, baseList string) Edit {
 		m.changed[row].cells[position] = cell
 	}
 	return edit
+}
+
+// affordsLists reports whether the merge is within its limits with those of a cell.
+func (m *merger) affordsLists(combines bool, current, base, wanted string) bool {
+	if combines {
+		m.combined += len(current) + len(base) + len(wanted)
+	}
+	if m.fault == nil && (max(len(current), len(base), len(wanted)) > maxList || m.combined > maxCombined) {
+		m.fault = fmt.Errorf("its patches' lists are past the limit of %d bytes each, or %d in all", maxList, maxCombined)
+	}
+	return m.fault == nil
 }
 
 // removed is the place of a row that is not in the merged table.

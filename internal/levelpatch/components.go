@@ -39,6 +39,23 @@ func weigh(l *level.Level) (bytes uint64) {
 	return bytes
 }
 
+// weigh counts a patch's names once for each change that uses them.
+func (mod *Mod) weigh() (bytes uint64) {
+	nameOf := func(subject uint32) uint64 { return uint64(len(mod.own(mod.subject(subject)).name)) }
+	for _, c := range mod.changes {
+		bytes += nameOf(c.Subject)
+		if c.Action < set {
+			continue
+		}
+		k := mod.keys[c.Key]
+		bytes += uint64(k.Component.Size) + uint64(k.Field.Size)
+		if c.Action == set && k.Type == level.EntityField {
+			bytes += nameOf(c.Words[0])
+		}
+	}
+	return bytes
+}
+
 // component gathers a declared one: the entities that have it, and their fields.
 type component struct {
 	entities []uint32

@@ -30,7 +30,8 @@ func Merge(base Linked, mods []Mod, observe func(table.Edit)) ([]byte, []asset.R
 	if int(base.Slots) > len(base.Refs) || slices.ContainsFunc(mods, lacksRefs) {
 		return nil, nil, errors.New("the level or a patch of it has more reference slots than its index fills")
 	}
-	if weigh(base.Level) > maxWork {
+	isTooHeavy := func(mod Mod) bool { return mod.weigh() > maxWork }
+	if weigh(base.Level) > maxWork || slices.ContainsFunc(mods, isTooHeavy) {
 		return nil, nil, errTooLarge
 	}
 	m := newMerger(base, observe)

@@ -1,11 +1,13 @@
 package game_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/galley/galley/cooker"
@@ -100,5 +102,24 @@ func TestAProbeIsARealBattle(t *testing.T) {
 	report, err := probe.Run(t.Context(), m, 200)
 	if err != nil || report.Units < 190 || report.Fighting < 100 || report.Deaths < 100 || len(report.Systems) != 14 {
 		t.Errorf("%+v: %v", report, err)
+	}
+}
+
+func TestEndlessListsAreRefused(t *testing.T) {
+	project := t.TempDir()
+	check(os.CopyFS(filepath.Join(project, "assets"), os.DirFS("../../assets")))
+	name := filepath.Join(project, "assets", "tables", "buildings.csv")
+	text, err := os.ReadFile(name)
+	check(err)
+	check(os.WriteFile(name, bytes.Replace(text, []byte("soldier archer"), bytes.Repeat([]byte("archer "), 1<<18), 1), 0o666))
+	report, err := cooker.Build(t.Context(), cooker.Options{Dir: project})
+	check(err)
+	stack, err := vfs.Open(report.Dir)
+	check(err)
+	wordy := stack.Snapshot()
+	defer wordy.Release()
+	check(stack.Close())
+	if _, err := game.Open(wordy, ""); err == nil || !strings.Contains(err.Error(), "lists are too long") {
+		t.Error(err)
 	}
 }

@@ -39,6 +39,7 @@ func (s *sheet) checkHotkeys() {
 // checkGrounds wants each ground to be this level's, or another's and unlike any of this one's.
 func (g *Game) checkGrounds(assets *vfs.Snapshot, s *sheet) {
 	own, all := groundNames(&g.Level), sync.OnceValue(func() []string { return mountedGrounds(assets) })
+	s.listed = 0 // These lists have been counted once.
 	for s.row = range s.Rows() {
 		names := s.words("ground")
 		for _, name := range names {

@@ -20,7 +20,12 @@ type sheet struct {
 	faults []error
 	// sought are the columns that have been looked for.
 	sought []string
+	// listed counts the items that have been read from lists.
+	listed int
 }
+
+// maxListed bounds the work that a mod's lists can ask for.
+const maxListed = 1 << 18
 
 // maxFaults is how many faults of one table are listed.
 const maxFaults = 20
@@ -114,7 +119,16 @@ func (s *sheet) text(column string) string { return strings.Clone(s.cell(column)
 
 // words reads a list, whether or not its column is declared as one.
 func (s *sheet) words(column string) []string {
-	return slices.Collect(table.Items(s.text(column)))
+	var words []string
+	for word := range table.Items(s.text(column)) {
+		s.listed++
+		if s.listed > maxListed {
+			s.fail(column, "the table's lists are too long")
+			return nil
+		}
+		words = append(words, word)
+	}
+	return words
 }
 
 // choices reads a list of names, and returns the place of each among known.
@@ -123,7 +137,7 @@ func (s *sheet) choices(column string, known []string) []int {
 	for _, word := range s.words(column) {
 		if at := slices.Index(known, word); at >= 0 {
 			places = append(places, at)
-		} else {
+		} else if len(s.faults) < maxFaults {
 			s.fail(column, "there is no %q%s", word, suggest.Among(word, known))
 		}
 	}

@@ -386,3 +386,15 @@ func BenchmarkMerge(b *testing.B) {
 		})
 	}
 }
+
+func TestLongNamesThatManyChangesShareAreRefused(t *testing.T) {
+	base := mustShip(t, "terrain.size = [2, 2]", nil)
+	var source strings.Builder
+	for id := range 40_000 {
+		fmt.Fprintf(&source, "[[entity]]\nid = %d\n", id+1)
+	}
+	mod := mustShip(t, source.String(), base).as(t, strings.Repeat("m", 4096))
+	if _, _, err := levelpatch.Merge(levelpatch.Linked{Level: base.level()}, []levelpatch.Mod{mod}, nil); err == nil {
+		t.Error("it was merged")
+	}
+}
