@@ -41,11 +41,11 @@ func checkCommand() *cobra.Command {
 		Long: `Say whether each level can start, and why not.
 
 Each is started as "galley play" starts it, with no window. The exit status is 1
-if any does not start. A missing model or clip is a warning, as the game goes on without it.`,
+if any does not start, or would be played without a model or a clip.`,
 		Example: "  galley check\n  galley check levels/skirmish.level.toml --mount game.pak --mods mods",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	strict := command.Flags().Bool("strict", false, "fail for warnings too")
+	lenient := command.Flags().Bool("lenient", false, "accept a level that starts without a model or a clip")
 	return withAssets(command, func(ctx context.Context, assets *vfs.Snapshot) error {
 		levels, err := levelsToCheck(assets, command.Flags().Arg(0))
 		if err != nil {
@@ -61,7 +61,7 @@ if any does not start. A missing model or clip is a warning, as the game goes on
 		if err := printVerdicts(verdicts); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(verdicts, func(v verdict) bool { return !v.Starts || *strict && len(v.Warnings) > 0 }) {
+		if slices.ContainsFunc(verdicts, func(v verdict) bool { return !v.Starts || !*lenient && len(v.Warnings) > 0 }) {
 			return cli.ErrReported
 		}
 		return nil
@@ -103,18 +103,25 @@ func printVerdicts(verdicts []verdict) error {
 	if global.JSON {
 		return global.PrintJSON(json.Marshal(verdicts))
 	}
-	failed := 0
+	failed, flawed := 0, 0
 	for _, v := range verdicts {
 		word := "starts"
 		if !v.Starts {
 			word = "fails"
 			failed++
+		} else if len(v.Warnings) > 0 {
+			word = "flawed"
+			flawed++
 		}
 		fmt.Printf("%-6s  %s\n", word, cli.Text(v.Path))
 		printFindings("error", v.Errors)
 		printFindings("warning", v.Warnings)
 	}
-	fmt.Printf("%s checked, %d cannot start\n", cli.Count(len(verdicts), "level"), failed)
+	summary := fmt.Sprintf("%s checked, %d cannot start", cli.Count(len(verdicts), "level"), failed)
+	if flawed > 0 {
+		summary += fmt.Sprintf(", %d would start without a model or a clip", flawed)
+	}
+	fmt.Println(summary)
 	return nil
 }
 
