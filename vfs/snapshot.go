@@ -71,3 +71,27 @@ func (s *Snapshot) Records(layer int) []Entry {
 // History returns the Records that have supplied, patched or removed the asset
 // with a path or uuid, lowest first. It knows of assets that are now removed.
 func (s *Snapshot) History(pathOrID string) []Entry { return s.overlay.Load().history(pathOrID) }
+
+// WithModOrder returns a snapshot of the same mounts, in which the mods with those
+// ids have changed places so as to lie in that order, lowest first. Release it too.
+func (s *Snapshot) WithModOrder(ids []string) (*Snapshot, error) {
+	layers := slices.Clone(s.overlay.Load().layers)
+	var places []int
+	var mods []*layer
+	for i, l := range layers {
+		if l.Manifest != nil && slices.Contains(ids, l.Manifest.ID) {
+			places = append(places, i)
+			mods = append(mods, l)
+		}
+	}
+	slices.SortStableFunc(mods, func(a, b *layer) int { return slices.Index(ids, a.Manifest.ID) - slices.Index(ids, b.Manifest.ID) })
+	for i, place := range places {
+		layers[place] = mods[i]
+	}
+	merged, err := merge(layers)
+	if err != nil {
+		return nil, err
+	}
+	defer merged.release()
+	return newSnapshot(merged), nil
+}

@@ -67,7 +67,8 @@ func Open(assets *vfs.Snapshot, name string) (*Game, error) {
 }
 
 // Reopen reads what a save or a replay was made with, by uuid. It fails, naming
-// the mods that differ, unless that plays exactly as it did.
+// the mods that differ, unless that plays exactly as it did. Mods that do not clash
+// may be in any order.
 func Reopen(assets *vfs.Snapshot, origin match.Origin) (*Game, error) {
 	var g *Game
 	entry, err := load.Entry(assets, origin.Level)
@@ -83,8 +84,12 @@ func Reopen(assets *vfs.Snapshot, origin match.Origin) (*Game, error) {
 		}
 		return nil, err
 	}
-	if err := origin.Check(g.Setup); err != nil {
-		return nil, err
+	mismatch := origin.Check(g.Setup)
+	if mismatch != nil {
+		g = reopenInOrder(assets, origin)
+	}
+	if g == nil {
+		return nil, mismatch
 	}
 	return g, nil
 }

@@ -5,6 +5,7 @@ package play
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/galley/galley/formats/vec"
@@ -144,9 +145,15 @@ func (s *Session) Reload(assets *vfs.Snapshot) error {
 	if err != nil {
 		return err
 	}
-	if sim.Fingerprint(g.Setup.Rules, g.Setup.Map) != sim.Fingerprint(setup.Rules, setup.Map) {
-		s.next = newStage(assets, g)
-		return nil
+	origin := match.Origin{Assets: setup.Assets, Fingerprint: sim.Fingerprint(setup.Rules, setup.Map)}
+	if origin.Check(g.Setup) != nil {
+		// A loaded match may have its mods in another order than the stack.
+		same, err := game.Reopen(assets, origin)
+		if err != nil || !slices.Equal(same.Setup.Tables, g.Setup.Tables) {
+			s.next = newStage(assets, g)
+			return nil //nolint:nilerr // Other rules are no fault, and wait for a restart.
+		}
+		g = same
 	}
 	s.stage, s.next, s.outdated, s.minimap = newStage(assets, g), nil, false, minimap{}
 	return nil

@@ -85,9 +85,17 @@ func (e *MismatchError) Differences() []string {
 		}
 	}
 	if lines == nil && !slices.Equal(e.Then, e.Now) {
-		return []string{"the same mods are in another order"}
+		return []string{fmt.Sprintf("the same mods are in another order; it needs, lowest first, %s, as order.txt in the mods folder can say", listMods(e.Then))}
 	}
 	return lines
+}
+
+func listMods(mods []Mod) string {
+	ids := make([]string, len(mods))
+	for i, mod := range mods {
+		ids[i] = fmt.Sprintf("%q", mod.ID)
+	}
+	return strings.Join(ids, ", ")
 }
 
 func findMod(mods []Mod, id string) (Mod, bool) {
