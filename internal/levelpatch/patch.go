@@ -1,6 +1,8 @@
 package levelpatch
 
 import (
+	"slices"
+
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/level"
@@ -125,3 +127,19 @@ func (p *Patch) value(c change) value {
 }
 
 func (c change) text() blob.Text { return blob.Text{Offset: c.Words[0], Size: c.Words[1]} }
+
+// Entities returns, sorted, the ids of those that the patch adds, and of the base's
+// that it changes or removes.
+func (p *Patch) Entities() (added, changed []level.EntityID) {
+	for _, c := range p.changes {
+		switch s := p.subjects[c.Subject]; s.Sort {
+		case ownSort:
+			added = append(added, s.ID)
+		case entitySort:
+			changed = append(changed, s.ID)
+		}
+	}
+	slices.Sort(added)
+	slices.Sort(changed)
+	return slices.Compact(added), slices.Compact(changed)
+}

@@ -20,7 +20,7 @@ type Usage struct {
 	// Overrides has the base's ids for the sources of a mod that replace any.
 	// Sources that it leaves out keep what they have.
 	Overrides map[asset.ID][]asset.ID
-	// Settings has those that go into a source's entry along with its Overrides.
+	// Settings has those that go into a source's entry.
 	Settings map[asset.ID]settings.Values
 	// Complete says that every source was linked, so that Was is all that is used.
 	Complete bool
@@ -70,9 +70,11 @@ func (c *Catalog) amendments(usage Usage) []amendment {
 			after.Was = slices.DeleteFunc(slices.Clone(before.Was), func(former string) bool { return isUnused(Former{id, former}) })
 			if overrides, given := usage.Overrides[id]; given {
 				after.Overrides = overrides
-				after.Settings = before.Settings.With(usage.Settings[id]...)
 			}
-			if id.IsZero() || len(after.Was) == len(before.Was) && slices.Equal(after.Overrides, before.Overrides) {
+			if marks := usage.Settings[id]; len(marks) > 0 {
+				after.Settings = before.Settings.With(marks...)
+			}
+			if id.IsZero() || len(after.Was) == len(before.Was) && slices.Equal(after.Overrides, before.Overrides) && slices.Equal(after.Settings, before.Settings) {
 				return
 			}
 			if revised == nil {
@@ -81,7 +83,7 @@ func (c *Catalog) amendments(usage Usage) []amendment {
 			revised[id] = after
 		}
 		// Any source may get overrides, but only one with details has a path to lose.
-		if len(usage.Overrides) > 0 {
+		if len(usage.Overrides)+len(usage.Settings) > 0 {
 			for place, id := range f.IDs {
 				revise(id, f.Details(place))
 			}

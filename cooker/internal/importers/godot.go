@@ -3,6 +3,7 @@ package importers
 import (
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/galley/galley/cooker/internal/importers/table"
@@ -20,6 +21,17 @@ import (
 var SetRaw = &Foreign{
 	Reason: "assets.toml sets raw = true, as it does for Godot's translations that are no valid table",
 	Fix:    "to cook it as a table, or see what is wrong with it, set raw = false",
+}
+
+// RawSetting makes a table's file ship as it is.
+var RawSetting = settings.Value{Name: table.RawSetting, Type: settings.Bool, Text: "true"}
+
+// RawMark returns RawSetting for a file with the name of a table, and otherwise nil.
+func RawMark(name string) settings.Values {
+	if !slices.Contains(table.Importer{}.Spec().Extensions, strings.ToLower(path.Ext(name))) {
+		return nil
+	}
+	return settings.Values{RawSetting}
 }
 
 // IsSetRaw takes a table's settings, each named with its kind.
@@ -41,7 +53,7 @@ func (t *Table) FirstSettings() map[asset.Kind]func(*scan.Tree, *scan.Folder, *s
 		if err != nil || !table.IsFlawedTranslations(data) {
 			return nil
 		}
-		return settings.Values{{Name: table.RawSetting, Type: settings.Bool, Text: "true"}}
+		return settings.Values{RawSetting}
 	}
 	return map[asset.Kind]func(*scan.Tree, *scan.Folder, *scan.File) settings.Values{asset.Table: forTable}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/galley/galley/cooker/internal/base"
 	"github.com/galley/galley/cooker/internal/identity/schema"
+	"github.com/galley/galley/cooker/internal/importers"
 	"github.com/galley/galley/cooker/internal/scan"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"
@@ -132,6 +133,9 @@ func (p place) write(files disk.Disk, source Source) error {
 	entry := &file.Assets[at]
 	if base.ExportIsAltered(source.Targets[0]) {
 		entry.Settings = entry.Settings.With(settings.Value{Name: schema.Exported, Type: settings.Bool, Text: "true"})
+	}
+	if source.Targets[0].Kind() == asset.Raw {
+		entry.Settings = entry.Settings.With(importers.RawMark(name)...)
 	}
 	entry.Overrides = nil
 	for _, target := range source.Targets {

@@ -131,7 +131,8 @@ func (s *Session) Cook(ctx context.Context, identify Identifier) (pass *Pass, er
 
 	phase.Start("link")
 	pass.Index = link.Link(pass.Plan)
-	if lost := pass.Index.CheckKeys(pass.Plan, s.Caches.Object); len(lost) > 0 {
+	lost := append(pass.Index.CheckKeys(pass.Plan, s.Caches.Object), pass.Index.CheckEntities(pass.Plan, s.Caches.Object)...)
+	if len(lost) > 0 {
 		return pass, publish.LostError(lost)
 	}
 	pass.Tally = s.tally(pass)

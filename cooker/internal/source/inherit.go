@@ -9,6 +9,7 @@ import (
 	"github.com/galley/galley/cooker/internal/base"
 	"github.com/galley/galley/cooker/internal/codes"
 	"github.com/galley/galley/cooker/internal/identity/schema"
+	"github.com/galley/galley/cooker/internal/importers"
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
@@ -48,6 +49,7 @@ func (s *Source) override(known settings.Schema) {
 	} else if s.Mod.Sprite {
 		s.File.Type = set.Importers.AsSprite(s.File)
 	}
+	s.checkStillPatches()
 	entry, found := set.Base.Find(s.PublicID())
 	if !found || len(s.Mod.Overrides) == 0 {
 		return
@@ -61,6 +63,9 @@ func (s *Source) override(known settings.Schema) {
 			Message: "cannot take a setting of the base's " + entry.Path() + ": " + fault.Message,
 			Fix:     "build the mod with the cook that made the game",
 		})
+	}
+	if entry.Kind() == asset.Raw {
+		s.Inherited.Marks = importers.RawMark(s.File.Name)
 	}
 	if base.ExportIsAltered(entry) {
 		s.allowForExport()

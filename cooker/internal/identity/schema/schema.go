@@ -31,6 +31,10 @@ func MayEmbedImages(kind asset.Kind) bool { return !slices.Contains(withoutImage
 // rebuilt from the base's cooked bytes. No importer sees it.
 const Exported = "exported"
 
+// Adds is the setting in which a mod's level records the ids of the entities that
+// its patch adds. No importer sees it.
+const Adds = "adds"
+
 // New takes the bare settings of each kind.
 func New(bare map[asset.Kind]settings.Schema) *Set {
 	s := &Set{bare: bare, entries: map[asset.Kind]settings.Schema{}}
@@ -40,6 +44,9 @@ func New(bare map[asset.Kind]settings.Schema) *Set {
 		s.entries[kind] = slices.Concat(bare[kind], dotted)
 		if kind == asset.Model || kind == asset.Texture {
 			s.entries[kind] = append(s.entries[kind], settings.Field{Name: Exported, Type: settings.Bool})
+		}
+		if kind == asset.Level {
+			s.entries[kind] = append(s.entries[kind], settings.Field{Name: Adds, Type: settings.String})
 		}
 		if MayEmbedImages(kind) {
 			s.entries[kind] = append(s.entries[kind], bare[asset.Texture].Under(asset.Texture.String())...)
