@@ -60,6 +60,7 @@ func (s *Session) header() pack.Header {
 	header := pack.Header{Profile: s.Profile}
 	if mod := s.Project.Config.Mod; mod != nil {
 		header.Manifest = &pack.Manifest{ID: mod.ID, Version: mod.Version, Requires: mod.Requires, After: mod.After, Conflicts: mod.Conflicts}
+		header.Manifest.After = s.base.After(header.Manifest)
 	}
 	return header
 }
