@@ -121,9 +121,6 @@ func (s *simplifier) coverFullMesh(c *cover, first, end int) {
 			}
 			start = slices.Min(near[:]) % uint32(len(s.faces))
 			near = [3]uint32{start, start, start}
-		case c.pose == nil && near[0] == near[1] && near[1] == near[2] && s.joined[a] != a && s.joined[b] != b && s.joined[d] != d:
-			// findNearFaces has measured all three against that face.
-			continue
 		case s.joined[a] != a:
 			start = near[0]
 		case s.joined[b] != b:
@@ -133,12 +130,24 @@ func (s *simplifier) coverFullMesh(c *cover, first, end int) {
 		default:
 			continue
 		}
+		if c.pose == nil && s.knownNear(a, start) && s.knownNear(b, start) && s.knownNear(d, start) {
+			continue
+		}
 		hub := s.joined[a]
 		if s.nodes[hub].first == noCorner {
 			hub = s.faces[start][0].node
 		}
 		c.triangle(s.nodes[a].position, s.nodes[b].position, s.nodes[d].position, &near, start, hub)
 	}
+}
+
+// knownNear reports whether a node is a corner of a face, or findNearFaces has measured it against that face.
+func (s *simplifier) knownNear(n, face uint32) bool {
+	if s.joined[n] != n {
+		return s.gauge.near[n] == face
+	}
+	f := &s.faces[face]
+	return f[0].node == n || f[1].node == n || f[2].node == n
 }
 
 func (s *simplifier) coverLevel(c *cover, first, end int) {
