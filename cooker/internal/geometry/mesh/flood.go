@@ -31,6 +31,8 @@ func (fl *flood) view(position point) point {
 // crossing is the way into a face, over its edge from one node to the next.
 type crossing struct {
 	from, to point
+	// fromSides and toSides are what sidesPast says of them.
+	fromSides, toSides uint32
 	// opposite is the face's other corner.
 	opposite corner
 }
@@ -57,8 +59,10 @@ func (fl *flood) covers(onto *surface, a, b, c point, square float32, start uint
 		face, own := in.opposite&^3, in.opposite.own()
 		apex := fl.view(onto.nodes[onto.faces[face.face()][own].node].position)
 		*steps--
+		sides := sidesPast(apex)
 		if faces > mostFaces || !lowEnough(in.from, in.to, apex) ||
-			!fl.cross(onto, face+own.after(), in.to, apex) || !fl.cross(onto, face+own.before(), apex, in.from) {
+			in.toSides&sides == 0 && !fl.cross(onto, face+own.after(), in.to, apex, in.toSides, sides) ||
+			in.fromSides&sides == 0 && !fl.cross(onto, face+own.before(), apex, in.from, sides, in.fromSides) {
 			return false
 		}
 	}
@@ -76,7 +80,11 @@ func (fl *flood) begin(onto *surface, start uint32) bool {
 		edge := under.lowest()
 		if under[edge] >= 0 {
 			fl.meet(start)
-			return lowEnough(a, b, c) && fl.cross(onto, face, b, c) && fl.cross(onto, face+1, c, a) && fl.cross(onto, face+2, a, b)
+			pastA, pastB, pastC := sidesPast(a), sidesPast(b), sidesPast(c)
+			return lowEnough(a, b, c) &&
+				(pastB&pastC != 0 || fl.cross(onto, face, b, c, pastB, pastC)) &&
+				(pastC&pastA != 0 || fl.cross(onto, face+1, c, a, pastC, pastA)) &&
+				(pastA&pastB != 0 || fl.cross(onto, face+2, a, b, pastA, pastB))
 		}
 		next := onto.twins[face+corner(edge)]
 		if next == noCorner || !(under[0]+under[1]+under[2] > 0) {
@@ -95,23 +103,29 @@ func (fl *flood) meet(face uint32) bool {
 	return fresh
 }
 
+// An edge of the triangle itself lies on its outline, but for rounding. So the
+// outline is drawn this far in, as a share.
+const inset = 1.0 / (1 << 14)
+
+// sidesPast has a bit for each side of the outline that a view lies beyond. An edge
+// whose ends share one does not pass under the triangle.
+func sidesPast(view point) uint32 {
+	return sign(view.x-inset) | sign(view.y-inset)<<1 | sign(1-inset-view.x-view.y)<<2
+}
+
 // cross lists the face beyond the edge opposite a corner, if that edge passes
-// under the triangle. It reports false if there should be one and is none.
-func (fl *flood) cross(onto *surface, opposite corner, from, to point) bool {
-	// An edge of the triangle itself lies on its outline, but for rounding.
-	const in, out = 1.0 / (1 << 14), 1 - 1.0/(1<<14)
-	if bothNegative(from.x-in, to.x-in)|bothNegative(from.y-in, to.y-in)|bothNegative(out-from.x-from.y, out-to.x-to.y) != 0 {
-		return true
-	}
+// under the triangle. Its ends are past no one side. It reports false if there
+// should be a face and is none.
+func (fl *flood) cross(onto *surface, opposite corner, from, to point, fromSides, toSides uint32) bool {
 	// These say on which side of the edge each corner of the triangle is.
-	first := areaOf(from, to, point{x: in, y: in})
-	second, third := first-float32((to.y-from.y)*(1-3*in)), first+float32((to.x-from.x)*(1-3*in))
+	first := areaOf(from, to, point{x: inset, y: inset})
+	second, third := first-float32((to.y-from.y)*(1-3*inset)), first+float32((to.x-from.x)*(1-3*inset))
 	if sameSign(first, second, third) {
 		return true
 	}
 	twin := onto.twins[opposite]
 	if twin != noCorner && fl.meet(uint32(twin.face())) {
-		fl.pending = append(fl.pending, crossing{to, from, twin})
+		fl.pending = append(fl.pending, crossing{to, from, toSides, fromSides, twin})
 	}
 	return twin != noCorner
 }

@@ -62,6 +62,4 @@ func topOf(bucket uint32) float32 { return math.Float32frombits((bucket+1)<<buck
 // branch in place of several, each of which would be a coin toss.
 func sign(x float32) uint32 { return math.Float32bits(x) >> 31 }
 
-func bothNegative(a, b float32) uint32 { return sign(a) & sign(b) }
-
 func sameSign(a, b, c float32) bool { return (sign(a)^sign(b))|(sign(a)^sign(c)) == 0 }
