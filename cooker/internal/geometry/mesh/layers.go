@@ -88,6 +88,9 @@ func (s *layerSearch) searchBySlope(pool *work.Pool) {
 		g.start(s)
 		for cell := i; cell < normalCells && g.pairs >= 0; cell += len(groups) {
 			triangles := sorted[starts[cell]:starts[cell+1]]
+			if s.oneLargeShell(triangles) {
+				continue
+			}
 			g.slabs = slices.Grow(g.slabs[:0], len(triangles))
 			for _, e := range triangles {
 				g.add(e)
@@ -146,6 +149,20 @@ func (s *layerSearch) loadShells(i int) {
 	if p := &s.pieces[i]; len(p.Triangles) >= largePiece || len(p.Triangles) > 0 && s.Sheet > s.Near {
 		s.shells[i].of, s.shells[i].open = findShells(p.Triangles, p.Points)
 	}
+}
+
+// oneLargeShell spares most slopes of a scan that has a few loose specks.
+func (s *layerSearch) oneLargeShell(triangles []Element) bool {
+	if len(triangles) == 0 {
+		return true
+	}
+	first := triangles[0]
+	indices, shellOf := s.pieces[first.Piece].Triangles, s.shells[first.Piece].of
+	if len(indices) < largePiece {
+		return false
+	}
+	shell := shellOf[indices[3*first.Number]]
+	return !slices.ContainsFunc(triangles, func(e Element) bool { return e.Piece != first.Piece || shellOf[indices[3*e.Number]] != shell })
 }
 
 // Normals are sorted into the cells of a grid, of which opposite ones are one. A

@@ -234,3 +234,19 @@ func TestDecalsThatAreTurnedOrTiltedStayOffTheirWalls(t *testing.T) {
 		}
 	}
 }
+
+func TestADecalStaysOffALargeSurfaceOfItsOwnPrimitive(t *testing.T) {
+	const gap = 0.00005
+	ground, stain := patch(96, 0, 2, func(_, _ float32) float32 { return 0.1 }), patch(1, 0.5, 0.1, func(_, _ float32) float32 { return 0.1 + gap })
+	for _, v := range stain.Indices {
+		ground.Indices = append(ground.Indices, v+uint32(len(ground.Positions)))
+	}
+	ground.Positions = append(ground.Positions, stain.Positions...)
+	ground.Normals, ground.UVs = nil, nil
+	raw := &modelbuild.Model{}
+	raw.AddMesh("Scan", ground)
+	found := heights(drawn(build(t, raw, defaults), 0, 0), 0.531, 0.577)
+	if len(found) != 2 || found[1]-found[0] < 0.45*gap {
+		t.Errorf("a gap of %v became heights %v", gap, found)
+	}
+}
