@@ -1,11 +1,13 @@
 package editor
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/galley/galley/editor/internal/library"
 	"github.com/galley/galley/editor/internal/space"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/ktx2"
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/runtime/load"
 	"github.com/galley/galley/vfs"
@@ -103,6 +105,9 @@ func (f *facts) addModel(assets vfs.Assets) error {
 
 func (f *facts) addTexture(assets vfs.Assets) error {
 	cooked, err := load.Texture(assets, f.UUID)
+	if errors.Is(err, ktx2.ErrNeedsTranscoder) {
+		return nil
+	}
 	f.Pixels = []int{cooked.Width, cooked.Height}
 	return err
 }

@@ -1,6 +1,8 @@
 package vfs
 
 import (
+	"errors"
+
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/atlas"
 	"github.com/galley/galley/formats/blob"
@@ -26,7 +28,7 @@ func validate(record pack.Record, kind asset.Kind, data []byte) error {
 	case asset.Clip:
 		return check(clip.Open(data))
 	case asset.Texture:
-		return check(ktx2.Open(data))
+		return validateTexture(data)
 	case asset.Level:
 		return check(level.Open(data))
 	case asset.Shader:
@@ -40,6 +42,15 @@ func validate(record pack.Record, kind asset.Kind, data []byte) error {
 		return check(table.Open(data))
 	}
 	return nil
+}
+
+func validateTexture(data []byte) error {
+	texture, err := ktx2.Open(data)
+	if errors.Is(err, ktx2.ErrNeedsTranscoder) {
+		_, err = ktx2.OpenUniversal(data)
+		return err
+	}
+	return check(texture, err)
 }
 
 func check[View any, Pointer interface {

@@ -21,3 +21,8 @@ samples() { go test -count=1 -run TestWriteSamples "$@" ./cooker/internal/textur
 (export GALLEY_SAMPLES="$work/arm64" GOARCH=arm64 CGO_ENABLED=0 && samples -tags ci -exec qemu-aarch64-static)
 diff -r "$work/native" "$work/v3"
 diff -r "$work/native" "$work/arm64"
+
+# BC6H, DWA and panoramas carry the sums of their bits in their tests.
+sums() { go test -count=1 -run TheSameEverywhere "$@" ./cooker/internal/texture/bc ./cooker/internal/texture/cube ./cooker/internal/texture/decode/internal/dwa; }
+GOAMD64=v3 sums -tags purego
+GOARCH=arm64 CGO_ENABLED=0 sums -exec qemu-aarch64-static

@@ -4,4 +4,4 @@
 set -eu
 tools="${GALLEY_TOOLS:-$HOME/.cache/galley-tools}/ktx"
 [ -d "$tools/node_modules/ktx-parse" ] || npm install --silent --prefix "$tools" ktx-parse@2.0.0
-NODE_PATH="$tools/node_modules" go test -tags ci -count=1 -run TestAgainstKTXParse -v ./cooker/internal/importers/texture
+NODE_PATH="$tools/node_modules" go test -tags ci -count=1 -run AgainstKTXParse -v ./cooker/internal/importers/texture

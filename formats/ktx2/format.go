@@ -1,73 +1,84 @@
 package ktx2
 
 import (
-	"encoding/binary"
+	"cmp"
 	"fmt"
-	"math"
 
-	"github.com/galley/galley/internal/bcn"
+	"github.com/galley/galley/internal/pixel"
 )
 
 // Format is a pixel format. Its value is Vulkan's VkFormat.
 type Format uint32
 
-// The formats that Galley cooks. Alpha is linear and not premultiplied.
+// The formats that Galley encodes. Alpha is linear and not premultiplied.
 const (
 	RGBA8     Format = 37
 	RGBA8SRGB Format = 43
-	R16       Format = 70  // a mask of 16 bits, shown as grey
+	R16       Format = 70 // a mask of 16 bits, shown as grey
+	R16F      Format = 76
+	RGBA16F   Format = 97
+	R32F      Format = 100
+	RGBA32F   Format = 109
 	BC4       Format = 139 // a mask, shown as grey
 	BC5       Format = 141 // X and Y of a unit normal
+	BC6H      Format = 143 // light, which is never negative
 	BC7       Format = 145
 	BC7SRGB   Format = 146
 )
 
-// traits is what the container says about a format.
-type traits struct {
-	name string
-	srgb bool
-	// model and channels are the Khronos Data Format's colour model, and its
-	// channel for each equal share of a block's bits.
-	model    uint8
-	channels string
-	swizzle  string
-	// sampleBytes is the size of one channel, in a format without blocks.
-	sampleBytes int
-}
+// The formats that a texture has only if its KTX2 or DDS source did.
+const (
+	R8            Format = 9
+	RG8           Format = 16
+	RGB10A2       Format = 64
+	RG16          Format = 77
+	RG16F         Format = 83
+	RGBA16        Format = 91
+	RG32F         Format = 103
+	RG11B10F      Format = 122
+	RGB9E5        Format = 123
+	BC1Opaque     Format = 131
+	BC1OpaqueSRGB Format = 132
+	BC1           Format = 133
+	BC1SRGB       Format = 134
+	BC2           Format = 135
+	BC2SRGB       Format = 136
+	BC3           Format = 137
+	BC3SRGB       Format = 138
+	BC4Signed     Format = 140
+	BC5Signed     Format = 142
+	BC6HSigned    Format = 144
+)
 
-const alphaChannel = 15
+func (f Format) traits() *pixel.Format { return pixel.Of(uint32(f)) }
 
-func (f Format) traits() traits {
-	switch f {
-	case RGBA8:
-		return traits{name: "RGBA8", model: 1, channels: "\x00\x01\x02\x0f", sampleBytes: 1}
-	case RGBA8SRGB:
-		return traits{name: "RGBA8 sRGB", srgb: true, model: 1, channels: "\x00\x01\x02\x0f", sampleBytes: 1}
-	case R16:
-		return traits{name: "R16", model: 1, channels: "\x00", swizzle: "rrr1", sampleBytes: 2}
-	case BC4:
-		return traits{name: "BC4", model: 131, channels: "\x00", swizzle: "rrr1"}
-	case BC5:
-		return traits{name: "BC5", model: 132, channels: "\x00\x01"}
-	case BC7:
-		return traits{name: "BC7", model: 134, channels: "\x00"}
-	case BC7SRGB:
-		return traits{name: "BC7 sRGB", srgb: true, model: 134, channels: "\x00"}
-	}
-	return traits{}
-}
-
-func (f Format) known() bool { return f.traits().name != "" }
+// Known reports whether this release can open a texture in the format.
+func (f Format) Known() bool { return f.traits().Name != "" }
 
 func (f Format) String() string {
-	if !f.known() {
+	switch {
+	case !f.Known():
 		return fmt.Sprintf("VkFormat %d", uint32(f))
+	case f.SRGB():
+		return f.traits().Name + " sRGB"
 	}
-	return f.traits().name
+	return f.traits().Name
 }
 
 // SRGB reports whether the colour channels are sRGB-encoded.
-func (f Format) SRGB() bool { return f.traits().srgb }
+func (f Format) SRGB() bool { return f != 0 && uint32(f) == f.traits().VulkanSRGB }
+
+// WithSRGB returns the format of the same bytes that is sRGB, or that is not.
+// One that has no such twin is returned as it is.
+func (f Format) WithSRGB(srgb bool) Format {
+	if srgb {
+		return cmp.Or(Format(f.traits().VulkanSRGB), f)
+	}
+	return cmp.Or(Format(f.traits().Vulkan), f)
+}
+
+// HDR reports whether the format holds floats, which are linear and may lie past 1.
+func (f Format) HDR() bool { return f.traits().IsFloat() }
 
 // Block is the unit that a compressed format stores.
 type Block struct {
@@ -78,62 +89,18 @@ type Block struct {
 
 // Blocks describes the format's blocks, or returns false for a format of plain texels.
 func (f Format) Blocks() (Block, bool) {
-	blocks, compressed := f.compression()
-	if !compressed {
+	if f.traits().Codec == 0 {
 		return Block{}, false
 	}
-	return Block{Width: bcn.BlockSide, Height: bcn.BlockSide, Bytes: blocks.BlockSize()}, true
+	width, height, bytes := f.traits().Block()
+	return Block{Width: width, Height: height, Bytes: bytes}, true
 }
-
-func (f Format) compression() (bcn.Format, bool) { return bcn.OfVulkan(uint32(f)) }
 
 // Channels returns how many colour channels the format keeps, alpha aside.
-func (f Format) Channels() int {
-	if blocks, compressed := f.compression(); compressed {
-		return blocks.Channels()
-	}
-	return min(len(f.traits().channels), 3)
-}
+func (f Format) Channels() int { return f.traits().Channels() }
+
+// Bits returns the depth of a decoded colour sample.
+func (f Format) Bits() int { return int(f.traits().Depth()) }
 
 // Size returns the bytes in an image, whose rows have no padding.
-func (f Format) Size(width, height int) int {
-	if blocks, compressed := f.compression(); compressed {
-		return blocks.Size(width, height)
-	}
-	t := f.traits()
-	return t.sampleBytes * len(t.channels) * width * height
-}
-
-// appendDescriptor appends the Data Format Descriptor: its size, and one basic block.
-func (f Format) appendDescriptor(data []byte) []byte {
-	const version, linearSample = 2, 0x10
-	t := f.traits()
-	var primaries, transfer, lastTexel uint8 = 0, 1, 0 // unspecified, linear
-	if t.srgb {
-		primaries, transfer = 1, 2 // BT.709, sRGB
-	}
-	upper := uint32(1)<<(8*t.sampleBytes) - 1
-	if block, compressed := f.Blocks(); compressed {
-		lastTexel, upper = uint8(block.Width-1), math.MaxUint32
-	}
-	size, blockBytes := uint32(24+16*len(t.channels)), f.Size(1, 1)
-	data = appendWords(data, 4+size, 0, version|size<<16)
-	data = append(data, t.model, primaries, transfer, 0, lastTexel, lastTexel, 0, 0)
-	data = appendWords(data, uint32(blockBytes), 0)
-	bits := 8 * blockBytes / len(t.channels)
-	for i, channel := range []byte(t.channels) {
-		if t.srgb && channel == alphaChannel {
-			channel |= linearSample
-		}
-		data = binary.LittleEndian.AppendUint16(data, uint16(i*bits))
-		data = appendWords(append(data, uint8(bits-1), channel), 0, 0, upper)
-	}
-	return data
-}
-
-func appendWords(data []byte, words ...uint32) []byte {
-	for _, word := range words {
-		data = binary.LittleEndian.AppendUint32(data, word)
-	}
-	return data
-}
+func (f Format) Size(width, height int) int { return f.traits().Size(width, height) }

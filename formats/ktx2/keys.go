@@ -40,11 +40,20 @@ func (t Texture) ownPairs() (encoded []byte) {
 }
 
 // Loss is what block compression cost level 0: sums of squared differences,
-// on the scale of 0 to 255, over the texels that Origin.Measured counts.
+// on the scale of 0 to Format.Peak, over the texels that Origin.Measured counts.
 type Loss struct {
 	// Color covers the Format's Channels.
 	Color uint64
 	Alpha uint64
+}
+
+// Peak returns the largest value on the scale of a Loss. That of HDR is the bits
+// of the largest half float, so 1,024 is a doubling of light at any brightness.
+func (f Format) Peak() int {
+	if f.HDR() {
+		return 0x7bff
+	}
+	return 255
 }
 
 const (

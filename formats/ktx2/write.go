@@ -31,27 +31,26 @@ func (l Loss) append(data []byte) []byte {
 // head returns all that precedes the levels, and the size of the file. It
 // is given Galley's own key/value pairs, encoded.
 func (s Shape) head(ownPairs []byte) (head []byte, size int) {
-	descriptorAt := headerSize + s.Levels*entrySize
-	head = s.Format.appendDescriptor(make([]byte, descriptorAt, descriptorAt+256))
+	indexEnd := headerSize + s.Levels*entrySize
+	head = s.Format.appendDescriptor(make([]byte, indexEnd, indexEnd+256))
 	pairsAt := len(head)
-	if swizzle := s.Format.traits().swizzle; swizzle != "" {
-		head = appendPair(head, []byte("KTXswizzle\x00"+swizzle+"\x00"))
+	if s.Format.Channels() == 1 {
+		head = appendPair(head, []byte("KTXswizzle\x00rrr1\x00"))
 	}
 	head = appendPair(head, []byte("KTXwriter\x00Galley\x00"))
 	head = append(head, ownPairs...)
 
-	const depth, layers, faces, supercompression = 0, 0, 1, 0
-	typeSize := uint32(max(s.Format.traits().sampleBytes, 1))
+	const depth, layers, supercompression = 0, 0, 0
 	appendWords(append(head[:0], identifier...),
-		uint32(s.Format), typeSize, uint32(s.Width), uint32(s.Height), depth, layers, faces, uint32(s.Levels), supercompression,
-		uint32(descriptorAt), uint32(pairsAt-descriptorAt), uint32(pairsAt), uint32(len(head)-pairsAt))
+		uint32(s.Format), uint32(s.Format.typeSize()), uint32(s.Width), uint32(s.Height), depth, layers, uint32(s.Faces()), uint32(s.Levels), supercompression,
+		uint32(indexEnd), uint32(pairsAt-indexEnd), uint32(pairsAt), uint32(len(head)-pairsAt))
 
 	alignment := max(s.Format.Size(1, 1), 4)
 	head = pad(head, alignment)
 	size = len(head)
 	for level := s.Levels - 1; level >= 0; level-- {
 		size += -size & (alignment - 1)
-		entry, length := head[headerSize+level*entrySize:], s.levelBytes(level)
+		entry, length := head[headerSize+level*entrySize:], s.LevelBytes(level)
 		for i, field := range [...]int{size, length, length} {
 			binary.LittleEndian.PutUint64(entry[8*i:], uint64(field))
 		}

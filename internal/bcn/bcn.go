@@ -1,6 +1,6 @@
-// Package bcn describes and decodes the block-compressed texture formats BC7,
-// BC5 and BC4. An image is a grid of 4x4-texel blocks, stored row by row; the
-// blocks on the right and bottom edges may reach past the image.
+// Package bcn describes and decodes the block-compressed texture formats BC1 to
+// BC7. An image is a grid of 4x4-texel blocks, stored row by row; the blocks on
+// the right and bottom edges may reach past the image.
 package bcn
 
 import (
@@ -8,51 +8,70 @@ import (
 	"fmt"
 )
 
-// Format is a block-compressed pixel format. Its value is the number in its name.
+// Format is a block-compressed pixel format. Zero is none.
 type Format uint8
 
-// The formats. BC4 and BC5 are the unsigned kinds.
+// The formats.
 const (
-	BC4 Format = 4 // red
-	BC5 Format = 5 // red and green
-	BC7 Format = 7 // red, green, blue and alpha
+	BC1        Format = iota + 1 // red, green, blue and one bit of alpha
+	BC2                          // BC1's colours, and four bits of alpha
+	BC3                          // BC1's colours, and BC4 for alpha
+	BC4                          // red
+	BC5                          // red and green
+	BC6H                         // red, green and blue as half floats that are not negative
+	BC7                          // red, green, blue and alpha
+	BC1Opaque                    // BC1, with black for its transparent texels
+	BC4Signed                    // from -1 to 1
+	BC5Signed                    // the same
+	BC6HSigned                   // any finite half floats
 )
-
-// OfVulkan returns the format of the blocks in a VkFormat, or false if it has none of these.
-func OfVulkan(vkFormat uint32) (Format, bool) {
-	switch vkFormat {
-	case 139: // VK_FORMAT_BC4_UNORM_BLOCK
-		return BC4, true
-	case 141: // VK_FORMAT_BC5_UNORM_BLOCK
-		return BC5, true
-	case 145, 146: // VK_FORMAT_BC7_UNORM_BLOCK and _SRGB_BLOCK
-		return BC7, true
-	}
-	return 0, false
-}
 
 // BlockSide is the width and height of a block in texels.
 const BlockSide = 4
 
-func (f Format) String() string { return fmt.Sprintf("BC%d", uint8(f)) }
-
-// BlockSize returns the bytes in one block.
-func (f Format) BlockSize() int {
-	if f == BC4 {
-		return 8
-	}
-	return 16
+// codec is what sets a format apart. Those of half floats have no decode.
+type codec struct {
+	name            string
+	bytes, channels int
+	decode          func(*tile, []byte)
 }
 
-// Channels returns how many colour channels the format keeps, alpha aside.
-func (f Format) Channels() int {
-	switch f {
-	case BC4:
-		return 1
-	case BC5:
-		return 2
+var codecs = [...]codec{
+	BC1:        {"BC1", 8, 3, (*tile).decodeBC1},
+	BC2:        {"BC2", 16, 3, (*tile).decodeBC2},
+	BC3:        {"BC3", 16, 3, (*tile).decodeBC3},
+	BC4:        {"BC4", 8, 1, (*tile).decodeBC4},
+	BC5:        {"BC5", 16, 2, (*tile).decodeBC5},
+	BC6H:       {"BC6H", 16, 3, nil},
+	BC7:        {"BC7", 16, 3, (*tile).decodeBC7},
+	BC1Opaque:  {"BC1 opaque", 8, 3, (*tile).decodeBC1Opaque},
+	BC4Signed:  {"BC4 signed", 8, 1, (*tile).decodeBC4Signed},
+	BC5Signed:  {"BC5 signed", 16, 2, (*tile).decodeBC5Signed},
+	BC6HSigned: {"BC6H signed", 16, 3, nil},
+}
+
+func (f Format) codec() *codec {
+	if int(f) >= len(codecs) {
+		return &codecs[0]
 	}
-	return 3
+	return &codecs[f]
+}
+
+func (f Format) String() string { return f.codec().name }
+
+// BlockSize returns the bytes in one block.
+func (f Format) BlockSize() int { return f.codec().bytes }
+
+// Channels returns how many colour channels the format keeps, alpha aside.
+func (f Format) Channels() int { return f.codec().channels }
+
+// PixelSize returns the bytes in a decoded pixel: 8 for the four half floats
+// of BC6H, and 4 for the RGBA8 of the rest.
+func (f Format) PixelSize() int {
+	if f == BC6H || f == BC6HSigned {
+		return 8
+	}
+	return 4
 }
 
 // Size returns the bytes in an image.
@@ -66,40 +85,43 @@ func Blocks(texels int) int { return (texels + BlockSide - 1) / BlockSide }
 // tile is a decoded block. A texel holds red in its lowest byte.
 type tile [16]uint32
 
-// Decode expands blocks into non-premultiplied RGBA8 pixels, whose rows start
-// stride bytes apart. As on a GPU, a missing colour channel reads 0, and missing
-// alpha 255. Any bytes are valid blocks; only a slice that is too short or an
-// unknown format is an error.
+// Decode expands blocks into non-premultiplied pixels of PixelSize bytes, whose
+// rows start stride bytes apart. As on a GPU, a missing colour channel reads 0,
+// and missing alpha is opaque. Signed bytes run from 0 for -1 to 255 for 1. Any
+// bytes are valid blocks; only a slice that is too short or an unknown format is
+// an error.
 func (f Format) Decode(pixels []byte, stride int, blocks []byte, width, height int) error {
 	if err := f.Check(pixels, stride, blocks, width, height); err != nil {
 		return err
 	}
+	c, pixelSize := f.codec(), f.PixelSize()
 	var texels tile
+	var halves halfTile
 	for y := 0; y < height; y += BlockSide {
 		for x := 0; x < width; x += BlockSide {
-			switch f {
-			case BC7:
-				texels.decodeBC7(blocks)
-			case BC5:
-				texels.decodeRamps(binary.LittleEndian.Uint64(blocks), binary.LittleEndian.Uint64(blocks[8:]))
-			case BC4:
-				texels.decodeRamps(binary.LittleEndian.Uint64(blocks), 0)
+			place := pixels[y*stride+x*pixelSize:]
+			columns, rows := min(width-x, BlockSide), min(height-y, BlockSide)
+			if c.decode != nil {
+				c.decode(&texels, blocks)
+				texels.store(place, stride, columns, rows)
+			} else {
+				halves.decode(blocks, f == BC6HSigned)
+				halves.store(place, stride, columns, rows)
 			}
-			blocks = blocks[f.BlockSize():]
-			texels.store(pixels[y*stride+x*4:], stride, min(width-x, BlockSide), min(height-y, BlockSide))
+			blocks = blocks[c.bytes:]
 		}
 	}
 	return nil
 }
 
-// Check reports whether RGBA8 pixels and blocks each have room for an image.
+// Check reports whether pixels and blocks each have room for an image.
 func (f Format) Check(pixels []byte, stride int, blocks []byte, width, height int) error {
-	switch {
-	case f != BC7 && f != BC5 && f != BC4:
-		return fmt.Errorf("%v is not BC7, BC5 or BC4", f)
+	switch size := f.PixelSize(); {
+	case f.BlockSize() == 0:
+		return fmt.Errorf("%d is not a block format", f)
 	case width < 1 || height < 1:
 		return fmt.Errorf("an image of %dx%d has no pixels", width, height)
-	case width > min(stride, len(pixels))/4 || height-1 > (len(pixels)-width*4)/stride:
+	case width > min(stride, len(pixels))/size || height-1 > (len(pixels)-width*size)/stride:
 		return fmt.Errorf("%d bytes in rows of %d cannot hold %dx%d pixels", len(pixels), stride, width, height)
 	case len(blocks) < f.Size(width, height):
 		return fmt.Errorf("%dx%d in %v takes %d bytes, not %d", width, height, f, f.Size(width, height), len(blocks))

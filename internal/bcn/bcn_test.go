@@ -71,7 +71,7 @@ func TestPartialBlocksWriteOnlyTheImage(t *testing.T) {
 func TestRefusesWhatDoesNotFit(t *testing.T) {
 	pixels, blocks := make([]byte, 4*8*8), noise(bcn.BC7, 8, 8)
 	for name, err := range map[string]error{
-		"format":       bcn.Format(1).Decode(pixels, 32, blocks, 8, 8),
+		"format":       bcn.Format(0).Decode(pixels, 32, blocks, 8, 8),
 		"no width":     bcn.BC7.Decode(pixels, 32, blocks, 0, 8),
 		"no stride":    bcn.BC7.Decode(pixels, 0, blocks, 8, 8),
 		"short stride": bcn.BC7.Decode(pixels, 31, blocks, 8, 8),

@@ -30,6 +30,9 @@ next:
 // PSNR returns the peak signal-to-noise ratio in decibels of a squared error
 // that was summed over so many samples (pixels times channels). It is infinite
 // when nothing was lost. Its last bits vary by CPU, so keep it out of blobs.
-func PSNR(squaredError uint64, samples int) float64 {
-	return 10 * math.Log10(255*255*float64(samples)/float64(squaredError))
+func PSNR(squaredError uint64, samples int) float64 { return PSNRUpTo(255, squaredError, samples) }
+
+// PSNRUpTo is PSNR for samples that run up to peak, and not to 255.
+func PSNRUpTo(peak int, squaredError uint64, samples int) float64 {
+	return 10 * math.Log10(float64(peak*peak)*float64(samples)/float64(squaredError))
 }

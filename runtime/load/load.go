@@ -49,7 +49,8 @@ func ClipOf[K Key](assets vfs.Assets, owner K, name string) (clip.Clip, error) {
 }
 
 // Texture opens a texture, in the variant that a reference asks for or else
-// the primary one.
+// the primary one. For Basis Universal the error is ktx2.ErrNeedsTranscoder, and
+// Raw gives the file.
 func Texture[K Key](assets vfs.Assets, key K) (ktx2.Texture, error) {
 	return open(assets, key, asset.Texture, ktx2.Open)
 }

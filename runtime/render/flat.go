@@ -68,8 +68,9 @@ func (r *Renderer) drawPicture() {
 	if picture.Place.Size()[0] >= float32(t.Width>>picture.Mip) {
 		sampler.Filter = model.NearestMagnify | model.NearestMinify
 	}
+	isLight := t.format.SRGB() || t.format.HDR() && t.format.Channels() == 3
 	draw := gpu.Draw{Count: 6}
-	draw.Uniforms[1] = bytesOf(pictureUniform{corners: picture.Place, mip: float32(picture.Mip), channels: float32(t.format.Channels()), isSRGB: flag(t.format.SRGB())})
+	draw.Uniforms[1] = bytesOf(pictureUniform{corners: picture.Place, mip: float32(picture.Mip), channels: float32(t.format.Channels()), isSRGB: flag(isLight)})
 	draw.Textures[imageBinding] = gpu.Sampled{Texture: &t.Texture, Sampler: sampler}
 	r.add(&r.frame.mainPass, flatShader, gpu.State{Vertex: "easel", Fragment: "show", Faces: gpu.Faces{Both: true}, IgnoresDepth: true, KeepsDepth: true}, draw)
 }

@@ -127,6 +127,10 @@ func (s *subject) readTexture(assets *vfs.Snapshot) error {
 	}
 	s.bounds.Max, s.levels = vec.Vec3{float32(t.Width), float32(t.Height)}, t.Levels
 	s.facts = fmt.Sprintf("%d × %d, %s, levels: %d", t.Width, t.Height, t.Format, t.Levels)
+	if t.Cube {
+		s.bounds.Max = vec.Vec3{3 * float32(t.Width), 2 * float32(t.Height)}
+		s.facts += ", a cube: +X +Y +Z over -X -Y -Z"
+	}
 	return nil
 }
 

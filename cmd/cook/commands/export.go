@@ -18,7 +18,7 @@ func (c *cook) exportCommand() *cobra.Command {
 		Short: "Rebuild an ordinary file from cooked bytes",
 		Long: `Rebuild an ordinary file from cooked bytes.
 
-FILE's extension chooses the format: .glb for a model, .png or .ktx2 for a
+FILE's extension chooses the format: .glb for a model, .png, .hdr or .ktx2 for a
 texture, .csv for a table and .level.toml for a level. A raw asset is written
 as it is.`,
 		Example: `  cook export units/worker.glb --lod 1 -o worker-lod1.glb

@@ -41,15 +41,15 @@ func init() {
 	bc5 := []blockContest{{"default", bcn.BC5, bc.Default, "rgbcx"}, {"default", bcn.BC5, bc.Default, "ispc"}}
 	register(benchmark{
 		name: "bc7", about: "BC7 encoding of game textures on one core", headline: true,
-		run: raceBlocks(bc7, "textures/game/albedo_*", "textures/game/alpha_*", "textures/game/orm_*"),
+		run: raceBlocks(blockPeer, bc7, "textures/game/albedo_*", "textures/game/alpha_*", "textures/game/orm_*"),
 	})
 	register(benchmark{
 		name: "bc7-samples", about: "BC7 encoding of the kits' palettes and the glTF samples' colours on one core",
-		run: raceBlocks(bc7, "kits/kaykit-adventurers/Assets/gltf/*.png", "gltf/khronos-samples/*/glTF/*_[Bb]ase[Cc]olor.png"),
+		run: raceBlocks(blockPeer, bc7, "kits/kaykit-adventurers/Assets/gltf/*.png", "gltf/khronos-samples/*/glTF/*_[Bb]ase[Cc]olor.png"),
 	})
 	register(benchmark{
 		name: "bc5", about: "BC5 encoding of normal maps on one core",
-		run: raceBlocks(bc5, "textures/game/normal_*"),
+		run: raceBlocks(blockPeer, bc5, "textures/game/normal_*"),
 	})
 }
 
@@ -76,13 +76,13 @@ func printBlocks(work string, ours blockTotals, peer string, theirs blockTotals)
 	fmt.Println()
 }
 
-func raceBlocks(contests []blockContest, patterns ...string) func(*harness) error {
+func raceBlocks(peer string, contests []blockContest, patterns ...string) func(*harness) error {
 	return func(h *harness) error {
 		pictures, err := h.pictures(patterns)
 		if err != nil {
 			return err
 		}
-		program, _ := h.peer(blockPeer)
+		program, _ := h.peer(peer)
 		for _, contest := range contests {
 			var ours, theirs blockTotals
 			for _, p := range pictures {
@@ -103,10 +103,11 @@ func raceBlocks(contests []blockContest, patterns ...string) func(*harness) erro
 // race returns our result and, if there is a program, the peer's.
 func (c blockContest) race(h *harness, p picture, program string) (results [2]blockTotals, err error) {
 	blocks := [2][]byte{make([]byte, c.format.Size(p.width, p.height))}
+	stride := c.format.PixelSize() * p.width
 	sides := []side{inProcess(func() {
 		for top := 0; top < p.height; top += bc.BandRows {
 			band := bc.Band{
-				Pixels: p.pixels[4*p.width*top:], Stride: 4 * p.width,
+				Pixels: p.pixels[stride*top:], Stride: stride,
 				Width: p.width, Height: min(p.height-top, bc.BandRows), Coverage: p.coverage,
 			}
 			bc.Encode(blocks[0][c.format.Size(p.width, top):], band, c.format, c.quality)
@@ -179,7 +180,11 @@ func readPicture(path string) (picture, error) {
 	if err != nil {
 		return picture{}, err
 	}
-	pixels, err := file.Pixels()
+	read := file.Pixels
+	if file.HDR != nil {
+		read = func() ([]byte, error) { return halves(file.HDR) }
+	}
+	pixels, err := read()
 	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	return picture{name: name, width: file.Width, height: file.Height, pixels: pixels}, err
 }
@@ -188,7 +193,10 @@ func readPicture(path string) (picture, error) {
 // match counts as one sample off by one, so that it can go into a mean.
 func (p picture) psnr(format bcn.Format, blocks []byte) (float64, error) {
 	decoded := make([]byte, len(p.pixels))
-	err := format.Decode(decoded, 4*p.width, blocks, p.width, p.height)
+	err := format.Decode(decoded, format.PixelSize()*p.width, blocks, p.width, p.height)
+	if format == bcn.BC6H {
+		return halfPSNR(p.pixels, decoded), err
+	}
 	var squares uint64
 	var samples int
 	for texel := 0; texel < len(p.pixels); texel += 4 {

@@ -54,6 +54,10 @@ var peekers = map[string]scan.Peeker{
 	".csv":  table.Peek,
 	".tsv":  table.Peek,
 	".wgsl": shader.Peek,
+	".ktx2": texture.Peek,
+	".hdr":  texture.Peek,
+	".exr":  texture.Peek,
+	".dds":  texture.Peek,
 }
 
 // Foreign says why an importer passes a file on as raw, and how to overrule that.
@@ -64,6 +68,17 @@ var foreign = map[importer.Importer]*Foreign{
 	obj.Importer{}:     {Reason: "it is a compiler's object file, not a model"},
 	shader.Importer{}:  {"it has the directives of another engine's preprocessor", `to cook it as a shader, use no directive but #include "file.wgsl"`},
 	table.Importer{}:   {"it is a grid, with no row of column names", `to cook it as a table, add that row, or set columns.NAME = "integer" for one of its columns in assets.toml`},
+}
+
+// foreignTexture is for the importer of textures too, and for every extension but Aseprite's.
+var foreignTexture = &Foreign{"it is an array or a volume, or in a form that Galley does not decode, such as ASTC, ETC or an EXR with layers", decode.ForeignFix}
+
+// WhyForeign returns why a file that the scan finds foreign ships raw, or nil if it does not.
+func (e *Entry) WhyForeign(name string) *Foreign {
+	if e.Foreign == foreign[texture.Importer{}] && !strings.HasPrefix(strings.ToLower(path.Ext(name)), ".ase") {
+		return foreignTexture
+	}
+	return e.Foreign
 }
 
 // Entry is one importer.

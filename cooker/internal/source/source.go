@@ -132,7 +132,7 @@ func (s *Source) whyRaw(details sidecar.Details) *importers.Foreign {
 		return importers.SetRaw
 	}
 	if s.File.Foreign() && len(details.Settings) == 0 {
-		return s.Importer().Foreign
+		return s.Importer().WhyForeign(s.File.Name)
 	}
 	return nil
 }

@@ -40,6 +40,8 @@ type Clip struct {
 type Image struct {
 	Name string
 	PNG  []byte
+	// Universal is a Basis Universal KTX2 file, in place of the PNG.
+	Universal []byte
 }
 
 // Encode returns a cooked model as a GLB file. It validates the model first.

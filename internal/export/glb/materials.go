@@ -2,6 +2,7 @@ package glb
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/qmuntal/gltf"
 	"github.com/qmuntal/gltf/ext/texturetransform"
@@ -38,6 +39,9 @@ type textures struct {
 	numbers map[sampling]int
 }
 
+// universalType is the media type of an image that only KHR_texture_basisu may name.
+const universalType = "image/ktx2"
+
 type sampling struct {
 	image        int
 	wrapU, wrapV model.Wrap
@@ -51,10 +55,14 @@ func (t *textures) addImages(texture func(slot int) (Image, error)) error {
 		if err != nil {
 			return fmt.Errorf("texture %d: %w", slot, err)
 		}
-		hash := asset.Sum(image.PNG)
+		file, mimeType := image.PNG, "image/png"
+		if image.Universal != nil {
+			file, mimeType = image.Universal, universalType
+		}
+		hash := asset.Sum(file)
 		if _, known := added[hash]; !known {
 			added[hash] = len(t.doc.Images)
-			t.doc.Images = append(t.doc.Images, &gltf.Image{Name: image.Name, MimeType: "image/png", BufferView: new(t.view(image.PNG, gltf.TargetNone))})
+			t.doc.Images = append(t.doc.Images, &gltf.Image{Name: image.Name, MimeType: mimeType, BufferView: new(t.view(file, gltf.TargetNone))})
 		}
 		t.images = append(t.images, added[hash])
 	}
@@ -101,6 +109,21 @@ type transform struct {
 	Scale    vec.Vec2 `json:"scale"`
 }
 
+// texture takes the sampler that is added next.
+func (t *textures) texture(image int) *gltf.Texture {
+	const extension = "KHR_texture_basisu"
+	texture := &gltf.Texture{Sampler: new(len(t.doc.Samplers))}
+	if t.doc.Images[image].MimeType != universalType {
+		texture.Source = &image
+		return texture
+	}
+	extend(t.writer, &texture.Extensions, extension, map[string]int{"source": image})
+	if !slices.Contains(t.doc.ExtensionsRequired, extension) {
+		t.doc.ExtensionsRequired = append(t.doc.ExtensionsRequired, extension)
+	}
+	return texture
+}
+
 func (t *textures) info(bound model.Map) *gltf.TextureInfo {
 	if bound.Slot == model.None || t.images == nil {
 		return nil
@@ -108,7 +131,7 @@ func (t *textures) info(bound model.Map) *gltf.TextureInfo {
 	key := sampling{t.images[bound.Slot], bound.WrapU, bound.WrapV, bound.Filter}
 	if _, known := t.numbers[key]; !known {
 		t.numbers[key] = len(t.doc.Textures)
-		t.doc.Textures = append(t.doc.Textures, &gltf.Texture{Source: new(key.image), Sampler: new(len(t.doc.Samplers))})
+		t.doc.Textures = append(t.doc.Textures, t.texture(key.image))
 		t.doc.Samplers = append(t.doc.Samplers, key.sampler())
 	}
 	info := &gltf.TextureInfo{Index: t.numbers[key], TexCoord: int(bound.UVSet)}

@@ -32,7 +32,7 @@ func Mip(pool *work.Pool, texture ktx2.Texture, level int) ([]byte, error) {
 	if err := texture.CheckLevel(level); err != nil {
 		return nil, err
 	}
-	width, height := texture.LevelSize(level)
+	width, height := texture.ImageSize(level)
 	if texture.Format == ktx2.R16 {
 		return encode(pool, Picture{width, height, func(pixels []byte, y int) error {
 			stored := texture.Level(level)[2*width*y:]

@@ -21,13 +21,6 @@ const (
 	Depth = Format(sdl.GPU_TEXTUREFORMAT_D32_FLOAT)
 )
 
-var cookedFormats = map[ktx2.Format]sdl.GPUTextureFormat{
-	ktx2.RGBA8: sdl.GPU_TEXTUREFORMAT_R8G8B8A8_UNORM, ktx2.RGBA8SRGB: sdl.GPU_TEXTUREFORMAT_R8G8B8A8_UNORM_SRGB,
-	ktx2.R16: sdl.GPU_TEXTUREFORMAT_R16_UNORM,
-	ktx2.BC4: sdl.GPU_TEXTUREFORMAT_BC4_R_UNORM, ktx2.BC5: sdl.GPU_TEXTUREFORMAT_BC5_RG_UNORM,
-	ktx2.BC7: sdl.GPU_TEXTUREFORMAT_BC7_RGBA_UNORM, ktx2.BC7SRGB: sdl.GPU_TEXTUREFORMAT_BC7_RGBA_UNORM_SRGB,
-}
-
 // Use says how a texture gets its texels.
 type Use uint8
 
@@ -91,42 +84,12 @@ func (d *Device) Paint(t *Texture, format Format, width, height int, texels []by
 	if err := d.Reshape(t, Shape{Format: format, Width: width, Height: height}); err != nil {
 		return err
 	}
-	return d.writeLevel(t, 0, width, height, texels)
+	return d.writeLevel(t, 0, image.Rect(0, 0, width, height), texels)
 }
 
-// NewTexture uploads a cooked texture's levels as they lie. They are decoded
-// only for a GPU that cannot sample their format.
-func (d *Device) NewTexture(cooked ktx2.Texture) (t Texture, err error) {
-	format := cookedFormats[cooked.Format]
-	native := d.device.TextureSupportsFormat(format, sdl.GPU_TEXTURETYPE_2D, sdl.GPU_TEXTUREUSAGE_SAMPLER)
-	if !native && cooked.Format.SRGB() {
-		format = cookedFormats[ktx2.RGBA8SRGB]
-	} else if !native {
-		format = cookedFormats[ktx2.RGBA8]
-	}
-	err = d.createTexture(&t, Shape{Format: Format(format), Width: cooked.Width, Height: cooked.Height}, cooked.Levels)
-	for level := 0; level < cooked.Levels && err == nil; level++ {
-		texels := cooked.Level(level)
-		if !native {
-			var decoded *image.NRGBA
-			if decoded, err = cooked.Image(level); err != nil {
-				break
-			}
-			texels = decoded.Pix
-		}
-		// A level has its true size, even where that is less than its blocks cover.
-		width, height := cooked.LevelSize(level)
-		err = d.writeLevel(&t, level, width, height, texels)
-	}
-	if err != nil {
-		d.ReleaseTexture(&t)
-	}
-	return t, err
-}
-
-func (d *Device) writeLevel(t *Texture, level, width, height int, texels []byte) error {
+func (d *Device) writeLevel(t *Texture, level int, place image.Rectangle, texels []byte) error {
 	return d.upload(texels, func(pass *sdl.GPUCopyPass, staging *sdl.GPUTransferBuffer) {
-		region := sdl.GPUTextureRegion{Texture: t.texture, MipLevel: uint32(level), W: uint32(width), H: uint32(height), D: 1}
+		region := sdl.GPUTextureRegion{Texture: t.texture, MipLevel: uint32(level), X: uint32(place.Min.X), Y: uint32(place.Min.Y), W: uint32(place.Dx()), H: uint32(place.Dy()), D: 1}
 		pass.UploadToGPUTexture(&sdl.GPUTextureTransferInfo{TransferBuffer: staging}, &region, false)
 	})
 }

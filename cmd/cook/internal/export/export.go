@@ -39,6 +39,7 @@ var formats = []struct {
 	{".glb", asset.Model, exportModel},
 	{".ktx2", asset.Texture, exportKTX2},
 	{".png", asset.Texture, exportPNG},
+	{".hdr", asset.Texture, exportHDR},
 	{".png", asset.Sprite, exportSprite},
 	{".csv", asset.Table, exportTable},
 	{".level.toml", asset.Level, exportLevel},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/ktx2"
 	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/internal/export/glb"
 )
@@ -46,6 +47,9 @@ func (s subject) slotImage(slot int) (glb.Image, error) {
 	name := path.Base(entry.Path())
 	if entry.Parent().IsZero() {
 		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	if ktx2.IsUniversal(data) {
+		return glb.Image{Name: name, Universal: data}, nil
 	}
 	file, err := mipAsPNG(data, 0)
 	return glb.Image{Name: name, PNG: file}, err

@@ -4,6 +4,7 @@ package override
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/galley/galley/cooker"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/ktx2"
 	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/vfs"
 )
@@ -24,6 +26,9 @@ var extensions = map[asset.Kind]string{asset.Texture: ".png", asset.Model: ".glb
 func SourcePath(entry vfs.Entry) (string, error) {
 	name, kind := entry.Path(), entry.Kind().OfSource()
 	extension, exported := extensions[kind]
+	if kind == asset.Texture {
+		extension = textureExtension(entry)
+	}
 	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 	at := strings.LastIndex(name, asset.PartSeparator)
 	switch isPart := at >= 0 && !entry.Parent().IsZero(); {
@@ -41,6 +46,20 @@ func SourcePath(entry vfs.Entry) (string, error) {
 		return "", fmt.Errorf("%q cannot be the name of a source", name)
 	}
 	return name, nil
+}
+
+// textureExtension is that of the plainest file that holds all of a texture's largest level.
+func textureExtension(entry vfs.Entry) string {
+	data, _ := entry.Fetch() // The export reports a failure.
+	texture, err := ktx2.Open(data)
+	if texture.Format == ktx2.BC6H && !texture.Cube {
+		return ".hdr"
+	}
+	isDeep := err == nil && texture.Format.Bits() > 8 && texture.Format != ktx2.R16
+	if isDeep || texture.Cube || errors.Is(err, ktx2.ErrNeedsTranscoder) {
+		return ".ktx2"
+	}
+	return extensions[asset.Texture]
 }
 
 // portable replaces what Windows does not allow in a file's name.

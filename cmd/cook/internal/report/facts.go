@@ -71,13 +71,20 @@ func (f *facts) table(cooked []byte) error {
 }
 
 func (f *facts) texture(cooked []byte) error {
+	if universal, err := ktx2.OpenUniversal(cooked); err == nil {
+		f.Detail = fmt.Sprintf("%d×%d %s, for the engine's transcoder", universal.Width, universal.Height, universal)
+		return nil
+	}
 	t, err := ktx2.Open(cooked)
 	if err != nil {
 		return err
 	}
 	f.Detail = fmt.Sprintf("%d×%d %s", t.Width, t.Height, t.Format)
+	if t.Cube {
+		f.Detail += " cube"
+	}
 	if loss := t.Loss().Color; loss > 0 {
-		f.PSNR = measure.PSNR(loss, max(t.Origin().Measured, 1)*t.Format.Channels())
+		f.PSNR = measure.PSNRUpTo(t.Format.Peak(), loss, max(t.Origin().Measured, 1)*t.Format.Channels())
 	}
 	level := 0
 	for level+1 < t.Levels && max(t.Width, t.Height)>>(level+1) >= thumbnailSide {

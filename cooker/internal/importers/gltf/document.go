@@ -250,9 +250,9 @@ type texture struct {
 	Source     *whole `json:"source"`
 	Extensions struct {
 		WebP  *otherSource `json:"EXT_texture_webp"`
-		Basis *struct{}    `json:"KHR_texture_basisu"`
+		Basis *otherSource `json:"KHR_texture_basisu"`
 		AVIF  *struct{}    `json:"EXT_texture_avif"`
-		DDS   *struct{}    `json:"MSFT_texture_dds"`
+		DDS   *otherSource `json:"MSFT_texture_dds"`
 	} `json:"extensions"`
 }
 

@@ -143,7 +143,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"export it again as glTF 2.0":     `{"accessors":{"a":{"type":"VEC3"}},"asset":{"version":1}}`,
 		`needs glTF "2.1"`:                changed(t, `"2.0"`, `"2.1","minVersion":"2.1"`),
 		"cut short":                       asGLB(sign, signData)[:200],
-		`extension "KHR_texture_basisu"`:  required("KHR_texture_basisu"),
+		`extension "EXT_texture_avif"`:    required("EXT_texture_avif"),
 		`buffer "gone.bin" not found`:     changed(t, "sign.bin", "gone.bin"),
 		`"/props/sign.bin" is an abs`:     changed(t, "sign.bin", "/props/sign.bin"),
 		`"C:\\art\\wood.png" is an abs`:   changed(t, "old%20wood.png", `C:\\art\\wood.png`),

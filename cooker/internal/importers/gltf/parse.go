@@ -169,7 +169,9 @@ var supportedExtensions = []string{
 	"KHR_mesh_quantization",
 	"KHR_meshopt_compression",
 	"KHR_node_visibility",
+	"KHR_texture_basisu",
 	"KHR_texture_transform",
+	"MSFT_texture_dds",
 	"KHR_xmp_json_ld",
 }
 

@@ -83,9 +83,9 @@ func (r *textureReader) resolve(use *textureUse, place string) (b binding, err e
 	}
 	picture := source.image()
 	if picture == nil {
-		if other := source.otherFormat(); other != "" {
+		if source.Extensions.AVIF != nil {
 			return b, problem.Problem{
-				Message: fmt.Sprintf("texture %v has its image only as %s, which Galley does not read", *use.Index, other),
+				Message: fmt.Sprintf("texture %v has its image only as AVIF, which Galley does not read", *use.Index),
 				Fix:     "export the model with PNG or JPEG images",
 			}
 		}
@@ -114,23 +114,13 @@ func (r *textureReader) resolve(use *textureUse, place string) (b binding, err e
 // image prefers a texture's own to the same picture in an extension's format,
 // which was most likely made from it.
 func (t *texture) image() *whole {
-	if t.Source == nil && t.Extensions.WebP != nil {
-		return t.Extensions.WebP.Source
+	source := t.Source
+	for _, other := range [...]*otherSource{t.Extensions.WebP, t.Extensions.DDS, t.Extensions.Basis} {
+		if source == nil && other != nil {
+			source = other.Source
+		}
 	}
-	return t.Source
-}
-
-// otherFormat names the kind of image that an extension gives a texture, if one does.
-func (t *texture) otherFormat() string {
-	switch e := t.Extensions; {
-	case e.Basis != nil:
-		return "Basis Universal"
-	case e.AVIF != nil:
-		return "AVIF"
-	case e.DDS != nil:
-		return "DDS"
-	}
-	return ""
+	return source
 }
 
 // bind points one of a material's maps at a binding's image, if it has one.

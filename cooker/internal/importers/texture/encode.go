@@ -8,7 +8,7 @@ import (
 	"github.com/galley/galley/cooker/internal/texture/mip"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/ktx2"
-	"github.com/galley/galley/internal/bcn"
+	"github.com/galley/galley/internal/pixel"
 )
 
 // encoded is a whole texture, and what was learnt in making it.
@@ -21,7 +21,7 @@ type encoded struct {
 // encode decodes the image, makes its levels and stores them.
 func (j job) encode(ctx context.Context, as storage) (encoded, error) {
 	chain, format := j.chain(as), j.format(as)
-	output, err := ktx2.New(ktx2.Shape{Format: format, Width: chain.Top.X, Height: chain.Top.Y, Levels: chain.Levels})
+	output, err := ktx2.New(ktx2.Shape{Format: format, Width: chain.Top.X, Height: chain.Top.Y, Levels: chain.Levels, Cube: j.file.Cube})
 	if err != nil {
 		return encoded{}, err
 	}
@@ -34,37 +34,38 @@ func (j job) encode(ctx context.Context, as storage) (encoded, error) {
 	// for another role or format runs to its end.
 	mayGiveUp := as.hasFloor() && !j.tentative && format != ktx2.BC4
 	read := func(pixels []byte) error {
-		if mayGiveUp && lost.isBoundUnder(as.hope(), chain.Top.X*chain.Top.Y) {
+		if mayGiveUp && lost.isBoundUnder(as.hope(), chain.Top.X*chain.Top.Y*j.faces()) {
 			return errHopeless
 		}
 		return rows.read(pixels)
 	}
-	err = chain.Run(ctx, j.source.Pool, read, func(band mip.Band) {
-		bandLoss := encodeBand(output, band, as.quality, chain.Content == mip.Color)
-		if band.Level == 0 {
-			lost.add(bandLoss)
+	for face := range j.faces() {
+		err := chain.Run(ctx, j.source.Pool, read, func(band mip.Band) {
+			bandLoss := encodeBand(output.Face(band.Level, face), format, band, as.quality, chain.Content == mip.Color)
+			if band.Level == 0 {
+				lost.add(bandLoss)
+			}
+		})
+		if err != nil {
+			return encoded{}, err
 		}
-	})
-	if err != nil {
-		return encoded{}, err
 	}
 	output.SetLoss(ktx2.Loss{Color: lost.sum.Color, Alpha: lost.sum.Alpha})
 	output.SetOrigin(ktx2.Origin{
-		Width:    j.file.Width,
-		Height:   j.file.Height,
+		Width:    chain.Source.X,
+		Height:   chain.Source.Y,
 		Measured: int(lost.sum.Texels),
 		Reason:   as.reason,
 		Bits:     j.file.Bits,
 		Dropped:  rows.warnings() != nil,
+		Clamped:  j.clamped,
 	})
 	return encoded{data: output.Bytes(), loss: lost.sum, rows: rows}, nil
 }
 
 func (j job) rows(format ktx2.Format) (checkedRows, error) {
 	decoded, err := j.file.Rows()
-	rows := checkedRows{rows: decoded, format: format}
-	// The setting is often a folder's default, and must spare the colour maps there.
-	rows.flipGreen = j.role == asset.RoleNormal && (j.source.Settings.Bool("flip_green") || j.has(asset.DirectX))
+	rows := checkedRows{rows: decoded, format: format, flipGreen: j.flipsGreen()}
 	if j.tentative {
 		rows.census = &census{size: image.Pt(j.file.Width, j.file.Height)}
 	}
@@ -74,7 +75,7 @@ func (j job) rows(format ktx2.Format) (checkedRows, error) {
 func (j job) chain(as storage) mip.Chain {
 	variant := j.source.Variant
 	chain := mip.Chain{
-		Source:  image.Pt(j.file.Width, j.file.Height),
+		Source:  j.sourceSize(),
 		Top:     j.size(),
 		Levels:  1,
 		Content: j.content(as),
@@ -110,16 +111,16 @@ func (j job) content(as storage) mip.Content {
 	return mip.Color
 }
 
-// encodeBand writes a band to its place in its level.
-func encodeBand(output ktx2.Writer, band mip.Band, quality bc.Quality, coverage bool) bc.Loss {
-	place := output.Level(band.Level)[output.Format.Size(band.Width, band.Y):]
+// encodeBand writes a band to its place in one face of its level.
+func encodeBand(face []byte, format ktx2.Format, band mip.Band, quality bc.Quality, coverage bool) bc.Loss {
+	place := face[format.Size(band.Width, band.Y):]
 	texels := band.Width * band.Height
-	blocks, compressed := bcn.OfVulkan(uint32(output.Format))
+	codec := pixel.Of(uint32(format)).Codec
 	switch {
-	case compressed:
+	case codec != 0:
 		pixels := bc.Band{Pixels: band.Pixels, Stride: 4 * band.Width, Width: band.Width, Height: band.Height, Coverage: coverage}
-		return bc.Encode(place, pixels, blocks, quality)
-	case output.Format == ktx2.R16:
+		return bc.Encode(place, pixels, codec, quality)
+	case format == ktx2.R16:
 		for i := range texels {
 			*(*[2]byte)(place[2*i:]) = [2]byte(band.Pixels[4*i:])
 		}

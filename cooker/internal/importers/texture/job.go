@@ -25,6 +25,8 @@ type job struct {
 	tentative bool
 	// lookUp says that the image is taken for a look-up table or a distance field.
 	lookUp bool
+	// clamped says that file is an HDR image whose values do not all fit in bytes.
+	clamped bool
 }
 
 func newJob(stored *decode.File, source *importer.Source, role asset.Role) job {
@@ -42,13 +44,37 @@ func (j job) has(flag asset.Flags) bool { return j.source.Variant.Flags&flag != 
 
 func (j job) setting(name string) string { return j.source.Settings.String(name) }
 
-// size is that of the image once it fits max_size.
-func (j job) size() image.Point {
-	return mip.Fit(image.Pt(j.file.Width, j.file.Height), j.source.Settings.Int("max_size"))
+// faces counts the images that the file has, one under another.
+func (j job) faces() int {
+	if j.file.Cube {
+		return ktx2.CubeFaces
+	}
+	return 1
+}
+
+// sourceSize is that of one face.
+func (j job) sourceSize() image.Point { return image.Pt(j.file.Width, j.file.Height/j.faces()) }
+
+// size is that of a face once it fits max_size.
+func (j job) size() image.Point { return mip.Fit(j.sourceSize(), j.source.Settings.Int("max_size")) }
+
+func (j job) quality() bc.Quality {
+	if j.setting("quality") == "best" {
+		return bc.Best
+	}
+	return bc.Default
+}
+
+// flipsGreen spares other roles, since the setting is often a folder's default.
+func (j job) flipsGreen() bool {
+	return j.role == asset.RoleNormal && (j.source.Settings.Bool("flip_green") || j.has(asset.DirectX))
 }
 
 // cook first tries what the pixels may show the image to be, whatever its name.
 func (j job) cook(ctx context.Context) (importer.Result, error) {
+	if j.file.HDR != nil {
+		return j.cookHDR(ctx)
+	}
 	if deep, may := j.asDeepGray(); may {
 		cooked, err := deep.encode(ctx, storage{format: ktx2.R16, reason: ktx2.DeepGray})
 		if !errors.Is(err, errNotGray) {

@@ -7,10 +7,12 @@ import (
 	"image"
 	"os"
 	"os/exec"
+	"slices"
 	"testing"
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/formats/asset"
+	"github.com/galley/galley/formats/ktx2"
 )
 
 func TestAgainstKTXParse(t *testing.T) {
@@ -33,6 +35,24 @@ func TestAgainstKTXParse(t *testing.T) {
 		node.Stdin, node.Stderr = bytes.NewReader(cooked.Bytes()), os.Stderr
 		if got, err := node.Output(); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s: ktx-parse found %d bytes of levels, want %d; %v", vkFormat, len(got), len(want), err)
+		}
+	}
+}
+
+func TestEveryFormatAgainstKTXParse(t *testing.T) {
+	for vkFormat, format := range map[string]ktx2.Format{
+		"R8_UNORM": ktx2.R8, "R8G8_UNORM": ktx2.RG8, "A2B10G10R10_UNORM_PACK32": ktx2.RGB10A2, "R16G16_UNORM": ktx2.RG16, "R16G16B16A16_UNORM": ktx2.RGBA16,
+		"R16_SFLOAT": ktx2.R16F, "R16G16_SFLOAT": ktx2.RG16F, "R16G16B16A16_SFLOAT": ktx2.RGBA16F,
+		"R32_SFLOAT": ktx2.R32F, "R32G32_SFLOAT": ktx2.RG32F, "R32G32B32A32_SFLOAT": ktx2.RGBA32F, "B10G11R11_UFLOAT_PACK32": ktx2.RG11B10F,
+		"BC1_RGB_UNORM_BLOCK": ktx2.BC1Opaque, "BC1_RGB_SRGB_BLOCK": ktx2.BC1OpaqueSRGB, "BC1_RGBA_UNORM_BLOCK": ktx2.BC1, "BC1_RGBA_SRGB_BLOCK": ktx2.BC1SRGB,
+		"BC2_UNORM_BLOCK": ktx2.BC2, "BC2_SRGB_BLOCK": ktx2.BC2SRGB, "BC3_UNORM_BLOCK": ktx2.BC3, "BC3_SRGB_BLOCK": ktx2.BC3SRGB,
+		"BC4_SNORM_BLOCK": ktx2.BC4Signed, "BC5_SNORM_BLOCK": ktx2.BC5Signed, "BC6H_UFLOAT_BLOCK": ktx2.BC6H, "BC6H_SFLOAT_BLOCK": ktx2.BC6HSigned,
+	} {
+		cube := noiseTexture(ktx2.Shape{Format: format, Width: 6, Height: 6, Levels: 2, Cube: true})
+		node := exec.Command("node", "testdata/ktx.cjs", vkFormat, "6", "6", "6")
+		node.Stdin, node.Stderr = bytes.NewReader(cube.Bytes()), os.Stderr
+		if got, err := node.Output(); err != nil || !bytes.Equal(got, slices.Concat(cube.Level(0), cube.Level(1))) {
+			t.Errorf("%s: ktx-parse found %d bytes of levels; %v", vkFormat, len(got), err)
 		}
 	}
 }

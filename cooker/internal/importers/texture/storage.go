@@ -41,10 +41,7 @@ const smallSide = 128
 
 // choose applies the rules that need no encoding.
 func (j job) choose() storage {
-	blocks := storage{format: blockFormats[j.role], reason: ktx2.Compressible}
-	if j.setting("quality") == "best" {
-		blocks.quality = bc.Best
-	}
+	blocks := storage{format: blockFormats[j.role], quality: j.quality(), reason: ktx2.Compressible}
 	size := j.size()
 	switch {
 	case j.setting("format") == "rgba8":
@@ -90,15 +87,19 @@ func (j job) asDeepGray() (deep job, may bool) {
 
 // mayBeUnnamedTable reports whether the image is a colour only by default.
 func (j job) mayBeUnnamedTable() bool {
-	return j.role == asset.RoleColor && j.source.Tentative && j.setting("format") == "auto"
+	return j.role == asset.RoleColor && j.source.Tentative && !j.file.Cube && j.setting("format") == "auto"
 }
 
-// hasMips follows the setting. An image that auto keeps exact, and that no
-// material uses, is most likely drawn at its own size.
+// hasMips follows the setting, or else a source that has them. An image that auto keeps exact, and that no
+// material uses, is most likely drawn at its own size, unless it is a sky.
 func (j job) hasMips(as storage) bool {
 	if j.setting("mips") != "" {
 		return j.source.Settings.Bool("mips")
 	}
+	if stored := j.stored.Stored; stored != nil && (stored.Levels > 1 || stored.WantsMips) {
+		return true
+	}
+	isLight := j.file.HDR != nil && as.reason != ktx2.NotLight && as.reason != ktx2.LookUp
 	_, compressed := j.format(as).Blocks()
-	return compressed || j.has(asset.InMaterial) || as.reason == ktx2.BySetting
+	return compressed || isLight || j.file.Cube || j.has(asset.InMaterial) || as.reason == ktx2.BySetting
 }

@@ -1,5 +1,5 @@
-// Package bc compresses RGBA8 pixels into BC7, BC5 and BC4 blocks, which
-// are the same on every CPU. An alpha of 0 or 255 is kept exactly.
+// Package bc compresses RGBA8 pixels into BC7, BC5 and BC4 blocks, and half floats
+// into BC6H. The blocks are the same on every CPU. An alpha of 0 or 255 is kept exactly.
 package bc
 
 import (
@@ -20,7 +20,7 @@ const (
 	Best
 )
 
-// Band is a strip of an image, as non-premultiplied RGBA8.
+// Band is a strip of an image, as non-premultiplied RGBA8, or for BC6H as RGBA16F.
 type Band struct {
 	Pixels []byte
 	// Stride is the distance between rows in bytes.
@@ -36,7 +36,8 @@ type Band struct {
 
 // Encode compresses a band into the first format.Size(band.Width, band.Height)
 // bytes of dst. Edge blocks repeat the last texel, and the loss counts only the
-// band's own pixels. BC5 takes red and green, and BC4 red.
+// band's own pixels. BC5 takes red and green, and BC4 red. BC6H clamps what
+// is negative or not finite, and measures its loss on the bits of half floats.
 //
 // The blocks depend on the band alone, so bands may be encoded concurrently.
 // Encode panics on a band of more than BandRows rows, or a slice that is too short.
@@ -46,6 +47,9 @@ func Encode(dst []byte, band Band, format bcn.Format, quality Quality) Loss {
 	}
 	if err := format.Check(band.Pixels, band.Stride, dst, band.Width, band.Height); err != nil {
 		panic("bc: " + err.Error())
+	}
+	if format == bcn.BC6H {
+		return encodeHalves(dst, band, quality)
 	}
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)

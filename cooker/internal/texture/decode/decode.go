@@ -22,7 +22,7 @@ const MaxSide = 16384
 // File is an image whose header has been read.
 type File struct {
 	Width, Height int
-	// Bits is the depth of a sample: 16, or 8 for any less.
+	// Bits is the depth of a sample, or 8 for any less.
 	Bits uint8
 	// Opaque says that the file has no way to hold alpha.
 	Opaque bool
@@ -32,6 +32,12 @@ type File struct {
 	Animated bool
 	// Memory estimates the bytes that decoding holds, beside the caller's rows.
 	Memory int64
+	// Cube says that the image is the six faces of a cube map, one under another.
+	Cube bool
+	// HDR is nil unless the file has floats.
+	HDR *HDR
+	// Stored is nil unless the file is in a GPU's format.
+	Stored *Stored
 	codec  codec
 	// exif is the file's metadata, as a TIFF structure.
 	exif []byte

@@ -117,10 +117,10 @@ func TestRefusals(t *testing.T) {
 		{data: bmp{depth: 24, data: "abc"}.bytes(), message: "too few bytes"},
 		{data: psd{channels: 4, depth: 8, mode: 4, data: "\x00\x00cmyk"}.bytes(), message: "CMYK"},
 		{data: psd{resources: "8BIM\x04\x21\x00\x00\x00\x00\x00\x05\x00\x00\x00\x01\x00", data: ".."}.bytes(), message: "no merged image"},
-		{data: []byte("DDS |\x00\x00\x00"), message: "a DDS texture"},
-		{data: []byte("\xabKTX 20\xbb\r\n\x1a\n"), message: "a KTX texture"},
+		{data: []byte("DDS |\x00\x00\x00"), message: "DDS texture is cut short"},
+		{data: []byte("\xabKTX 20\xbb\r\n\x1a\n"), message: "KTX2 texture is cut short"},
 		{data: []byte("8BPS\x00\x01"), message: "PSD is cut short"},
-		{data: []byte("#?RADIANCE\n"), message: "HDR"},
+		{data: []byte("#?RADIANCE\n"), message: "Radiance image is cut short"},
 		{data: []byte("version https://git-lfs.github.com/spec/v1\n"), message: "git lfs pull"},
 		{data: []byte("some words that are no image"), message: "not an image"},
 	} {

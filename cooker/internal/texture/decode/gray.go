@@ -16,7 +16,7 @@ func (f *File) Gray16() (*image.Gray16, error) {
 		}
 		return &image.Gray16{Pix: pixels, Stride: 2 * f.Width, Rect: image.Rect(0, 0, f.Width, f.Height)}, nil
 	}
-	if whole, isWhole := f.codec.(wholeImage); isWhole && f.Bits == 16 {
+	if whole, isWhole := f.codec.(grayCodec); isWhole && f.Bits == 16 {
 		return whole.gray16()
 	}
 	rows, err := f.Rows()
@@ -52,6 +52,11 @@ func (f *File) AsDeepGray() *File {
 	deep := *f
 	deep.codec = rowsFunc(source.deepRows)
 	return &deep
+}
+
+// grayCodec is a format that keeps its own precision as heights.
+type grayCodec interface {
+	gray16() (*image.Gray16, error)
 }
 
 // deepCodec is a format that may have 16 bits.
