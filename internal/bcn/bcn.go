@@ -29,25 +29,24 @@ const (
 // BlockSide is the width and height of a block in texels.
 const BlockSide = 4
 
-// codec is what sets a format apart. Those of half floats have no decode.
+// codec is what sets a format apart.
 type codec struct {
 	name            string
 	bytes, channels int
-	decode          func(*tile, []byte)
 }
 
 var codecs = [...]codec{
-	BC1:        {"BC1", 8, 3, (*tile).decodeBC1},
-	BC2:        {"BC2", 16, 3, (*tile).decodeBC2},
-	BC3:        {"BC3", 16, 3, (*tile).decodeBC3},
-	BC4:        {"BC4", 8, 1, (*tile).decodeBC4},
-	BC5:        {"BC5", 16, 2, (*tile).decodeBC5},
-	BC6H:       {"BC6H", 16, 3, nil},
-	BC7:        {"BC7", 16, 3, (*tile).decodeBC7},
-	BC1Opaque:  {"BC1 opaque", 8, 3, (*tile).decodeBC1Opaque},
-	BC4Signed:  {"BC4 signed", 8, 1, (*tile).decodeBC4Signed},
-	BC5Signed:  {"BC5 signed", 16, 2, (*tile).decodeBC5Signed},
-	BC6HSigned: {"BC6H signed", 16, 3, nil},
+	BC1:        {"BC1", 8, 3},
+	BC2:        {"BC2", 16, 3},
+	BC3:        {"BC3", 16, 3},
+	BC4:        {"BC4", 8, 1},
+	BC5:        {"BC5", 16, 2},
+	BC6H:       {"BC6H", 16, 3},
+	BC7:        {"BC7", 16, 3},
+	BC1Opaque:  {"BC1 opaque", 8, 3},
+	BC4Signed:  {"BC4 signed", 8, 1},
+	BC5Signed:  {"BC5 signed", 16, 2},
+	BC6HSigned: {"BC6H signed", 16, 3},
 }
 
 func (f Format) codec() *codec {
@@ -101,8 +100,8 @@ func (f Format) Decode(pixels []byte, stride int, blocks []byte, width, height i
 		for x := 0; x < width; x += BlockSide {
 			place := pixels[y*stride+x*pixelSize:]
 			columns, rows := min(width-x, BlockSide), min(height-y, BlockSide)
-			if c.decode != nil {
-				c.decode(&texels, blocks)
+			if pixelSize == 4 {
+				texels.decode(f, blocks)
 				texels.store(place, stride, columns, rows)
 			} else {
 				halves.decode(blocks, f == BC6HSigned)
@@ -112,6 +111,30 @@ func (f Format) Decode(pixels []byte, stride int, blocks []byte, width, height i
 		}
 	}
 	return nil
+}
+
+// decode is a switch, since a call through a table would put the tile on the heap.
+func (t *tile) decode(f Format, block []byte) {
+	switch f {
+	case BC1:
+		t.decodeBC1(block)
+	case BC2:
+		t.decodeBC2(block)
+	case BC3:
+		t.decodeBC3(block)
+	case BC4:
+		t.decodeBC4(block)
+	case BC5:
+		t.decodeBC5(block)
+	case BC7:
+		t.decodeBC7(block)
+	case BC1Opaque:
+		t.decodeBC1Opaque(block)
+	case BC4Signed:
+		t.decodeBC4Signed(block)
+	case BC5Signed:
+		t.decodeBC5Signed(block)
+	}
 }
 
 // Check reports whether pixels and blocks each have room for an image.
