@@ -69,8 +69,8 @@ func oversized() (trials []trial) {
 		trials = append(trials, trial{name: "size of " + file[0], files: one(file[0], hole(size)), command: file[2], want: tooLarge + file[1]})
 	}
 	return append(trials,
-		trial{name: "size of an MTL", files: files{obj: text("mtllib a.mtl\n" + triangle), "assets/a.mtl": hole(3 * gib)}, want: `"a.mtl": ` + tooLarge + "16 MiB"},
-		trial{name: "size of an include", files: files{wgsl: text(`#include "a.inc"`), "assets/a.inc": hole(3 * gib)}, want: `"a.inc": ` + tooLarge + "1 MiB"},
+		trial{name: "size of an MTL", files: files{obj: text("mtllib a.mtl\n" + triangle), "assets/a.mtl": hole(gib)}, want: "assets/a.mtl: " + tooLarge + "16 MiB"},
+		trial{name: "size of an include", files: files{wgsl: text(`#include "a.inc"`), "assets/a.inc": hole(gib)}, want: "assets/a.inc: " + tooLarge + "1 MiB"},
 		trial{name: "endless replay", command: "cook build && yes | galley replay /dev/stdin", want: tooLarge + "256 MiB", memory: 900 * mib},
 	)
 }
@@ -100,7 +100,7 @@ func tableTrials() []trial {
 		{name: "table columns", files: one(table, repeat(20_000, "c§,")), want: "limit of 16384 columns"},
 		{name: "table row", files: one(table, text("a,b\n1,2\n3,4\n5,6\n7,8\n"), repeat(16*mib, ",")), want: "row 6.*limit of 2 MiB"},
 		{name: "table quote", files: one(table, text("a,b\n1,\""), repeat(8*mib, "a\n")), want: "row 2.*a quote in it is never closed"},
-		{name: "table lines", files: one(table, repeat(17*mib, "1\n")), want: "limit of 16777216 lines"},
+		{name: "table lines", files: one(table, text("a\n"), repeat(17*mib, "1\n")), want: "limit of 16777216 lines"},
 		{name: "table cells", files: one(table, repeat(16_384, "c§,"), repeat(5000, "\n§,1")), want: "limit of 67108864 cells"},
 		{name: "table of a million rows", files: one(table, text("a,b,c\n"), repeat(1_000_000, "k§,§,1.5\n")), want: "1 cooked", passes: true},
 	}
