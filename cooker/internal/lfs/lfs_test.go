@@ -51,9 +51,15 @@ type server struct {
 	batches atomic.Int64
 	// before, if set, is called before each download.
 	before func(*http.Request)
+	// refused is a method that finds nothing.
+	refused string
 }
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == s.refused {
+		w.WriteHeader(http.StatusNotFound)
+		return
+	}
 	if r.Method == http.MethodGet {
 		if s.before != nil {
 			s.before(r)
@@ -71,7 +77,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewDecoder(r.Body).Decode(&batch)
 	var answers []string
 	for _, o := range batch.Objects {
-		answer := fmt.Sprintf(`"actions": {"download": {"href": "http://%s/%s"}}`, r.Host, o.OID)
+		answer := fmt.Sprintf(`"actions": {"download": {"href": "http://%s/%s?signature=secret"}}`, r.Host, o.OID)
 		if s.objects[o.OID] == "" {
 			answer = `"error": {"code": 404, "message": "no such art"}`
 		}
@@ -91,7 +97,8 @@ func serve(t *testing.T, s *server, count int, settings string) (files []lfs.Fil
 	t.Cleanup(listening.Close)
 	dir := scratch.Dir(t)
 	gittest.Must(t, dir, "init")
-	config := fmt.Sprintf("[http]\nproxy =\n[lfs]\nurl = %s\n%s[lfs \"transfer\"]\nmaxretries = 1\n", listening.URL, settings)
+	remote := strings.Replace(listening.URL, "://", "://ci:secret@", 1)
+	config := fmt.Sprintf("[http]\nproxy =\n[credential]\nhelper =\n[lfs]\nurl = %s\n%s[lfs \"transfer\"]\nmaxretries = 1\n", remote, settings)
 	if err := os.WriteFile(filepath.Join(dir, ".git", "config"), []byte(config), 0o666); err != nil {
 		t.Fatal(err)
 	}
@@ -128,6 +135,18 @@ func TestFetchAsksInBatchesAndOutlastsFailures(t *testing.T) {
 	}
 	if count, _ := objects.Fetched(); count != 248 || s.batches.Load() > 10 {
 		t.Errorf("fetched %d in %d batches", count, s.batches.Load())
+	}
+}
+
+func TestAFailureShowsNoCredential(t *testing.T) {
+	for _, refused := range []string{http.MethodPost, http.MethodGet} {
+		t.Run(refused, func(t *testing.T) {
+			file := serve(t, &server{refused: refused}, 1, "")[0]
+			_, err := lfs.NewObjects(t.Context(), nil).Place(file)
+			if err == nil || !strings.Contains(err.Error(), "not found: http://127.0.0.1") || strings.Contains(err.Error(), "secret") {
+				t.Error(err)
+			}
+		})
 	}
 }
 

@@ -73,7 +73,7 @@ func (r *repository) findStore() (string, error) {
 		said = fmt.Sprint(err)
 	}
 	return "", problem.Problem{
-		Message: "--lfs has files to fetch, and `git lfs env` does not work here: " + said,
+		Message: "--lfs has files to fetch, and `git lfs env` does not work here: " + withoutSecrets(said),
 		Fix:     "install git and Git LFS, and build in a clone that git accepts",
 	}
 }
@@ -142,7 +142,7 @@ func (r *repository) download(batch []*object) {
 	for _, one := range batch {
 		if !one.isHere() && explained < mostExplained {
 			explained++
-			one.reason = r.explain(one)
+			one.reason = withoutSecrets(r.explain(one))
 		}
 		if one.isHere() {
 			r.fetched.Add(1)
