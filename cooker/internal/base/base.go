@@ -24,12 +24,20 @@ type Base struct {
 	Paths func() []string
 }
 
-// Open mounts a project's base, if it is a mod.
-func Open(p *project.Project) (*Base, error) {
+// Open mounts a project's base, if it is a mod. Place says where the bytes of a pack are.
+func Open(p *project.Project, place func(name string) (string, error)) (*Base, error) {
 	if p.Config.Mod == nil {
 		return nil, nil
 	}
-	stack, err := vfs.Open(p.BasePacks()...)
+	var mounts []vfs.Mount
+	for i, name := range p.BasePacks() {
+		bytesPath, err := place(name)
+		if err != nil {
+			return nil, problem.From(p.Config.Mod.Base[i], err)
+		}
+		mounts = append(mounts, vfs.Mount{Path: bytesPath, Name: name})
+	}
+	stack, err := vfs.New(mounts...)
 	if err != nil {
 		return nil, problem.Problem{Path: project.ConfigName, Message: "the mod's base: " + err.Error(), Fix: "base in [mod] lists the game's packs, relative to this file"}
 	}

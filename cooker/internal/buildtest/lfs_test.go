@@ -214,6 +214,30 @@ func TestLFSFetchesFromASubmodulesOwnRemote(t *testing.T) {
 	}
 }
 
+func TestLFSFetchesTheBaseOfAMod(t *testing.T) {
+	o := newOrigin(t, allButSidecars+"cook.toml !filter\n", map[string]string{"assets/art/t.png": string(picture(9))})
+	game := newFixture(t, sampleFiles())
+	base, _ := game.pack()
+	o.write("game.pak", base)
+	o.write("cook.toml", "[mod]\nid = 'mod'\nversion = '1.0.0'\nbase = ['game.pak']\n")
+	o.commit()
+	o.fetchesOnly("game.pak", "assets/art/t.png")
+
+	clone := o.pointers()
+	clone.options.LFS = false
+	if _, err := inspect.Unshipped(t.Context(), clone.options); err == nil || len(o.downloaded(clone)) > 0 {
+		t.Errorf("a question fetched %q: %v", o.downloaded(clone), err)
+	}
+	clone.options.LFS = true
+	clone.build()
+	clone.options.LFS = false
+	_, err := inspect.Unshipped(t.Context(), clone.options)
+	clone.must(err)
+	if got := clone.fails(); !strings.Contains(got, "game.pak: is a Git LFS pointer") {
+		t.Error(got)
+	}
+}
+
 func TestLFSNamesTheFileThatItCannotHave(t *testing.T) {
 	o := newOrigin(t, allButSidecars, art())
 	stored := func(name string) string { return o.path(filepath.Join(".git", o.object(name))) }

@@ -22,6 +22,13 @@ type File struct {
 	Pointer
 }
 
+// ReadFile reads the pointer at a place on disk.
+func ReadFile(name string) (File, error) {
+	text, readErr := os.ReadFile(name)
+	pointer, parseErr := Parse(text)
+	return File{Name: name, Pointer: pointer}, cmp.Or(readErr, parseErr)
+}
+
 // Objects gets objects for one build, and tries each at most once. Its methods may
 // be called from many goroutines.
 type Objects struct {
@@ -67,6 +74,15 @@ func (o *Objects) Place(file File) (string, error) {
 	}
 	r.fetch(o.pool, []*object{wanted})
 	return wanted.place, wanted.check()
+}
+
+// Stored is Place with no download.
+func (o *Objects) Stored(file File) (name string, found bool) {
+	_, wanted, err := o.find(file)
+	if err != nil || !wanted.isHere() {
+		return "", false
+	}
+	return wanted.place, wanted.check() == nil
 }
 
 // Fetched counts the objects that were downloaded, and their bytes.

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 
 	"github.com/galley/galley/cooker/internal/jobs"
 	"github.com/galley/galley/cooker/internal/lfs"
@@ -13,15 +14,36 @@ import (
 // openLFS readies a session to follow Git LFS pointers. It starts no process.
 func (s *Session) openLFS(ctx context.Context) {
 	s.notes = s.Caches.Notes(s.RemoteWrite)
+	s.objects = lfs.NewObjects(ctx, s.pool)
 	if !s.LFS {
 		return
 	}
-	s.pointers = &scan.Pointers{Objects: lfs.NewObjects(ctx, s.pool), Notes: s.notes, Distrust: s.Check}
+	s.pointers = &scan.Pointers{Objects: s.objects, Notes: s.notes, Distrust: s.Check}
 	if s.Shard.Count > 0 {
 		s.part = &shard.Part{Shard: s.Shard, Notes: s.notes, Scope: s.scope, LeftToLast: s.isOnlyCopied}
 		s.pointers.Choose = s.part.Choose
 		s.Frozen = true // It sees too little to tell a move from a deletion.
 	}
+}
+
+// placeOfBase returns where the bytes of one of a mod's base packs are.
+func (s *Session) placeOfBase(name string) (string, error) {
+	if _, err := scan.ReadFile(name, lfs.MaxPointerSize); !errors.Is(err, scan.ErrPointer) {
+		return name, nil // Mounting reports any other failure.
+	}
+	file, err := lfs.ReadFile(name)
+	if err != nil {
+		return "", err
+	}
+	if s.LFS {
+		return s.objects.Place(file)
+	}
+	if s.RecallPointers {
+		if stored, found := s.objects.Stored(file); found {
+			return stored, nil
+		}
+	}
+	return "", scan.ErrPointer
 }
 
 // isOnlyCopied reports whether a file, if it ships, is shipped from where it lies.

@@ -15,6 +15,7 @@ import (
 	"github.com/galley/galley/cooker/internal/importers"
 	"github.com/galley/galley/cooker/internal/inputs"
 	"github.com/galley/galley/cooker/internal/jobs"
+	"github.com/galley/galley/cooker/internal/lfs"
 	"github.com/galley/galley/cooker/internal/memo"
 	"github.com/galley/galley/cooker/internal/plan"
 	"github.com/galley/galley/cooker/internal/remote"
@@ -81,10 +82,11 @@ type Session struct {
 	profile settings.Values
 	pool    *work.Pool
 	// base is nil until OpenBase.
-	base   *base.Base
-	scope  cache.Scope
-	origin plan.Origin
-	notes  *caches.Notes
+	base    *base.Base
+	scope   cache.Scope
+	origin  plan.Origin
+	notes   *caches.Notes
+	objects *lfs.Objects
 	// pointers is nil without LFS, and part unless the session is a shard too.
 	pointers *scan.Pointers
 	part     *shard.Part
@@ -156,9 +158,7 @@ func (s *Session) run(ctx context.Context, action Action) (err error) {
 	s.Disk.Sweep(s.Project.Root)
 	s.Disk.Sweep(s.Project.StatePath(""))
 	err = action(s)
-	if s.pointers != nil {
-		s.Report.Fetched, s.Report.FetchedSize = s.pointers.Objects.Fetched()
-	}
+	s.Report.Fetched, s.Report.FetchedSize = s.objects.Fetched()
 	warning, closeErr := s.Caches.Close(s.cacheLimit(s.Project.Config.CacheSize))
 	// A server's trouble is no fault of the sources, so it comes after Strict has had its say.
 	for _, trouble := range problem.From("", warning) {
@@ -173,7 +173,7 @@ func (s *Session) run(ctx context.Context, action Action) (err error) {
 // OpenBase mounts the base of a mod, for the rest of the session. Without it,
 // a mod's sources override nothing.
 func (s *Session) OpenBase() (err error) {
-	s.base, err = base.Open(s.Project)
+	s.base, err = base.Open(s.Project, s.placeOfBase)
 	return err
 }
 

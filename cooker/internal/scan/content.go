@@ -93,7 +93,7 @@ func ReadFile(name string, limit uint32) ([]byte, error) {
 	}
 	data, err := os.ReadFile(name)
 	if lfs.IsPointer(data) {
-		return nil, errPointer
+		return nil, ErrPointer
 	}
 	return data, err
 }

@@ -43,7 +43,8 @@ type pointer struct {
 	followed func() *File
 }
 
-var errPointer = problem.Problem{
+// ErrPointer is the error for a pointer in a build that does not follow them.
+var ErrPointer = problem.Problem{
 	Message: "is a Git LFS pointer, not the file itself",
 	Fix:     "run `git lfs install && git lfs pull`, or build with --lfs",
 }
@@ -51,7 +52,7 @@ var errPointer = problem.Problem{
 // takePointer is the hashing of a file that turns out to be a pointer.
 func (f *File) takePointer(data []byte, options *Options) error {
 	if options.Pointers == nil {
-		return errPointer
+		return ErrPointer
 	}
 	if f.IsPointer() {
 		return errors.New("is a Git LFS pointer to another pointer")
@@ -97,7 +98,7 @@ func (p Place) bytesPath() (string, error) {
 	case p.File.pointer == nil:
 		return p.Folder.DiskPathOf(p.File), nil
 	case p.File.pointer.objects == nil:
-		return "", errPointer
+		return "", ErrPointer
 	}
 	return p.File.pointer.objects.Place(p.object())
 }

@@ -3,7 +3,6 @@ package scan
 import (
 	"cmp"
 	"errors"
-	"os"
 
 	"github.com/galley/galley/cooker/internal/lfs"
 	"github.com/galley/galley/internal/sidecar"
@@ -15,15 +14,14 @@ import (
 func (f *Folder) peekSidecar() ([]byte, error) {
 	name := f.DiskPathOf(f.Sidecar)
 	data, err := ReadFile(name, sidecar.MaxSize)
-	if f.pointers == nil || !errors.Is(err, errPointer) {
+	if f.pointers == nil || !errors.Is(err, ErrPointer) {
 		return data, err
 	}
-	text, readErr := os.ReadFile(name)
-	parsed, parseErr := lfs.Parse(text)
-	if err := cmp.Or(readErr, parseErr, CheckSize(parsed.Size, sidecar.MaxSize)); err != nil {
+	file, err := lfs.ReadFile(name)
+	if err := cmp.Or(err, CheckSize(file.Size, sidecar.MaxSize)); err != nil {
 		return nil, err
 	}
-	object, err := f.pointers.Objects.Place(lfs.File{Name: name, Pointer: parsed})
+	object, err := f.pointers.Objects.Place(file)
 	if err != nil {
 		return nil, err
 	}
