@@ -29,6 +29,8 @@ type Source struct {
 	// Inputs supplies everything else, and records it for the cache key. An
 	// input that does not exist is an error that wraps fs.ErrNotExist.
 	Inputs func(Input) ([]byte, error)
+	// Gather is nil unless files may have to be downloaded. Expect calls it.
+	Gather func(names []string)
 }
 
 // Space says where an input comes from.
@@ -67,6 +69,14 @@ func (i Input) ID() (asset.ID, bool) {
 // so backslashes and another letter case are found, and it cannot leave the
 // project.
 func (s *Source) Read(name string) ([]byte, error) { return s.Inputs(Input{File, name}) }
+
+// Expect says which files the import is about to Read, so that a build with --lfs
+// downloads them in one batch. It changes no result.
+func (s *Source) Expect(names []string) {
+	if s.Gather != nil {
+		s.Gather(names)
+	}
+}
 
 // ReadID is Read for the source that has an id, wherever it is.
 func (s *Source) ReadID(id asset.ID) ([]byte, error) { return s.Inputs(Input{Identified, id.String()}) }

@@ -1,6 +1,7 @@
 package buildtest
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -235,6 +236,29 @@ func TestLFSFetchesTheBaseOfAMod(t *testing.T) {
 	clone.must(err)
 	if got := clone.fails(); !strings.Contains(got, "game.pak: is a Git LFS pointer") {
 		t.Error(got)
+	}
+}
+
+func TestLFSFetchesTheSpritesOfAnAtlasInOneBatch(t *testing.T) {
+	files := map[string]string{"assets/ui.atlas.toml": "sprites = ['*.png']\nexclude = ['0.png']\n"}
+	for i := range 5 {
+		files[fmt.Sprintf("assets/%d.png", i)] = string(picture(i))
+	}
+	o := newOrigin(t, allButSidecars+"*.toml !filter\n", files)
+	o.pointers().build()
+	o.write("assets/ui.atlas.toml", files["assets/ui.atlas.toml"]+"padding = 2\n")
+	o.commit()
+
+	// Git lfs starts the agent of a file remote once for each batch.
+	clone := o.pointers()
+	clone.git("config", "lfs.standalonetransferagent", "counted")
+	clone.git("config", "lfs.customtransfer.counted.path", "sh")
+	clone.git("config", "lfs.customtransfer.counted.args", "-c 'echo batch >>.git/batches; exec git-lfs standalone-file'")
+	clone.git("config", "lfs.customtransfer.counted.concurrent", "false")
+	clone.options.Jobs = 1
+	result := o.packsAlike(clone)
+	if batches := clone.files(".git/batches")[""]; result.Fetched != 4 || batches != "batch\n" {
+		t.Errorf("fetched %d in %q", result.Fetched, batches)
 	}
 }
 

@@ -58,6 +58,23 @@ func (r *Recorder) Read(input importer.Input) ([]byte, error) {
 	return data, nil
 }
 
+// Gatherer returns what serves as importer.Source.Gather.
+func (r *Recorder) Gatherer() func(names []string) {
+	tree := r.reader.Tree()
+	if !tree.FollowsPointers() {
+		return nil
+	}
+	return func(names []string) {
+		var places []scan.Place
+		for _, name := range names {
+			if found := r.source.Locate(name); found.File != nil {
+				places = append(places, scan.Place{Folder: found.Folder.Folder, File: found.File})
+			}
+		}
+		_ = tree.Fetch(places) // The reads that follow meet the same failure.
+	}
+}
+
 func (r *Recorder) read(input importer.Input) ([]byte, asset.Hash, error) {
 	found := r.reader.scanned(r.source, input)
 	if found.File == nil {

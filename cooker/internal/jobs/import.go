@@ -92,7 +92,7 @@ func (a *attempt) probe() (importer.Job, error) {
 	if err != nil {
 		return importer.Job{}, err
 	}
-	return t.With.Probe(a.ctx, &importer.Source{Data: data, Settings: t.Values, Variant: t.Variant, Tentative: t.Tentative, Pool: a.Pool, Inputs: a.inputs.Read})
+	return t.With.Probe(a.ctx, &importer.Source{Data: data, Settings: t.Values, Variant: t.Variant, Tentative: t.Tentative, Pool: a.Pool, Inputs: a.inputs.Read, Gather: a.inputs.Gatherer()})
 }
 
 // sourceBytes returns the very bytes that the task's recipe names.

@@ -45,6 +45,7 @@ func openSprites(source *importer.Source) (*recipe, []*sprite, error) {
 	if len(names) > maxFrames {
 		return nil, nil, tooMuch(maxFrames, "frames")
 	}
+	source.Expect(names)
 	sprites, failures := make([]*sprite, len(names)), make([]error, len(names))
 	source.Pool.For(len(names), func(i int) {
 		sprites[i], failures[i] = readSprite(source, names[i])
