@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -14,21 +13,26 @@ func init() {
 	register(benchmark{name: "shards", about: "a large project in four shards of one core each, beside one such job", run: benchShards})
 }
 
-var shardCopies = flag.Int("copies", 50, "how many unlike copies of the kits and game textures the project of shards has")
+var (
+	shardCopies  = flag.Int("copies", 50, "how many unlike copies of the kits and game textures the project of shards has")
+	shardsOrigin = flag.String("origin", "", "a folder in which one run of shards only sets up, and with which later ones time only --lfs")
+)
 
 const shardCount = 4
 
+// localState is what a job leaves in a project.
+var localState = []string{".cook", "build", "game.pak", ".git/lfs"}
+
 func benchShards(h *harness) error {
-	origin, err := h.folder()
-	if err != nil {
-		return err
+	if *shardsOrigin != "" {
+		return benchKeptShards(h, filepath.Join(*shardsOrigin, fmt.Sprintf("shards-%d", *shardCopies)))
 	}
+	origin := filepath.Join(h.scratch, "origin")
 	if err := writeLargeProject(h, origin, *shardCopies); err != nil {
 		return err
 	}
 	fmt.Println("  a full checkout, which is not itself timed:")
-	full := func() (string, error) { return origin, removeAll(origin, ".cook", "build", "game.pak") }
-	if err := raceShards(h, full); err != nil {
+	if err := raceShards(h, origin); err != nil {
 		return err
 	}
 	if _, found := h.peer("git-lfs"); !found {
@@ -37,25 +41,44 @@ func benchShards(h *harness) error {
 	if err := commitToLFS(origin); err != nil {
 		return err
 	}
+	return raceOnPointers(h, origin)
+}
+
+// benchKeptShards keeps the set-up apart, since only the race needs a quiet machine.
+func benchKeptShards(h *harness, origin string) error {
+	if _, err := os.Stat(origin); err == nil {
+		return raceOnPointers(h, origin)
+	}
+	unfinished := origin + ".part"
+	if err := os.RemoveAll(unfinished); err != nil {
+		return err
+	}
+	if err := writeLargeProject(h, unfinished, *shardCopies); err != nil {
+		return err
+	}
+	if err := commitToLFS(unfinished); err != nil {
+		return err
+	}
+	fmt.Println("  set up; run the same command again to time it")
+	return os.Rename(unfinished, origin)
+}
+
+func raceOnPointers(h *harness, origin string) error {
 	fmt.Println("  a clone of Git LFS pointers, with the downloads from a file remote timed:")
 	clone := filepath.Join(h.scratch, "clone")
-	pointers := func() (string, error) {
-		if err := removeAll(h.scratch, "clone"); err != nil {
-			return "", err
-		}
-		return clone, git(h.scratch, "clone", "-q", "file://"+filepath.ToSlash(origin), clone)
+	if err := cloneOfPointers(origin, clone); err != nil {
+		return err
 	}
-	return raceShards(h, pointers, "--lfs")
+	return raceShards(h, clone, "--lfs")
 }
 
 // raceShards times each job by itself, in a checkout with no local state. The shards
 // meet in a folder, which the job of the whole starts by emptying.
-func raceShards(h *harness, checkout func() (string, error), flags ...string) error {
+func raceShards(h *harness, project string, flags ...string) error {
 	shared := filepath.Join(h.scratch, "shared-cache")
 	job := func(args ...string) side {
 		return func() (timing, error) {
-			project, err := checkout()
-			if err != nil {
+			if err := removeAll(project, localState...); err != nil {
 				return timing{}, err
 			}
 			command, err := h.cook(project, slices.Concat(args, flags, []string{"-j", "1"})...)
@@ -84,10 +107,10 @@ func raceShards(h *harness, checkout func() (string, error), flags ...string) er
 	for number := 1; number <= shardCount; number++ {
 		slowest.wall = max(slowest.wall, times[number].wall)
 		slowest.cpu = max(slowest.cpu, times[number].cpu)
-		printRatio(fmt.Sprintf("shard %d", number), times[number].wall, "", 0)
+		printRatio(fmt.Sprintf("shard %d, with %s of CPU", number, brief(times[number].cpu)), times[number].wall, "", 0)
 	}
 	whole, last := times[0], times[shardCount+1]
-	printRatio("the last job", last.wall, "", 0)
+	printRatio(fmt.Sprintf("the last job, with %s of CPU", brief(last.cpu)), last.wall, "", 0)
 	printRatio("the slowest shard and the last job", slowest.wall+last.wall, "one job", whole.wall)
 	printRatio("the same in CPU time", slowest.cpu+last.cpu, "one job", whole.cpu)
 	return nil
@@ -100,31 +123,4 @@ func removeAll(dir string, names ...string) error {
 		}
 	}
 	return nil
-}
-
-// commitToLFS makes a repository of a project, with all its art in Git LFS.
-func commitToLFS(project string) error {
-	const attributes = "assets/** filter=lfs -text\nassets.toml !filter\n"
-	return cmp.Or(
-		removeAll(project, ".cook", "build", "game.pak"),
-		writeNew(filepath.Join(project, ".gitattributes"), false, attributes),
-		git(project, "init", "-q"),
-		git(project, "add", "-A"),
-		git(project, "commit", "-qm", "Add the art"),
-		// The clones need only what git has.
-		removeAll(project, "assets"),
-	)
-}
-
-// git runs a command that downloads no object from Git LFS.
-func git(dir string, args ...string) error {
-	var settings []string
-	for _, setting := range []string{"user.name=bench", "user.email=bench@example.invalid", "gc.auto=0", "filter.lfs.process=git-lfs filter-process"} {
-		settings = append(settings, "-c", setting)
-	}
-	command := exec.Command("git", append(settings, args...)...)
-	command.Dir = dir
-	command.Env = append(os.Environ(), "GIT_LFS_SKIP_SMUDGE=1")
-	_, err := timeCommand(command)
-	return err
 }
