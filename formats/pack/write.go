@@ -26,6 +26,9 @@ type Options struct {
 	// Jobs is how many blobs are read and compressed at once. Zero means one
 	// for each core. The pack does not depend on it.
 	Jobs int
+	// Written, if set, is called between reads whenever all that they have returned
+	// is written, so that its memory may be used again.
+	Written func()
 }
 
 // batchSize is how many bytes of blobs are prepared before they are written.
@@ -36,7 +39,7 @@ const batchSize = 16 << 20
 // Read is called once for each distinct blob, from several goroutines. The
 // pack does not depend on the order of items, as with EncodeIndex.
 func Write(w io.Writer, header Header, items []Item, read func(i int) ([]byte, error), options Options) error {
-	out := writer{file: bufio.NewWriterSize(w, 256<<10), items: slices.Clone(items), read: read, jobs: cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))}
+	out := writer{file: bufio.NewWriterSize(w, 256<<10), items: slices.Clone(items), read: read, written: options.Written, jobs: cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))}
 	if options.Compress {
 		// The best level uses floating point, and so can differ between processors.
 		encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithEncoderConcurrency(out.jobs), zstd.WithEncoderCRC(false))
@@ -78,6 +81,7 @@ type writer struct {
 	err     error
 	items   []Item
 	read    func(int) ([]byte, error)
+	written func()
 	encoder *zstd.Encoder
 	jobs    int
 }
@@ -145,6 +149,9 @@ func (w *writer) putBatch(batch []int) error {
 	}
 	for n, i := range batch {
 		w.items[i].Offset = w.put(blobs[n], blob.Alignment)
+	}
+	if w.written != nil {
+		w.written()
 	}
 	return w.err
 }

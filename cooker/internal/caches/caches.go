@@ -58,12 +58,15 @@ func (c *Caches) Local() (*store.Store, error) {
 func (c *Caches) Err() error { return c.localErr }
 
 // Object returns a blob from the local cache.
-func (c *Caches) Object(hash asset.Hash) ([]byte, bool) {
+func (c *Caches) Object(hash asset.Hash) ([]byte, bool) { return c.ObjectIn(nil, hash) }
+
+// ObjectIn is Object for a caller that has room for the bytes, which may be used.
+func (c *Caches) ObjectIn(room []byte, hash asset.Hash) ([]byte, bool) {
 	local, err := c.Local()
 	if err != nil {
 		return nil, false
 	}
-	return local.Object(hash)
+	return local.ObjectIn(room, hash)
 }
 
 // Recent returns a blob that the local cache still has in memory. It opens

@@ -46,6 +46,7 @@ func (s *Session) writePack(ctx context.Context, published *publish.Folder, item
 	if err != nil {
 		return err
 	}
+	var batch room
 	read := func(i int) ([]byte, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -53,10 +54,12 @@ func (s *Session) writePack(ctx context.Context, published *publish.Folder, item
 		if data, found := s.Caches.Recent(items[i].Hash); found {
 			return data, nil
 		}
-		return published.Read(&items[i])
+		data := batch.take(items[i].Size)
+		return data, published.Read(data, &items[i])
 	}
+	options := pack.Options{Compress: packing.Compress, Jobs: s.pool.Cores(), Written: batch.empty}
 	return s.Disk.Output(packing.File, func(w io.Writer) error {
-		return pack.Write(w, s.header(), items, read, pack.Options{Compress: packing.Compress, Jobs: s.pool.Cores()})
+		return pack.Write(w, s.header(), items, read, options)
 	})
 }
 

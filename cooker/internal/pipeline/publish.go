@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/galley/galley/cooker/internal/jobs"
@@ -68,11 +69,16 @@ func (s *Session) header() pack.Header {
 // blobWriter knows where an item's bytes are: in the local cache, or for a large
 // source that ships as it is, in that source alone.
 func (s *Session) blobWriter(ctx context.Context, inSource func() map[asset.Hash]*source.Source) func(io.Writer, *pack.Item) error {
+	// Fresh memory for each blob would cost as much as writing it.
+	rooms := sync.Pool{New: func() any { return new([]byte) }}
 	return func(w io.Writer, item *pack.Item) error {
 		if item.Size >= jobs.LeftInSource && inSource()[item.Hash] != nil {
 			return copySource(ctx, w, inSource()[item.Hash])
 		}
-		data, found := s.Caches.Object(item.Hash)
+		room := rooms.Get().(*[]byte)
+		defer rooms.Put(room)
+		*room = slices.Grow(*room, int(min(item.Size, roomSize)))
+		data, found := s.Caches.ObjectIn(*room, item.Hash)
 		if !found || uint64(len(data)) != item.Size {
 			return publish.LostError{item.Hash}
 		}

@@ -20,7 +20,6 @@ import (
 
 	"github.com/galley/galley/cooker/work"
 	"github.com/galley/galley/formats/asset"
-	"github.com/galley/galley/formats/blob"
 	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/internal/disk"
 )
@@ -181,15 +180,14 @@ func (f *Folder) swapRoot(ctx context.Context, root []byte) error {
 
 func (f *Folder) syncFolder() error { return f.build.Disk.SyncFolder(f.build.Dir) }
 
-// Read returns a published blob.
-func (f *Folder) Read(item *pack.Item) ([]byte, error) {
+// Read fills data, which has an item's size, with its published blob.
+func (f *Folder) Read(data []byte, item *pack.Item) error {
 	first := *f.firsts.slot(&item.Hash) - 1
 	file, err := os.Open(f.path(pack.SegmentName(f.segments[f.numbers[first]].name)))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { _ = file.Close() }()
-	data := make([]byte, item.Size, blob.Align(item.Size))
 	_, err = file.ReadAt(data, int64(f.build.Items[first].Offset))
-	return data, err
+	return err
 }

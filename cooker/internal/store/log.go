@@ -81,12 +81,15 @@ func (e *entry) cost() int64 {
 	return 2*entrySize + int64(blob.Align(e.size))
 }
 
-// read returns an entry's data if it is sound.
-func (e *entry) read(file sized) ([]byte, bool) {
+// read returns an entry's data if it is sound, in room if that is large enough.
+func (e *entry) read(file sized, room []byte) ([]byte, bool) {
 	if !e.within(file.size()) {
 		return nil, false
 	}
-	data := make([]byte, e.size, blob.Align(e.size))
+	if room == nil || uint64(cap(room)) < e.size {
+		room = make([]byte, blob.Align(e.size))
+	}
+	data := room[:e.size]
 	_, err := file.ReadAt(data, int64(e.offset))
 	return data, err == nil && newEntry(e.name, data, 0).sum == e.sum
 }

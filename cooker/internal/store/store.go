@@ -107,7 +107,7 @@ func open(dir string, d disk.Disk, take func(*flock.Flock) (bool, error)) (*Stor
 
 // Get returns the newest sound record under a key, and marks it as used.
 func (s *Store) Get(key Key) (Record, bool) {
-	data, found := s.read(name{key, recordEntry})
+	data, found := s.read(name{key, recordEntry}, nil)
 	if !found {
 		return Record{}, false
 	}
@@ -127,7 +127,12 @@ func (s *Store) Touch(key Key) {
 }
 
 // Object returns the bytes that have a hash. They must not be changed.
-func (s *Store) Object(hash asset.Hash) ([]byte, bool) { return s.read(name{hash, objectEntry}) }
+func (s *Store) Object(hash asset.Hash) ([]byte, bool) { return s.ObjectIn(nil, hash) }
+
+// ObjectIn is Object for a caller that has room for the bytes, which may be used.
+func (s *Store) ObjectIn(room []byte, hash asset.Hash) ([]byte, bool) {
+	return s.read(name{hash, objectEntry}, room)
+}
 
 // Recent is Object for those that are still in memory.
 func (s *Store) Recent(hash asset.Hash) ([]byte, bool) {
@@ -157,14 +162,14 @@ func (s *Store) Has(hash asset.Hash) bool {
 	return false
 }
 
-func (s *Store) read(n name) ([]byte, bool) {
+func (s *Store) read(n name, room []byte) ([]byte, bool) {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
 	if data, found := s.recent[n.hash]; found && n.kind == objectEntry {
 		return slices.Clip(data), true
 	}
 	for file, found := range s.copies(n) {
-		if data, sound := found.read(file); sound {
+		if data, sound := found.read(file, room); sound {
 			return data, true
 		}
 	}

@@ -131,7 +131,7 @@ func (s *Store) choose(limit Limit, keepInUse bool) map[name]bool {
 
 // closure returns a record and those of its objects that are not kept yet, with their cost.
 func (s *Store) closure(key Key, kept map[name]bool) (names []name, cost int64) {
-	data, _ := s.read(name{key, recordEntry})
+	data, _ := s.read(name{key, recordEntry}, nil)
 	record, sound := decodeRecord(data)
 	if !sound {
 		return nil, 0
@@ -162,7 +162,7 @@ func (s *Store) rewrite(ctx context.Context, logs []*log, keep func(name) bool) 
 			if !keep(e.name) || s.superseded(e) {
 				continue
 			}
-			if data, sound := e.read(l); sound {
+			if data, sound := e.read(l, nil); sound {
 				if err := cmp.Or(ctx.Err(), s.write(e.name, data, e.used)); err != nil {
 					return err
 				}
@@ -194,7 +194,7 @@ func (s *Store) superseded(e *entry) bool {
 		case other == e:
 			return false
 		default:
-			if _, sound := other.read(file); sound {
+			if _, sound := other.read(file, nil); sound {
 				return true
 			}
 		}
