@@ -13,6 +13,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/galley/galley/formats/model"
 	"github.com/galley/galley/formats/vec"
 	"github.com/galley/galley/runtime/game"
 	"github.com/galley/galley/runtime/input"
@@ -237,7 +238,8 @@ func TestReloadingKeepsTheLastGoodAsset(t *testing.T) {
 	s.write("wall.gltf", square{image: "paint.png", material: `"pbrMetallicRoughness": {"metallicFactor": 0, "baseColorFactor": [0, 0, 1, 1]}`}.String())
 	s.cook()
 	expect("a new model", 2, "")
-	s.cook(vfs.Mount{FS: fstest.MapFS{"wall.gltf": {Data: []byte("not a model")}}, Name: "junk"})
+	empty := model.Layout.Encode(make([][]byte, model.Layout.Sections)...)
+	s.cook(vfs.Mount{FS: fstest.MapFS{"wall.gltf": {Data: empty}}, Name: "junk"})
 	expect("a broken model", 2, "wall.gltf")
 
 	s.copy("builtin/assets/galley", "galley")
