@@ -3,7 +3,9 @@ package atlas
 import (
 	"fmt"
 	"image"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/blob"
@@ -29,6 +31,13 @@ func Link(data []byte, refs []asset.Ref) (Linked, error) {
 func (l *Linked) Images() []asset.Ref {
 	images := l.Refs[len(l.Pages):]
 	return images[:min(len(images), len(l.Sprites))]
+}
+
+// IsAsepriteName reports whether a path is that of an Aseprite file, the one kind of
+// image of which an atlas holds every frame.
+func IsAsepriteName(name string) bool {
+	extension := path.Ext(name)
+	return strings.EqualFold(extension, ".aseprite") || strings.EqualFold(extension, ".ase")
 }
 
 // IndexOf returns the place in Sprites of the one that was made from an image.

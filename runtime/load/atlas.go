@@ -105,7 +105,8 @@ func (s *Sprites) lacks(name string) error {
 }
 
 // Sprite finds an image wherever it ships: in its first atlas, or as a texture,
-// which is then a page of its own.
+// which is then a page of its own. An Aseprite file that ships as both comes from its
+// atlas, which has all of its frames.
 func Sprite[K Key](assets vfs.Assets, key K) (atlas.View, error) {
 	entry, err := Entry(assets, key)
 	if err != nil {
@@ -116,6 +117,10 @@ func Sprite[K Key](assets vfs.Assets, key K) (atlas.View, error) {
 		return packed(assets, entry)
 	case kind == asset.Atlas:
 		return alone(assets, entry)
+	case atlas.IsAsepriteName(entry.Path()):
+		if sprite, found := inAnyAtlas(assets, entry); found {
+			return sprite, nil
+		}
 	}
 	texture, err := openEntry(entry, asset.Texture, ktx2.Open)
 	if err != nil {
@@ -134,6 +139,23 @@ func packed(assets vfs.Assets, source vfs.Entry) (atlas.View, error) {
 		return atlas.View{}, holder.lacks(source.Path())
 	}
 	return holder.View(index), nil
+}
+
+// inAnyAtlas searches for an image that has a texture, which does not list its atlases.
+func inAnyAtlas(assets vfs.Assets, source vfs.Entry) (atlas.View, bool) {
+	for _, entry := range assets.Entries() {
+		if entry.Kind() != asset.Atlas {
+			continue
+		}
+		holder, err := Atlas(assets, entry.ID())
+		if err != nil || !holder.isCurrent(source) { // The error may be of any atlas.
+			continue
+		}
+		if index, found := holder.IndexOf(source.ID()); found {
+			return holder.View(index), true
+		}
+	}
+	return atlas.View{}, false
 }
 
 // alone opens a mod's Aseprite file, which replaces a sprite as an atlas of one.

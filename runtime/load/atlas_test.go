@@ -107,6 +107,20 @@ func TestModsReplaceOneSprite(t *testing.T) {
 	}
 }
 
+func TestAnAnimationThatAMaterialUsesKeepsItsFrames(t *testing.T) {
+	game := spriteGame()
+	game["assets/sign.obj"] = &fstest.MapFile{Data: []byte("mtllib sign.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl face\nf 1/1 2/1 3/1\n")}
+	game["assets/sign.mtl"] = &fstest.MapFile{Data: []byte("newmtl face\nmap_Kd ui/hero.aseprite\n")}
+	pack, err := packProject(t.TempDir(), "game", game)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := load.Texture(openPacks(t, pack), "ui/hero.aseprite"); err != nil {
+		t.Fatal(err)
+	}
+	checkSprites(t, map[string][]byte{"hero.aseprite": {3, 4, 5}}, pack)
+}
+
 func openPacks(t *testing.T, packs ...string) *vfs.Stack {
 	t.Helper()
 	stack, err := vfs.Open(packs...)

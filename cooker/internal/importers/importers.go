@@ -27,6 +27,7 @@ import (
 	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
+	atlasformat "github.com/galley/galley/formats/atlas"
 )
 
 var builtIn = []importer.Importer{
@@ -171,7 +172,7 @@ func (t *Table) ForSprite() *Entry {
 // AsSprite returns the type of a mod's file that replaces a sprite. A texture would
 // keep only the first frame of an Aseprite file, so that becomes an atlas.
 func (t *Table) AsSprite(file *scan.File) scan.Type {
-	if extension := strings.ToLower(path.Ext(file.Name)); extension != ".ase" && extension != ".aseprite" {
+	if !atlasformat.IsAsepriteName(file.Name) {
 		return file.Type
 	}
 	alone := t.Types[atlas.Extension]
