@@ -19,8 +19,8 @@ func (c *cook) exportCommand() *cobra.Command {
 		Long: `Rebuild an ordinary file from cooked bytes.
 
 FILE's extension chooses the format: .glb for a model, .png, .hdr or .ktx2 for a
-texture, .csv for a table and .level.toml for a level. A raw asset is written
-as it is.`,
+texture, .png or .aseprite for a sprite, .csv for a table and .level.toml for a
+level. A raw asset is written as it is.`,
 		Example: `  cook export units/worker.glb --lod 1 -o worker-lod1.glb
   cook export palette.png --mip 2 -o small.png`,
 		Args: cobra.ExactArgs(1),

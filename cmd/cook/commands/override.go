@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/galley/galley/cmd/cook/internal/export"
 	"github.com/galley/galley/cmd/cook/internal/override"
 	"github.com/galley/galley/cmd/internal/cli"
+	"github.com/galley/galley/cooker"
 	"github.com/galley/galley/internal/project"
 	"github.com/galley/galley/vfs"
 )
@@ -24,7 +24,8 @@ func (c *cook) overrideCommand() *cobra.Command {
 		Long: `In a mod, export a base asset as a source that replaces it.
 
 A texture becomes a .png, a model a .glb, a table a .csv and a level a
-.level.toml. assets.toml records what the file replaces, so it may be renamed.
+.level.toml. An animated image keeps its format and its frames. assets.toml
+records what the file replaces, so it may be renamed.
 Delete it to bring the base's asset back.`,
 		Example: `  cook override units.csv
   cook override 'Knight.glb#texture/knight_texture'
@@ -64,11 +65,7 @@ func (c *cook) startOverride(ctx context.Context, base *vfs.Snapshot, name strin
 	if err != nil {
 		return err
 	}
-	file, err := override.SourcePath(entry)
-	if err != nil {
-		return err
-	}
-	source, err := export.Asset(base, entry, file, export.Options{})
+	source, err := override.Source(base, entry)
 	if err != nil {
 		return err
 	}
@@ -80,7 +77,9 @@ func (c *cook) startOverride(ctx context.Context, base *vfs.Snapshot, name strin
 	if allCopies {
 		targets = copies
 	}
-	if file, err = override.Write(ctx, c.options(), targets, source); err != nil {
+	source.Targets = targets
+	file, err := cooker.AddOverride(ctx, c.options(), source)
+	if err != nil {
 		return err
 	}
 	return c.printOverride(project.Display(file), targets, len(copies)-len(targets))

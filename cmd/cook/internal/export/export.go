@@ -41,6 +41,7 @@ var formats = []struct {
 	{".png", asset.Texture, exportPNG},
 	{".hdr", asset.Texture, exportHDR},
 	{".png", asset.Sprite, exportSprite},
+	{".aseprite", asset.Sprite, exportAseprite},
 	{".csv", asset.Table, exportTable},
 	{".level.toml", asset.Level, exportLevel},
 }
@@ -52,7 +53,7 @@ func Asset(assets *vfs.Snapshot, entry vfs.Entry, fileName string, options Optio
 	if err != nil {
 		return nil, err
 	}
-	kind := entry.Kind()
+	kind := KindOf(entry)
 	refuse := func(reason string) error {
 		return RequestError{fmt.Errorf("%s is a %s, %s", entry.Path(), noun(kind), reason)}
 	}

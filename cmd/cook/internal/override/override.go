@@ -3,7 +3,6 @@
 package override
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -11,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/galley/galley/cmd/cook/internal/export"
 	"github.com/galley/galley/cooker"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/ktx2"
@@ -21,10 +21,31 @@ import (
 // extensions are those of the source that each kind is edited as.
 var extensions = map[asset.Kind]string{asset.Texture: ".png", asset.Model: ".glb", asset.Table: ".csv", asset.Level: ".level.toml"}
 
-// SourcePath returns the path, under assets/, of the source that overrides an
+// Source returns the file that overrides an asset, with no targets yet. An animation
+// keeps its name, since a PNG would make a still of it.
+func Source(base *vfs.Snapshot, entry vfs.Entry) (source cooker.Override, err error) {
+	if entry.Parent().IsZero() {
+		source.Data, err = export.Animation(base, entry)
+	}
+	if err != nil {
+		return source, err
+	}
+	if source.Data != nil {
+		source.Path = entry.Path()
+		return source, checkName(source.Path)
+	}
+	source.Path, err = sourcePath(entry)
+	if err != nil {
+		return source, err
+	}
+	source.Data, err = export.Asset(base, entry, source.Path, export.Options{})
+	return source, err
+}
+
+// sourcePath returns the path, under assets/, of the source that overrides an
 // asset. That of "hero.glb#texture/Skin" is "hero.Skin.png".
-func SourcePath(entry vfs.Entry) (string, error) {
-	name, kind := entry.Path(), entry.Kind().OfSource()
+func sourcePath(entry vfs.Entry) (string, error) {
+	name, kind := entry.Path(), export.KindOf(entry).OfSource()
 	extension, exported := extensions[kind]
 	if kind == asset.Texture {
 		extension = textureExtension(entry)
@@ -36,16 +57,22 @@ func SourcePath(entry vfs.Entry) (string, error) {
 		return "", fmt.Errorf("%s is a %s, which has no source of its own; override %s", name, kind, name[:at])
 	case isPart:
 		name = stem(name[:at]) + "." + strings.Map(portable, path.Base(name[at:])) + extension
+	case kind == asset.Atlas:
+		return "", fmt.Errorf("%s is an atlas, which a mod cannot pack again; override the images of its sprites", name)
 	case !exported && kind != asset.Raw:
 		return "", fmt.Errorf("%s is a %s, from which no source can be rebuilt; write one at %s", name, kind, project.Display(name))
 	case !strings.HasSuffix(strings.ToLower(name), extension):
 		name = stem(name) + extension
 	}
-	// The base may be a stranger's, and must not choose what is written where.
+	return name, checkName(name)
+}
+
+// checkName keeps a base, which may be a stranger's, from choosing what is written where.
+func checkName(name string) error {
 	if !filepath.IsLocal(filepath.FromSlash(name)) || slices.ContainsFunc(strings.Split(name, "/"), project.Hidden) || strings.EqualFold(path.Base(name), project.SidecarName) {
-		return "", fmt.Errorf("%q cannot be the name of a source", name)
+		return fmt.Errorf("%q cannot be the name of a source", name)
 	}
-	return name, nil
+	return nil
 }
 
 // textureExtension is that of the plainest file that holds all of a texture's largest level.
@@ -94,14 +121,4 @@ func Copies(base vfs.Assets, entry vfs.Entry) ([]vfs.Entry, error) {
 		}
 	}
 	return copies, nil
-}
-
-// Write adds a source to a mod, as the override of targets, and returns its
-// path under assets/. It never replaces a file.
-func Write(ctx context.Context, options cooker.Options, targets []vfs.Entry, source []byte) (written string, err error) {
-	name, err := SourcePath(targets[0])
-	if err != nil {
-		return "", err
-	}
-	return cooker.AddOverride(ctx, options, cooker.Override{Path: name, Data: source, Targets: targets})
 }
