@@ -10,6 +10,7 @@ import (
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/texture/decode"
+	"github.com/galley/galley/cooker/problem"
 	"github.com/galley/galley/cooker/settings"
 	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/ktx2"
@@ -45,6 +46,9 @@ func (Importer) Probe(_ context.Context, source *importer.Source) (importer.Job,
 	file, err := decode.Open(source.Data)
 	if err != nil {
 		return importer.Job{}, err
+	}
+	if file.Cube && source.Variant.Flags&asset.InMaterial != 0 {
+		return importer.Job{}, problem.Problem{Message: "the image is a cube map, and a material that uses it needs a flat one", Fix: "give the material a 2D image"}
 	}
 	role := cmp.Or(source.Variant.Role, asset.RoleColor)
 	if file.Stored != nil && source.Tentative {
