@@ -98,10 +98,7 @@ func (r *recipe) list(source *importer.Source) ([]string, error) {
 	for _, pattern := range r.sprites {
 		names, err := listImages(source, pattern)
 		if err == nil && len(names) == 0 {
-			err = problem.Problem{
-				Message: fmt.Sprintf("no image matches %q", pattern),
-				Fix:     `a pattern starts in this file's folder, or in assets/ if it starts with "/"; "ui/**" takes all of a folder`,
-			}
+			err = noImage(source, pattern)
 		}
 		if err != nil {
 			failure := problem.From("", err)[0]
@@ -126,6 +123,20 @@ func (r *recipe) list(source *importer.Source) ([]string, error) {
 		names = append(names, byKey[key])
 	}
 	return names, nil
+}
+
+// noImage says why a pattern gives no sprite.
+func noImage(source *importer.Source, pattern string) error {
+	if others, _ := source.List(pattern); len(others) > 0 { // listImages has had any error.
+		return problem.Problem{
+			Message: fmt.Sprintf("%q matches only files that cannot be sprites, such as %q", pattern, others[0]),
+			Fix:     "an atlas takes " + strings.Join(extensions, " "),
+		}
+	}
+	return problem.Problem{
+		Message: fmt.Sprintf("no image matches %q", pattern),
+		Fix:     `a pattern starts in this file's folder, or in assets/ if it starts with "/"; "ui/**" takes all of a folder`,
+	}
 }
 
 func listImages(source *importer.Source, pattern string) ([]string, error) {
