@@ -11,6 +11,7 @@ import (
 
 	"github.com/galley/galley/cooker/importer"
 	"github.com/galley/galley/cooker/internal/importers/texture"
+	"github.com/galley/galley/cooker/internal/texture/decode"
 	"github.com/galley/galley/formats/asset"
 )
 
@@ -62,8 +63,20 @@ func (s *search) list(folders string) ([]string, error) {
 		return nil, nil
 	}
 	return slices.DeleteFunc(names, func(name string) bool {
-		return stemOf(name) != s.stem || !slices.Contains(imageExtensions, strings.ToLower(path.Ext(name)))
+		return stemOf(name) != s.stem || !slices.Contains(imageExtensions, strings.ToLower(path.Ext(name))) || s.isFalseMatch(name)
 	}), err
+}
+
+// isFalseMatch reports whether a file has another extension than was written, and no
+// texture can be made of it. Such is the scene crate.ase beside crate.fbx.
+func (s *search) isFalseMatch(name string) bool {
+	written := s.written[len(s.written)-1]
+	extension := strings.ToLower(path.Ext(name))
+	if extension == path.Ext(written) || !slices.Contains([]string{".ase", ".ktx2", ".dds", ".hdr", ".exr"}, extension) {
+		return false
+	}
+	data, err := s.source.Read(name)
+	return err == nil && (decode.IsOtherASE(data) || decode.IsForeign(data))
 }
 
 // climb looks in all below the source's folder, then below its parent, and so on.
@@ -81,14 +94,28 @@ func (s *search) climb() (string, error) {
 	return "", err
 }
 
-// best prefers the name that ends most like the written path, and then the least deep.
+// best prefers the name that ends most like the written path, then the least deep, and
+// then the plainest format.
 func (s *search) best(names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
 	return slices.MinFunc(names, func(a, b string) int {
-		return cmp.Or(cmp.Compare(s.likeness(b), s.likeness(a)), cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")))
+		return cmp.Or(
+			cmp.Compare(s.likeness(b), s.likeness(a)),
+			cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")),
+			cmp.Compare(rankOf(a), rankOf(b)),
+		)
 	})
+}
+
+// rankOf puts PNG, TGA and TIFF before the formats that may have lost something.
+func rankOf(name string) int {
+	best := []string{".png", ".tga", ".tif", ".tiff"}
+	if rank := slices.Index(best, strings.ToLower(path.Ext(name))); rank >= 0 {
+		return rank
+	}
+	return len(best)
 }
 
 // likeness counts two for each folder that agrees, from the innermost, and one for the extension.
