@@ -57,7 +57,13 @@ func celChunk(frame atlas.Frame, whole *image.NRGBA) []byte {
 	var pixels bytes.Buffer
 	stream := zlib.NewWriter(&pixels)
 	for y := range size.Y {
-		_, _ = stream.Write(whole.Pix[whole.PixOffset(at.X, at.Y+y):][:pixelSize*size.X]) // A buffer takes all.
+		row := whole.Pix[whole.PixOffset(at.X, at.Y+y):][:pixelSize*size.X]
+		for pixel := range slices.Chunk(row, pixelSize) {
+			if pixel[3] == 0 {
+				clear(pixel) // On its page, it took a neighbour's colour.
+			}
+		}
+		_, _ = stream.Write(row) // A buffer takes all.
 	}
 	_ = stream.Close()
 	return sized(words(cel, 0, at.X, at.Y), []byte{opaque}, words(compressed), zeros(7), words(size.X, size.Y), pixels.Bytes())

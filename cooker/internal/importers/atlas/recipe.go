@@ -148,4 +148,10 @@ func listImages(source *importer.Source, pattern string) ([]string, error) {
 }
 
 // spriteName is the same for "./a.png" as for "a.png", and on every system.
-func spriteName(listed string) string { return norm.NFC.String(path.Clean(listed)) }
+// An Aseprite file that is an atlas by itself has none.
+func spriteName(listed string) string {
+	if listed == "" {
+		return ""
+	}
+	return norm.NFC.String(path.Clean(listed))
+}
