@@ -135,6 +135,10 @@ func (e *exrFile) planes() (planes map[string][]float32, err error) {
 	if compression := e.header.Compression(); compression == exr.CompressionDWAA || compression == exr.CompressionDWAB {
 		return planes, e.readDWA(file, planes)
 	}
+	// The library takes a run of zeros, as a download that stopped leaves, for black pixels.
+	if err := e.eachChunk(file, func([]byte, image.Rectangle) error { return nil }); err != nil {
+		return nil, err
+	}
 	if file.IsTiled() {
 		tiles, err := exr.NewTiledReader(file)
 		if err != nil {

@@ -16,14 +16,20 @@ func openGIF(data []byte) (*File, error) {
 	file, err := newWhole("GIF", config.Width, config.Height, math.MaxInt64, func() (image.Image, error) {
 		return gif.Decode(bytes.NewReader(data))
 	})
-	if err == nil {
-		file.Animated = gifFrames(data) > 1
+	if err != nil {
+		return nil, err
 	}
-	return file, err
+	frames, whole := gifFrames(data)
+	if !whole {
+		return nil, cutShort("GIF")
+	}
+	file.Animated = frames > 1
+	return file, nil
 }
 
-// gifFrames counts image descriptors, and decodes none.
-func gifFrames(data []byte) (frames int) {
+// gifFrames counts image descriptors, and decodes none. Whole is false if the file ends
+// within a block. One that only lacks its last byte, the trailer, is common and plays.
+func gifFrames(data []byte) (frames int, whole bool) {
 	const (
 		headerSize, screenFlagsAt  = 13, 10
 		extension, imageDescriptor = 0x21, 0x2c
@@ -38,14 +44,17 @@ func gifFrames(data []byte) (frames int) {
 			frames++
 			at += descriptorSize + gifPaletteSize(data[at+descriptorSize-1]) + 1 // and the size of its codes
 		default:
-			return frames
+			return frames, true
 		}
 		for at < len(data) && data[at] != 0 {
 			at += 1 + int(data[at])
 		}
+		if at >= len(data) {
+			return frames, false
+		}
 		at++
 	}
-	return frames
+	return frames, true
 }
 
 func gifPaletteSize(flags byte) int {
