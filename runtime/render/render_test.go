@@ -11,10 +11,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
+	"github.com/galley/galley/formats/asset"
 	"github.com/galley/galley/formats/model"
+	"github.com/galley/galley/formats/pack"
 	"github.com/galley/galley/formats/vec"
+	"github.com/galley/galley/internal/packtest"
 	"github.com/galley/galley/runtime/game"
 	"github.com/galley/galley/runtime/input"
 	"github.com/galley/galley/runtime/load"
@@ -238,8 +240,10 @@ func TestReloadingKeepsTheLastGoodAsset(t *testing.T) {
 	s.write("wall.gltf", square{image: "paint.png", material: `"pbrMetallicRoughness": {"metallicFactor": 0, "baseColorFactor": [0, 0, 1, 1]}`}.String())
 	s.cook()
 	expect("a new model", 2, "")
-	empty := model.Layout.Encode(make([][]byte, model.Layout.Sections)...)
-	s.cook(vfs.Mount{FS: fstest.MapFS{"wall.gltf": {Data: empty}}, Name: "junk"})
+	junk := packtest.Raw("junk", "wall.gltf", "not a model")
+	junk.Kind, junk.Version = asset.Model, model.Layout.Version
+	s.write(".junk.pak", string(packtest.Pack(pack.Header{}, junk)))
+	s.cook(vfs.Mount{Path: filepath.Join(s.dir, "assets", ".junk.pak")})
 	expect("a broken model", 2, "wall.gltf")
 
 	s.copy("builtin/assets/galley", "galley")
