@@ -51,16 +51,17 @@ func (j job) encode(ctx context.Context, as storage) (encoded, error) {
 		}
 	}
 	output.SetLoss(ktx2.Loss{Color: lost.sum.Color, Alpha: lost.sum.Alpha})
-	output.SetOrigin(ktx2.Origin{
-		Width:    chain.Source.X,
-		Height:   chain.Source.Y,
-		Measured: int(lost.sum.Texels),
-		Reason:   as.reason,
-		Bits:     j.file.Bits,
-		Dropped:  rows.warnings() != nil,
-		Clamped:  j.clamped,
-	})
+	origin := j.origin(as, lost.sum)
+	origin.Dropped = rows.warnings() != nil
+	origin.Clamped = j.clamped
+	output.SetOrigin(origin)
 	return encoded{data: output.Bytes(), loss: lost.sum, rows: rows}, nil
+}
+
+// origin returns what any texture records of its source.
+func (j job) origin(as storage, lost loss) ktx2.Origin {
+	size := j.sourceSize()
+	return ktx2.Origin{Width: size.X, Height: size.Y, Measured: int(lost.Texels), Reason: as.reason, Bits: j.file.Bits}
 }
 
 func (j job) rows(format ktx2.Format) (checkedRows, error) {

@@ -142,15 +142,10 @@ func (j job) encodeFloats(ctx context.Context, values []float32, held floatRange
 	}
 	_, compressed := as.format.Blocks()
 	output.SetLoss(ktx2.Loss{Color: lost.sum.Color})
-	output.SetOrigin(ktx2.Origin{
-		Width:    chain.Source.X,
-		Height:   chain.Source.Y,
-		Measured: int(lost.sum.Texels),
-		Reason:   as.reason,
-		Bits:     j.file.Bits,
-		Dropped:  compressed && held.translucent,
-		Clamped:  compressed && (held.least < 0 || held.most > pixel.MaxHalf),
-	})
+	origin := j.origin(as, lost.sum)
+	origin.Dropped = compressed && held.translucent
+	origin.Clamped = compressed && (held.least < 0 || held.most > pixel.MaxHalf)
+	output.SetOrigin(origin)
 	return encoded{data: output.Bytes(), loss: lost.sum}, nil
 }
 
