@@ -41,6 +41,8 @@ type File struct {
 	codec  codec
 	// exif is the file's metadata, as a TIFF structure.
 	exif []byte
+	// primaries maps an HDR image's colours to sRGB's, where it declares others.
+	primaries *matrix
 }
 
 // codec is a parsed header of one format.

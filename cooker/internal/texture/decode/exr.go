@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mrjoshuak/go-openexr/exr"
+	"github.com/mrjoshuak/go-openexr/exrmeta"
 )
 
 const exrName = "OpenEXR image"
@@ -54,6 +55,9 @@ func openEXR(data []byte) (*File, error) {
 	}
 	file.Memory *= 2
 	file.HDR.Gray = e.channels[0] == e.channels[1] && e.channels[3] == ""
+	if space := exrmeta.GetChromaticities(header); space != nil && !file.HDR.Gray {
+		file.primaries = toBT709(*space)
+	}
 	if header.Channels().Get(e.channels[0]).Type == exr.PixelTypeFloat {
 		file.Bits = 32
 	}

@@ -66,6 +66,7 @@ func makeFinite(values []float32) {
 func (f *File) AsBytes(light bool) *File {
 	ordinary := *f
 	ordinary.HDR = nil
+	ordinary.primaries = nil
 	ordinary.codec = floatImage{f.HDR, image.Pt(f.Width, f.Height), light}
 	return &ordinary
 }
